@@ -15,8 +15,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
-find_package(Threads REQUIRED)
-set(os_folder posix) # of src/base/os
+include(cmake/system.cmake)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)

@@ -1,13 +1,13 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/compile/helper_main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/compile/helper_main\\.c$|/src/base/os/[a-z]+/[^/]+$")
+file(GLOB os_sources CONFIGURE_DEPENDS base/os/${os_folder}/*.c)
 
 # The whole library with its insides showing, for the command and the tests.
-add_library(anywarp_objects OBJECT ${sources})
+add_library(anywarp_objects OBJECT ${sources} ${os_sources})
 target_include_directories(anywarp_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .
                                            PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(anywarp_objects PUBLIC ${system_libraries})
@@ -18,9 +18,9 @@ anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywar
 
 include(${PROJECT_SOURCE_DIR}/cmake/camd.cmake)
 
-file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/${os_folder}/*.c)
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/*.c)
 add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/strings.c compile/wire.c
-                              compile/workshop.c ${base_sources})
+                              compile/workshop.c ${base_sources} ${os_sources})
 set_target_properties(compile_helper PROPERTIES UNSANITIZED ON
                                                 RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(compile_helper PRIVATE ${PROJECT_SOURCE_DIR}/include .)
@@ -33,15 +33,19 @@ add_library(anywarp_internal STATIC)
 target_link_libraries(anywarp_internal PUBLIC anywarp_objects)
 
 # The shared library exports the checked-in list and nothing else.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
-file(STRINGS exports.txt exports)
-file(GENERATE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n")
 add_library(anywarp SHARED $<TARGET_OBJECTS:anywarp_objects>)
-set_target_properties(anywarp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
-                      LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
-# Its threads never end, so it must never be unloaded.
-target_link_options(anywarp PRIVATE LINKER:-z,nodelete
-                    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+set_target_properties(anywarp PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(WIN32)
+    anywarp_dll_exports(anywarp exports.txt)
+else()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
+    file(STRINGS exports.txt exports)
+    file(GENERATE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n")
+    set_target_properties(anywarp PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+    # Its threads never end, so it must never be unloaded.
+    target_link_options(anywarp PRIVATE LINKER:-z,nodelete
+                        LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+endif()
 target_include_directories(anywarp PUBLIC ${public_headers})
 target_link_libraries(anywarp PRIVATE ${camd_archive} ${system_libraries})
 

@@ -1,4 +1,5 @@
 /* The anywarp command. */
+#include "base/os/os.h"
 #include "burn/command.h"
 #include "cli.h"
 
@@ -44,6 +45,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    os_program_begin(&argc, &argv);
     int exit_status = run(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
     return complain(exit_status ? exit_status : EXIT_USAGE, "cannot write to standard output");

@@ -13,13 +13,18 @@ target_link_libraries(simple_gpu_internal PUBLIC anywarp_internal)
 add_library(anywarp_simple_gpu SHARED $<TARGET_OBJECTS:simple_gpu_objects>)
 set_target_properties(anywarp_simple_gpu PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
                                                     INSTALL_RPATH $ORIGIN)
-target_link_libraries(anywarp_simple_gpu PRIVATE anywarp Threads::Threads)
+target_link_libraries(anywarp_simple_gpu PRIVATE anywarp ${system_libraries})
+set(make_local --localize-hidden)
+if(WIN32) # where nothing is hidden
+    anywarp_dll_exports(anywarp_simple_gpu exports.txt)
+    set(make_local --keep-global-symbols=${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
+endif()
 
 # The static one is one object whose hidden names are local, so none clashes with a program's.
 add_custom_command(
     OUTPUT simple_gpu.o
     COMMAND ${CMAKE_LINKER} -r -o simple_gpu.o $<TARGET_OBJECTS:simple_gpu_objects>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden simple_gpu.o
+    COMMAND ${CMAKE_OBJCOPY} ${make_local} simple_gpu.o
     DEPENDS simple_gpu_objects $<TARGET_OBJECTS:simple_gpu_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(anywarp_simple_gpu_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/simple_gpu.o)

@@ -41,7 +41,8 @@ typedef struct aw_pattern {
 #define AW_PATTERN(...) AW_OPTIONS_(aw_pattern, __VA_ARGS__)
 
 typedef enum aw_ordering {
-    AW_ORDER_AUTOMATIC = 0, /* whichever of the next two is predicted to be faster */
+    /* Whichever of the next two is predicted to be faster, or natural if both lack their library. */
+    AW_ORDER_AUTOMATIC = 0,
     AW_ORDER_MINIMUM_DEGREE = 1,
     AW_ORDER_NESTED_DISSECTION = 2,
     AW_ORDER_NATURAL = 3,

@@ -1,7 +1,7 @@
 /* Memory and semaphores that another API, such as Vulkan, exported for the same device.
  *
- * An import never takes over the file descriptor. It stays the caller's on every backend, whatever
- * the outcome, and may be closed as soon as the call returns. */
+ * An import never takes over the file descriptor or handle. It stays the caller's on every backend,
+ * whatever the outcome, and may be closed as soon as the call returns. */
 #ifndef ANYWARP_EXTERNAL_H
 #define ANYWARP_EXTERNAL_H
 
@@ -23,6 +23,9 @@ typedef struct aw_external_memory_options {
     size_t offset;           /* of the part to use */
     size_t bytes;            /* of that part; 0 means up to the end */
     uint64_t flags;
+    /* On Windows, in place of `fd`. On a GPU, what Vulkan calls an opaque Win32 handle (not KMT).
+     * On the CPU, one from CreateFileMapping that allows reading and writing. */
+    void *win32_handle;
 } aw_external_memory_options;
 #define AW_EXTERNAL_MEMORY_OPTIONS(...) AW_OPTIONS_(aw_external_memory_options, __VA_ARGS__)
 
@@ -47,6 +50,7 @@ typedef struct aw_semaphore_options {
     size_t struct_size;
     int fd;                 /* what Vulkan calls an opaque file descriptor */
     aw_semaphore_kind kind; /* as the exporter made it */
+    void *win32_handle;     /* on Windows, in place of `fd`: an opaque Win32 handle (not KMT) */
 } aw_semaphore_options;
 #define AW_SEMAPHORE_OPTIONS(...) AW_OPTIONS_(aw_semaphore_options, __VA_ARGS__)
 

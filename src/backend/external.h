@@ -6,6 +6,10 @@
 #include <anywarp/external.h>
 
 #include "backend/backend.h"
+#include "base/os/descriptor.h"
+
+/* Of either kind of options. */
+#define DESCRIPTOR_IN(options) OS_CHOOSE((options)->fd, (os_handle)(options)->win32_handle)
 
 /* The exporter's whole allocation. */
 typedef struct backend_import {

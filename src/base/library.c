@@ -27,9 +27,7 @@ static bool try_path(attempts *tried, const char *path) {
     if (accept(os_library_open(path), path, tried->found)) return true;
     const char *why = os_library_error();
     log_message(AW_LOG_DEBUG, "%s", why);
-    /* The loader's message starts with the file at fault, which may be a dependency. */
-    bool is_absent = !strncmp(why, path, strlen(path)) && strstr(why, "cannot open shared object");
-    if (!is_absent && !tried->first_failure.size)
+    if (!os_library_is_absent(path, why) && !tried->first_failure.size)
         buffer_print(&tried->first_failure, "%s is there but does not load: %s", path, why);
     return false;
 }
@@ -52,7 +50,7 @@ static bool try_folder(attempts *tried, const char *const *names, int length, co
 
 static bool try_everywhere(attempts *tried, const library_search *search,
                            const char *const *names) {
-    if (!names) return false;
+    if (!names || !*names) return false;
     buffer_free(&tried->places);
     const char *at = os_environment("ANYWARP_LIBRARY_PATH");
     for (; at && *at; at += strspn(at, OS_PATH_LIST_SEPARATOR)) {
@@ -65,9 +63,8 @@ static bool try_everywhere(attempts *tried, const library_search *search,
     if (try_folder(tried, names, 0, "", "")) return true;
     for (const char *const *root = search->roots; root && *root; root++) {
         const char *prefix = **root == '$' ? os_environment(*root + 1) : *root;
-        if (prefix && (try_folder(tried, names, OS_PATH_MAX, prefix, "/lib") ||
-                       try_folder(tried, names, OS_PATH_MAX, prefix, "/lib64")))
-            return true;
+        for (const char *const *suffix = LIBRARY_FOLDERS; prefix && *suffix; suffix++)
+            if (try_folder(tried, names, OS_PATH_MAX, prefix, *suffix)) return true;
     }
     return false;
 }

@@ -4,6 +4,7 @@
 
 #include <anywarp/kernel.h>
 
+#include "base/library_names.h"
 #include "base/os/os.h"
 #include "base/status.h"
 
@@ -16,9 +17,6 @@ typedef struct library_search {
     const char *const *roots;       /* install prefixes: "/opt/rocm", or "$ROCM_PATH" */
     const char *remedy;             /* "install ..." */
 } library_search;
-
-#define CUDA_ROOTS AW_NAMES("$CUDA_HOME", "$CUDA_PATH", "/usr/local/cuda", "$CONDA_PREFIX")
-#define ROCM_ROOTS AW_NAMES("$ROCM_PATH", "$HIP_PATH", "/opt/rocm", "$CONDA_PREFIX")
 
 typedef struct library {
     void *handle;

@@ -70,7 +70,7 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
 
     size_t threads = (size_t)options->threads;
     attempt first = {self, costs, threads, (aw_ordering)options->ordering, {0}, {0}};
-    attempt attempts[] = {first, first};
+    attempt attempts[] = {first, first, first};
     size_t count = 1;
     if (options->ordering == AW_ORDER_AUTOMATIC) {
         attempts[0].method = AW_ORDER_NESTED_DISSECTION;
@@ -78,8 +78,16 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
     }
     parallel_for(count, threads, make_trees, attempts);
 
+    const attempt *chosen = better(&attempts[count - 1], &attempts[0]);
+    if (options->ordering == AW_ORDER_AUTOMATIC && chosen->result.status == AW_ERROR_NO_LIBRARY) {
+        log_message(AW_LOG_WARNING, "with neither CAMD nor METIS, the matrix keeps its own order");
+        attempts[count].method = AW_ORDER_NATURAL;
+        make_trees(attempts, count, count + 1);
+        chosen = &attempts[count++];
+    }
+
     crossings found = {0};
-    aw_status status = follow(better(&attempts[count - 1], &attempts[0]), matrix, &found, self);
+    aw_status status = follow(chosen, matrix, &found, self);
     crossings_free(&found);
     for (size_t i = 0; i < count; i++) {
         tree_free(&attempts[i].tree);

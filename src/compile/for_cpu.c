@@ -12,11 +12,11 @@ static aw_status find_compiler(char path[OS_PATH_MAX]) {
         return os_find_program(chosen, path)
                    ? AW_OK
                    : fail(AW_ERROR_NO_LIBRARY, "ANYWARP_CXX is %s, which is no program", chosen);
-    for (const char *const *name = AW_NAMES("c++", "g++", "clang++"); *name; name++)
+    for (const char *const *name = OS_CHOOSE(AW_NAMES("c++", "g++", "clang++"), AW_NAMES("g++")); *name; name++)
         if (os_find_program(*name, path)) return AW_OK;
     return fail(AW_ERROR_NO_LIBRARY,
-                "kernels on the CPU need a C++ compiler, but there is no c++, g++ or clang++ on "
-                "PATH. Install g++, or name a compiler in ANYWARP_CXX");
+                "kernels on the CPU need a C++ compiler, but there is no %s on PATH. Install %s, or "
+                "name a compiler in ANYWARP_CXX", OS_CHOOSE("c++, g++ or clang++", "g++"), OS_CHOOSE("g++", "MinGW-w64"));
 }
 
 static void add_flags(const compile_target *target, uint64_t flags, strings *command) {
@@ -26,10 +26,12 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *com
         /* Kernels pun types freely, and GPU compilers let them. */
         "-fno-strict-aliasing",
         /* A large frame must not step over a fiber's guard page. */
-        "-fstack-clash-protection",
+        OS_CHOOSE("-fstack-clash-protection", "-mstack-arg-probe"),
         /* A missing function is an error now, and no C++ library is needed later. */
-        "-Wl,-z,defs,--as-needed"};
+        OS_CHOOSE("-Wl,-z,defs,--as-needed", "-static")};
     for (size_t i = 0; i < COUNT_OF(always); i++) strings_add(command, "%s", always[i]);
+    /* There g++ cannot align the stack for AVX, but spills its registers as if it had. */
+    if (OS_IS_WINDOWS) strings_add(command, "-Wa,-muse-unaligned-vector-move");
     /* Some systems' compilers assume more than the baseline unless told. */
     bool is_x86 = !strcmp(target->arch, "x86_64");
     if (target->is_for_this_machine)

@@ -2,6 +2,7 @@
 
 #include "compile/target.h"
 #include "compile/token.h"
+#include "base/os/os.h"
 
 #include <elf.h>
 #include <stdio.h>

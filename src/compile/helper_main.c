@@ -6,15 +6,19 @@
 
 static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) {
     static const library_symbol symbols[] = {RTC_SYMBOLS(RTC_SYMBOL, hiprtc, Code){0}};
-    static const char *const names[] = {"libhiprtc.so.7", "libhiprtc.so.6", NULL};
+    static const char *const names[] = {HIPRTC_7, HIPRTC_6, NULL};
     library found;
     /* A runtime cannot load the code objects of a later major version. */
     TRY(library_open(&(library_search){.title = "hipRTC",
                                        .names = names + (runtime_major == 6),
                                        .beside = beside,
                                        .roots = ROCM_ROOTS,
-                                       .remedy = "Install ROCm's package hip-runtime-amd"},
+                                       .remedy = OS_CHOOSE("Install ROCm's package hip-runtime-amd", "Install AMD's HIP SDK")},
                      &found));
+    /* It loads its builtins and its code generator by name. */
+    char folder[OS_PATH_MAX];
+    library_folder(&found, folder);
+    os_library_trust_folder(folder);
     return library_bind(&found, symbols, api);
 }
 
@@ -34,6 +38,7 @@ static aw_status serve(const workshop *shop, buffer *request, rtc_job *job, rtc_
 }
 
 int main(int argc, char **argv) {
+    os_program_begin(&argc, &argv);
     if (argc != 2) return 2;
     workshop shop;
     snprintf(shop.folder, sizeof shop.folder, "%s", argv[1]);

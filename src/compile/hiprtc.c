@@ -11,7 +11,7 @@ static aw_status write_request(const workshop *shop, const compile_target *targe
                                const rtc_job *job) {
     char beside[OS_PATH_MAX];
     library loaded;
-    if (library_find_loaded(AW_NAMES("libhiprtc.so.7", "libhiprtc.so.6"), &loaded))
+    if (library_find_loaded(AW_NAMES(HIPRTC_7, HIPRTC_6), &loaded))
         library_folder(&loaded, beside);
     else
         snprintf(beside, sizeof beside, "%s", target->runtime_folder ? target->runtime_folder : "");

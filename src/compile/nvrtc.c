@@ -30,14 +30,13 @@ static aw_status bind(const library *found, nvrtc *loaded) {
 }
 
 static aw_status load(const compile_target *target, nvrtc *loaded) {
-    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", NULL};
+    static const char *const names[] = {NVRTC_13, NVRTC_12, NULL};
     /* A driver cannot load what the compiler of a later major version makes. */
     bool is_held_back = target->runtime_major == OLDEST_MAJOR;
     library found;
     TRY(library_open(&(library_search){.title = "NVRTC",
                                        .names = names + is_held_back,
-                                       .last_resort = AW_NAMES("libnvrtc.so", "libnvrtc.so.13",
-                                                               "libnvrtc.so.11.2"),
+                                       .last_resort = AW_NAMES(NVRTC_OTHERS),
                                        .beside = target->runtime_folder,
                                        .roots = CUDA_ROOTS,
                                        .remedy = "Install the CUDA toolkit's package cuda-nvrtc"},
@@ -56,7 +55,7 @@ static aw_status load(const compile_target *target, nvrtc *loaded) {
     /* NVRTC asks for this by name alone, and may not be in a folder that the system searches. */
     char folder[OS_PATH_MAX], builtins[OS_PATH_MAX + 64];
     library_folder(&found, folder);
-    snprintf(builtins, sizeof builtins, "%s/libnvrtc-builtins.so.%d.%d", folder, loaded->major,
+    snprintf(builtins, sizeof builtins, "%s/" NVRTC_BUILTINS_FORMAT, folder, loaded->major,
              loaded->minor);
     os_library_open(builtins);
     return bind(&found, loaded);

@@ -2,7 +2,6 @@
 #include "runtime/allocations.h"
 
 #include "backend/external.h"
-#include "base/os/descriptor.h"
 
 #include <stdlib.h>
 
@@ -21,8 +20,15 @@ struct aw_semaphore {
 #define EXTERNAL(device, operation, ...) \
     external_ops_of((device)->backend)->operation((device)->backend, __VA_ARGS__)
 
-static aw_status check_descriptor(int fd) {
-    return os_descriptor_is_open(fd) ? AW_OK : invalid("%d is not an open file descriptor", fd);
+#define DESCRIPTOR_WORD OS_CHOOSE("descriptor", "handle")
+
+static aw_status check_descriptor(os_handle descriptor, const void *win32_handle) {
+    if (OS_IS_WINDOWS && !win32_handle)
+        return invalid("on Windows an import takes a win32_handle, not an fd");
+    if (!OS_IS_WINDOWS && win32_handle)
+        return invalid("only on Windows does an import take a win32_handle; here it takes an fd");
+    if (os_descriptor_is_open(descriptor)) return AW_OK;
+    return invalid("%d is not an open " OS_CHOOSE("file descriptor", "handle"), (int)descriptor);
 }
 
 static aw_status check_memory(const aw_external_memory_options *options) {
@@ -33,7 +39,7 @@ static aw_status check_memory(const aw_external_memory_options *options) {
     if (options->offset >= whole || options->bytes > whole - options->offset)
         return invalid("%zu bytes from offset %zu do not lie within an allocation of %zu",
                        options->bytes, options->offset, whole);
-    return check_descriptor(options->fd);
+    return check_descriptor(DESCRIPTOR_IN(options), options->win32_handle);
 }
 
 static void free_memory(aw_device *device, void *context) {
@@ -58,8 +64,8 @@ aw_status aw_external_memory_import(aw_device *device, const aw_external_memory_
     aw_status status = EXTERNAL(device, memory_import, &wanted, &made->whole);
     if (status != AW_OK) {
         free(made);
-        return fail(status, "cannot import %zu bytes from descriptor %d to %s: %s",
-                    wanted.allocation_bytes, wanted.fd, device_id(device), aw_last_error());
+        return fail(status, "cannot import %zu bytes from " DESCRIPTOR_WORD " %d to %s: %s",
+                    wanted.allocation_bytes, (int)DESCRIPTOR_IN(&wanted), device_id(device), aw_last_error());
     }
     made->device = device;
     made->part = (char *)made->whole.start + wanted.offset;
@@ -95,7 +101,7 @@ aw_status aw_semaphore_import(aw_device *device, const aw_semaphore_options *opt
     TRY(READ_OPTIONS(&wanted, options, kind));
     if ((unsigned)wanted.kind > AW_SEMAPHORE_TIMELINE)
         return invalid("there is no semaphore kind %d", wanted.kind);
-    TRY(check_descriptor(wanted.fd));
+    TRY(check_descriptor(DESCRIPTOR_IN(&wanted), wanted.win32_handle));
 
     aw_semaphore *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
@@ -103,7 +109,7 @@ aw_status aw_semaphore_import(aw_device *device, const aw_semaphore_options *opt
     aw_status status = EXTERNAL(device, semaphore_import, &wanted, &made->handle);
     if (status != AW_OK) {
         free(made);
-        return fail(status, "cannot import a semaphore from descriptor %d to %s: %s", wanted.fd,
+        return fail(status, "cannot import a semaphore from " DESCRIPTOR_WORD " %d to %s: %s", (int)DESCRIPTOR_IN(&wanted),
                     device_id(device), aw_last_error());
     }
     device_retain(device);

@@ -80,8 +80,8 @@ typedef struct nvml {
 
 static const library_search search = {
     .title = "NVML",
-    .names = AW_NAMES("libnvidia-ml.so.1"),
-    .roots = AW_NAMES("/usr/local/nvidia", "/usr/lib/wsl"),
+    .names = AW_NAMES(NVML),
+    .roots = NVIDIA_DRIVER_ROOTS,
     .remedy = "Install NVIDIA's driver (in a container, with the \"utility\" capability)",
 };
 

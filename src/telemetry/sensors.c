@@ -1,6 +1,8 @@
 /* Choosing the source of a device's readings. */
 #include "telemetry/telemetry.h"
 
+#include "base/os/os.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -69,6 +71,7 @@ static aw_status nvidia_open(const char *root, const char *uuid, const char *pci
                              aw_sensors **sensors) {
     aw_status status = nvml_open(root, uuid, pci_address, sensors);
     if (!isnan(aw_sensors_read(*sensors, AW_SENSOR_TEMPERATURE))) return AW_OK;
+    if (OS_IS_WINDOWS) return status;
     aw_sensors *jetson = jetson_open(root, pci_address);
     if (!jetson) return status;
     aw_sensors_close(*sensors);
@@ -84,7 +87,9 @@ aw_status sensors_open(const char *root, aw_backend backend, const char *uuid,
         return invalid("\"%s\" is not a PCI address such as 0000:1b:00.0", pci_address);
     switch (backend) {
     case AW_BACKEND_CUDA: return nvidia_open(root, uuid ? uuid : "", address, sensors);
-    case AW_BACKEND_HIP: return amdgpu_open(root, address, sensors);
+    case AW_BACKEND_HIP:
+        if (OS_IS_WINDOWS) return fail(AW_ERROR_UNSUPPORTED, "anywarp reads AMD's sensors only on Linux");
+        return amdgpu_open(root, address, sensors);
     case AW_BACKEND_CPU: return fail(AW_ERROR_UNSUPPORTED, "anywarp reads no sensors of the CPU");
     }
     return invalid("there is no backend %d", (int)backend);

@@ -18,7 +18,8 @@ double_parts(hipsolver_parts solver/hipsolver.c)
 
 # The compiler's helper loads this one, and has no sanitizer.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS rtc/*.c ${src}/base/*.c ${src}/base/os/${os_folder}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS rtc/*.c ${src}/base/*.c ${src}/base/os/*.c
+     ${src}/base/os/${os_folder}/*.c)
 double_parts(hiprtc_parts ${sources} ${src}/compile/strings.c ${src}/compile/workshop.c
              ${src}/compile/dynamic_shared.c ${src}/compile/token.c)
 set_target_properties(hiprtc_parts PROPERTIES UNSANITIZED ON)

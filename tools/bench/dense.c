@@ -231,8 +231,8 @@ static aw_status open_peer(sides *self) {
     bool is_cuda = self->run->info->backend == AW_BACKEND_CUDA;
     self->is = is_cuda ? (blas_constants){CUBLAS_CONSTANTS(BLAS_CONSTANT)}
                        : (blas_constants){HIPBLAS_CONSTANTS(BLAS_CONSTANT)};
-    TRY(peer_bind_loaded(is_cuda ? AW_NAMES("libcusolver.so.12", "libcusolver.so.11")
-                                 : AW_NAMES("libhipsolver.so.1", "libhipsolver.so.0"),
+    TRY(peer_bind_loaded(is_cuda ? AW_NAMES(CUSOLVER_12, CUSOLVER_11)
+                                 : AW_NAMES(HIPSOLVER_1, HIPSOLVER_0),
                          is_cuda ? SYMBOLS(cusolverDn) : SYMBOLS(hipsolverDn), self));
     TRY(PEER(self->solver.create(&self->solver_handle)));
     return PEER(self->solver.set_stream(self->solver_handle, self->peer.runtime.stream));

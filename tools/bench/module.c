@@ -27,7 +27,7 @@ aw_status bench_module_load_ours(bench *run) {
     TRY(status);
     library compiler;
     bool has_loaded = library_find_loaded(
-        AW_NAMES("libnvrtc.so.13", "libnvrtc.so.12", "libhiprtc.so.7", "libhiprtc.so.6"),
+        AW_NAMES(NVRTC_13, NVRTC_12, HIPRTC_7, HIPRTC_6),
         &compiler);
     bench_send(run, json_pack("{sf sb}", "seconds", seconds, "compiler_loaded",
                               has_compiled || has_loaded));
@@ -50,7 +50,7 @@ static aw_status load_on_gpu(const gpu_api *api, const char *code, const char *n
 /* The argument is the code's file, which is named after the kernel in it. The process's end
  * unloads the code. */
 aw_status bench_module_load_peer(bench *run) {
-    const char *slash = strrchr(run->argument, '/'), *name = slash ? slash + 1 : run->argument;
+    const char *name = os_path_name(run->argument);
     bool is_gpu = run->info->backend != AW_BACKEND_CPU;
     peer_runtime peer = {0};
     aw_status status = is_gpu ? peer_runtime_open(run->info, &peer) : AW_OK;

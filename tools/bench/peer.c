@@ -16,7 +16,7 @@ static aw_status bind_cuda(peer_runtime *self) {
     static const library_symbol symbols[] = {CUDA_SYMBOLS(GPU_SYMBOL){0}};
     static const library_symbol own_symbols[] = {CUDA_OWN_SYMBOLS(OWN_SYMBOL){0}};
     self->constants = (gpu_constants){CUDA_CONSTANTS(GPU_CONSTANT)};
-    if (!library_find_loaded(AW_NAMES("libcuda.so.1", "libcuda.so"), &self->library))
+    if (!library_find_loaded(AW_NAMES(CUDA_DRIVER, CUDA_DRIVER_OTHERS), &self->library))
         return fail(AW_ERROR_NO_LIBRARY, "the CUDA driver is loaded under an unknown name");
     TRY(library_bind(&self->library, symbols, &self->api));
     TRY(library_bind(&self->library, own_symbols, &self->cuda));
@@ -27,7 +27,7 @@ static aw_status bind_cuda(peer_runtime *self) {
 static aw_status bind_hip(peer_runtime *self) {
     static const library_symbol symbols[] = {HIP_SYMBOLS(GPU_SYMBOL){0}};
     self->constants = (gpu_constants){HIP_CONSTANTS(GPU_CONSTANT)};
-    if (!library_find_loaded(AW_NAMES("libamdhip64.so.7", "libamdhip64.so.6"), &self->library))
+    if (!library_find_loaded(AW_NAMES(HIP_7, HIP_6), &self->library))
         return fail(AW_ERROR_NO_LIBRARY, "the HIP runtime is loaded under an unknown name");
     TRY(library_bind(&self->library, symbols, &self->api));
     return library_bind(&self->library, (library_symbol[]){{"hipSetDevice", 0, REQUIRED}, {0}},

@@ -2,7 +2,7 @@
 
 #include "linalg/gpu/hipblas_abi.h"
 
-static const char *const cublas_names[] = {"libcublas.so.13", "libcublas.so.12", NULL};
+static const char *const cublas_names[] = {CUBLAS_13, CUBLAS_12, NULL};
 static const size_t workspace_bytes = (size_t)32 << 20;
 
 /* cudaDataType, which hipDataType follows. */
@@ -93,7 +93,7 @@ static aw_status open_hipblas(const aw_device_info *info, peer_blas *self) {
     };
     if (self->product.format == AW_FORMAT_FP8) return AW_OK;
     self->name = "hipblasGemmEx";
-    TRY(peer_bind_loaded(AW_NAMES("libhipblas.so.3", "libhipblas.so.2"), symbols, &self->api));
+    TRY(peer_bind_loaded(AW_NAMES(HIPBLAS_3, HIPBLAS_2), symbols, &self->api));
     return create_handle(info, self);
 }
 

@@ -50,7 +50,7 @@ static aw_status open_peer(bench *run, sums *self, const char *symbol) {
     TRY(peer_blas_open(run->info, &(bench_product){.format = AW_FORMAT_FP64}, &self->peer));
     library blas;
     if (!library_find_loaded(
-            AW_NAMES("libcublas.so.13", "libcublas.so.12", "libhipblas.so.3", "libhipblas.so.2"),
+            AW_NAMES(CUBLAS_13, CUBLAS_12, HIPBLAS_3, HIPBLAS_2),
             &blas))
         return fail(AW_ERROR_NO_LIBRARY, "the vendor's BLAS is loaded under an unknown name");
     return library_bind(&blas, (library_symbol[]){{symbol, 0, REQUIRED}, {0}}, &self->peer_geam);
@@ -76,7 +76,7 @@ aw_status bench_geam(bench *run) {
     self.c = self.a + elements;
 
     /* Only the environment can name a device to the gpu_* functions. This process is a worker. */
-    if (setenv("ANYWARP_DEVICE", run->info->id, true)) return out_of_host_memory();
+    if (os_environment_set("ANYWARP_DEVICE", run->info->id)) return out_of_host_memory();
     gpu_blas_create(&self.handle);
     aw_status status = compare(run, &self);
     peer_blas_close(&self.peer);

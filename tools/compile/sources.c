@@ -51,9 +51,8 @@ static bool try_folder(const char *folder, size_t length, token name, char path[
 /* As C compilers do: beside the includer if the name is in quotes, and then in each -I. */
 static bool search(const sources *self, const char *includer, token name, char path[OS_PATH_MAX],
                    os_file_id *id) {
-    if (name.start[1] == '/') return try_folder("", 0, name, path, id);
-    const char *slash = strrchr(includer, '/');
-    size_t length = slash ? (size_t)(slash + 1 - includer) : 0;
+    if (os_path_is_absolute(name.start + 1)) return try_folder("", 0, name, path, id);
+    size_t length = (size_t)(os_path_name(includer) - includer);
     if (*name.start == '"' && try_folder(includer, length, name, path, id)) return true;
     for (size_t i = 0; i < self->folders->count; i++) {
         const char *folder = self->folders->items[i];

@@ -62,6 +62,7 @@ static int run(const char *const *words) {
 }
 
 int main(int argc, char **argv) {
+    os_program_begin(&argc, &argv);
     if (argc > 1 && !strcmp(argv[1], "burn-worker")) return gpu_burn_worker(argc - 1, argv + 1);
     int exit_status = run((const char *const *)argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;

@@ -2,6 +2,7 @@
 
 #include "burn/judge.h"
 #include "burn/protocol.h"
+#include "base/os/os.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -164,7 +165,7 @@ static void print_summary(gpu_burn_transcript *self, const burn_run *run) {
     char date[64] = "";
     struct tm now;
     if (localtime_r(&(time_t){time(NULL)}, &now))
-        strftime(date, sizeof date, "%a %b %e %H:%M:%S %Z %Y", &now);
+        strftime(date, sizeof date, "%a %b " OS_CHOOSE("%e", "%d") " %H:%M:%S %Z %Y", &now);
     close_line(self);
     fprintf(self->out, "\tSummary at:   %s\n\n", date);
     for (size_t i = 0; i < run->device_count; i++)

@@ -8,7 +8,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { WINDOW_BYTES = 1 << 20 };
 
@@ -27,19 +26,16 @@ static aw_status refill(lines *self) {
     size_t kept = (size_t)(self->end - self->next);
     if (kept == WINDOW_BYTES) return bad_line(self, "the line is longer than 1 MiB");
     self->next = memmove(self->window, self->next, kept);
-    int count = gzread(self->file, self->window + kept, (unsigned)(WINDOW_BYTES - kept));
-    self->end = self->window + kept + MAX(count, 0);
+    size_t count;
+    source_state state =
+        byte_source_read(self->file, self->window + kept, (unsigned)(WINDOW_BYTES - kept), &count);
+    self->end = self->window + kept + count;
     *self->end = '\0';
-    /* A stream that is cut off first gives what it has, so that the line is where it ends. */
-    if (count > 0) return AW_OK;
-
-    int system_error = errno, error;
-    gzerror(self->file, &error);
-    switch (error) {
-    case Z_OK: return self->has_read_all = true, AW_OK;
-    case Z_ERRNO: return invalid("cannot read %s: %s", self->name, os_error_text(system_error));
-    case Z_MEM_ERROR: return out_of_host_memory();
-    case Z_BUF_ERROR: return bad_line(self, "the file is truncated: its gzip stream is cut off");
+    switch (state) {
+    case SOURCE_OK: return self->has_read_all = count == 0, AW_OK;
+    case SOURCE_UNREADABLE: return invalid("cannot read %s: %s", self->name, os_error_text(errno));
+    case SOURCE_OUT_OF_MEMORY: return out_of_host_memory();
+    case SOURCE_CUT_OFF: return bad_line(self, "the file is truncated: its gzip stream is cut off");
     default: return bad_line(self, "the gzip stream is damaged, here or further on");
     }
 }
@@ -67,6 +63,8 @@ static aw_status refuse_other_formats(const lines *self) {
         {0, "\xff\xfe", "UTF-16 or UTF-32 text", "Save it as UTF-8 or ASCII"},
         {0, "\xfe\xff", "UTF-16 text", "Save it as UTF-8 or ASCII"},
     };
+    if (!can_unpack_gzip && has_at(self, 0, "\x1f\x8b"))
+        return invalid("%s is gzipped, and this build has no zlib. Unpack it first", self->name);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (has_at(self, others[i].offset, others[i].mark) && !has_at(self, 0, "%"))
             return invalid("%s is %s. %s", self->name, others[i].format, others[i].remedy);
@@ -78,10 +76,11 @@ aw_status lines_open(const char *path, lines *self) {
     *self = (lines){.name = is_standard_input ? "standard input" : path, .number = 1};
     self->next = self->end = self->window = malloc(WINDOW_BYTES + 1);
     if (!self->window) return out_of_host_memory();
-    /* zlib passes on what is not gzipped as it is. */
-    self->file = is_standard_input ? gzdopen(fileno(stdin), "rb") : gzopen(path, "rb");
-    if (!self->file) return invalid("cannot read %s: %s", self->name, os_error_text(errno));
-    gzbuffer(self->file, WINDOW_BYTES / 8);
+    int descriptor = fileno(stdin);
+    int error = is_standard_input ? 0 : os_file_open(path, &descriptor);
+    if (error) return invalid("cannot read %s: %s", self->name, os_error_text(error));
+    self->file = byte_source_open(descriptor);
+    if (!self->file) return out_of_host_memory();
     TRY(refill(self));
     self->number = 0;
     if (has_at(self, 0, "\xef\xbb\xbf")) self->next += 3;
@@ -89,7 +88,7 @@ aw_status lines_open(const char *path, lines *self) {
 }
 
 void lines_close(lines *self) {
-    if (self->file) gzclose(self->file);
+    if (self->file) byte_source_close(self->file);
     free(self->window);
 }
 

@@ -3,13 +3,14 @@
 #define TOOLS_SOLVE_LINES_H
 
 #include "base/status.h"
+#include "solve/byte_source.h"
 
 typedef struct lines {
     const char *name; /* for messages */
     int64_t number;   /* of the latest line, from 1 */
     bool is_unended;  /* the latest line runs into the end of the file */
 
-    struct gzFile_s *file;
+    byte_source *file;
     char *window, *next, *end;
     bool has_read_all;
 } lines;

@@ -1,9 +1,6 @@
 /* On the CPU, imported memory is a mapped file. */
 #include "backend/external.h"
 
-#include "base/os/descriptor.h"
-#include "base/os/os.h"
-
 static aw_status supports_memory(backend_device *device) { return (void)device, AW_OK; }
 
 static aw_status memory_import(backend_device *device, const aw_external_memory_options *options,
@@ -11,11 +8,11 @@ static aw_status memory_import(backend_device *device, const aw_external_memory_
     (void)device;
     *import = (backend_import){.bytes = options->allocation_bytes};
     uint64_t file_bytes = 0;
-    int error = os_descriptor_size(options->fd, &file_bytes);
+    int error = os_descriptor_size(DESCRIPTOR_IN(options), &file_bytes);
     /* The mapping would succeed, and touching the missing part would kill the process. */
     if (!error && file_bytes < import->bytes)
         return invalid("its file has only %llu bytes", (unsigned long long)file_bytes);
-    if (!error) error = os_descriptor_map(options->fd, import->bytes, &import->start);
+    if (!error) error = os_descriptor_map(DESCRIPTOR_IN(options), import->bytes, &import->start);
     if (!error) return AW_OK;
     return fail(AW_ERROR_SYSTEM, "its file cannot be mapped for reading and writing: %s",
                 os_error_text(error));

@@ -3,7 +3,6 @@
 
 #include "backend/gpu/external_abi.h"
 #include "backend/gpu/late_binding.h"
-#include "base/os/descriptor.h"
 
 typedef struct external_vendor {
     late_binding memory, semaphores;
@@ -18,8 +17,9 @@ static external_vendor vendors[] = {
     [AW_BACKEND_CUDA] = {.memory = LATE_BINDING(CUDA_EXTERNAL_MEMORY_SYMBOLS(SYMBOL)),
                          .semaphores = LATE_BINDING(CUDA_EXTERNAL_SEMAPHORE_SYMBOLS(SYMBOL)),
                          .constants = {CUDA_EXTERNAL_CONSTANTS(GPU_CONSTANT)},
-                         .keeps_descriptor = true},
+                         .keeps_descriptor = !OS_IS_WINDOWS},
     [AW_BACKEND_HIP] = {.memory = LATE_BINDING(HIP_EXTERNAL_MEMORY_SYMBOLS(SYMBOL)),
+                        .semaphores = LATE_BINDING(HIP_EXTERNAL_SEMAPHORE_SYMBOLS(SYMBOL)),
                         .constants = {HIP_EXTERNAL_CONSTANTS(GPU_CONSTANT)}},
 };
 
@@ -29,15 +29,18 @@ static external_vendor *vendor_of(const backend_device *device) {
 
 #define CALL(device, ...) GPU_CALL_IN(gpu_of(device), vendor_of(device)->api, __VA_ARGS__)
 
+#define THIS_SYSTEMS(handle_type) OS_CHOOSE(handle_type##_fd, handle_type##_win32)
+#define THIS_SYSTEMS_FIELD OS_CHOOSE(fd, win32.handle)
+
 /* The vendor gets a copy, so that the caller's descriptor is the caller's on both. */
-static aw_status lend_descriptor(int fd, gpu_external_handle *handle) {
-    int error = os_descriptor_copy(fd, &handle->fd);
+static aw_status lend_descriptor(os_handle descriptor, gpu_external_handle *handle) {
+    int error = os_descriptor_copy(descriptor, &handle->THIS_SYSTEMS_FIELD);
     return error ? fail(AW_ERROR_SYSTEM, "it cannot be duplicated: %s", os_error_text(error))
                  : AW_OK;
 }
 
 static void end_loan(const backend_device *device, gpu_external_handle handle, bool is_imported) {
-    if (!is_imported || !vendor_of(device)->keeps_descriptor) os_descriptor_close(handle.fd);
+    if (!is_imported || !vendor_of(device)->keeps_descriptor) os_descriptor_close(handle.THIS_SYSTEMS_FIELD);
 }
 
 static aw_status supports_memory(backend_device *device) {
@@ -50,11 +53,11 @@ static aw_status memory_import(backend_device *device, const aw_external_memory_
     const gpu_external_constants *theirs = &vendor_of(device)->constants;
     *import = (backend_import){.bytes = options->allocation_bytes};
     gpu_memory_description wanted = {
-        .type = theirs->memory_fd,
+        .type = THIS_SYSTEMS(theirs->memory),
         .handle = {.win32 = {0}},
         .bytes = import->bytes,
         .flags = options->flags & AW_EXTERNAL_DEDICATED ? theirs->dedicated : 0};
-    TRY(lend_descriptor(options->fd, &wanted.handle));
+    TRY(lend_descriptor(DESCRIPTOR_IN(options), &wanted.handle));
     aw_status status = CALL(device, memory_import, &import->handle, &wanted);
     bool is_imported = status == AW_OK;
     if (is_imported) {
@@ -74,7 +77,7 @@ static void memory_destroy(backend_device *device, const backend_import *import)
 
 static aw_status supports_semaphores(backend_device *device) {
     external_vendor *vendor = vendor_of(device);
-    if (!vendor->semaphores.symbols)
+    if (device->info.backend == AW_BACKEND_HIP && !OS_IS_WINDOWS)
         return fail(AW_ERROR_UNSUPPORTED, "unsupported: %s has no external semaphores on Linux",
                     device->info.driver);
     return gpu_bind_late(gpu_of(device), "external semaphores", &vendor->semaphores, &vendor->api);
@@ -84,9 +87,9 @@ static aw_status semaphore_import(backend_device *device, const aw_semaphore_opt
                                   void **semaphore) {
     const gpu_external_constants *theirs = &vendor_of(device)->constants;
     gpu_semaphore_description wanted = {
-        .type = options->kind == AW_SEMAPHORE_TIMELINE ? theirs->timeline_fd : theirs->binary_fd,
+        .type = options->kind == AW_SEMAPHORE_TIMELINE ? THIS_SYSTEMS(theirs->timeline) : THIS_SYSTEMS(theirs->binary),
         .handle = {.win32 = {0}}};
-    TRY(lend_descriptor(options->fd, &wanted.handle));
+    TRY(lend_descriptor(DESCRIPTOR_IN(options), &wanted.handle));
     aw_status status = CALL(device, semaphore_import, semaphore, &wanted);
     end_loan(device, wanted.handle, status == AW_OK);
     return status;

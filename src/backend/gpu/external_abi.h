@@ -21,22 +21,37 @@
     X(memory_fd, CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD, 1) \
     X(dedicated, CUDA_EXTERNAL_MEMORY_DEDICATED, 1) \
     X(binary_fd, CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD, 1) \
-    X(timeline_fd, CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD, 9)
+    X(timeline_fd, CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD, 9) \
+    X(memory_win32, CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32, 2) \
+    X(binary_win32, CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32, 2) \
+    X(timeline_win32, CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32, 10)
 
-/* HIP has semaphores only on Windows. On Linux, hipImportExternalSemaphore aborts the process. */
 #define HIP_EXTERNAL_MEMORY_SYMBOLS(X) \
     X(memory_import, hipImportExternalMemory, REQUIRED) \
     X(memory_map, hipExternalMemoryGetMappedBuffer, REQUIRED) \
     X(memory_destroy, hipDestroyExternalMemory, REQUIRED)
 
+/* Only for Windows. On Linux, hipImportExternalSemaphore aborts the process. */
+#define HIP_EXTERNAL_SEMAPHORE_SYMBOLS(X) \
+    X(semaphore_import, hipImportExternalSemaphore, REQUIRED) \
+    X(semaphore_signal, hipSignalExternalSemaphoresAsync, REQUIRED) \
+    X(semaphore_wait, hipWaitExternalSemaphoresAsync, REQUIRED) \
+    X(semaphore_destroy, hipDestroyExternalSemaphore, REQUIRED)
+
 #define HIP_EXTERNAL_CONSTANTS(X) \
     X(memory_fd, hipExternalMemoryHandleTypeOpaqueFd, 1) \
-    X(dedicated, hipExternalMemoryDedicated, 1)
+    X(dedicated, hipExternalMemoryDedicated, 1) \
+    X(memory_win32, hipExternalMemoryHandleTypeOpaqueWin32, 2) \
+    X(binary_win32, hipExternalSemaphoreHandleTypeOpaqueWin32, 2) \
+    X(timeline_win32, hipExternalSemaphoreHandleTypeTimelineSemaphoreWin32, 10)
 // clang-format on
 
 typedef union gpu_external_handle {
     int fd;
-    const void *win32[2];
+    struct {
+        intptr_t handle;
+        const void *name;
+    } win32;
 } gpu_external_handle;
 
 /* CUDA_EXTERNAL_MEMORY_HANDLE_DESC and hipExternalMemoryHandleDesc. */
@@ -53,14 +68,14 @@ typedef struct gpu_mapping_description {
     unsigned flags, reserved[16];
 } gpu_mapping_description;
 
-/* CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC. */
+/* CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC and hipExternalSemaphoreHandleDesc. */
 typedef struct gpu_semaphore_description {
     unsigned type;
     gpu_external_handle handle;
     unsigned flags, reserved[16];
 } gpu_semaphore_description;
 
-/* CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS and CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS. */
+/* CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, and HIP's two. */
 typedef struct gpu_semaphore_step {
     uint64_t value, for_other_kinds[8];
     unsigned flags, reserved[16];
@@ -81,7 +96,7 @@ typedef struct gpu_external_api {
 } gpu_external_api;
 
 typedef struct gpu_external_constants {
-    unsigned memory_fd, dedicated, binary_fd, timeline_fd;
+    unsigned memory_fd, dedicated, binary_fd, timeline_fd, memory_win32, binary_win32, timeline_win32;
 } gpu_external_constants;
 
 #endif

@@ -6,12 +6,18 @@
 #include <stddef.h>
 
 typedef struct os_fiber {
+#ifdef _WIN32
+    void *handle;
+    void *beginning[5];
+    bool must_restart;
+#else
     void *stack_pointer;
     const void *stack;
     size_t stack_bytes;
+    void *sanitizer_state;
+#endif
     void (*run)(void *); /* must not return */
     void *argument;
-    void *sanitizer_state;
 } os_fiber;
 
 /* Makes `fiber` stand for the calling thread, so that others can switch back to it. */

@@ -1,40 +1,31 @@
 /* All that touches the operating system, for the library and the tools alike.
- * A function that returns int gives 0, or an errno value for os_error_text. */
+ * A function that returns int gives 0, or an error for os_error_text: an errno value if one fits.
+ * Paths and all other text are UTF-8. */
 #ifndef BASE_OS_OS_H
 #define BASE_OS_OS_H
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef _WIN32
+#include "base/os/windows/system.h"
+#define OS_CHOOSE(posix, windows) windows
+#else
+#include "base/os/posix/system.h"
+#define OS_CHOOSE(posix, windows) posix
+#endif
+#define OS_IS_WINDOWS OS_CHOOSE(false, true)
+
 enum { OS_PATH_MAX = 4096 };
-#define OS_PATH_LIST_SEPARATOR ":"
 
 const char *os_error_text(int error);
 
-/* Threads. */
+/* Threads. Each system.h has the locks, and os_yield, which lets another thread run. */
 
-typedef pthread_mutex_t os_mutex;
-typedef pthread_cond_t os_condition;
-typedef pthread_once_t os_once_flag;
-typedef pthread_t os_thread;
-#define OS_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
-#define OS_CONDITION_INIT PTHREAD_COND_INITIALIZER
-#define OS_ONCE_INIT PTHREAD_ONCE_INIT
-
-static inline void os_lock(os_mutex *mutex) { pthread_mutex_lock(mutex); }
-static inline void os_unlock(os_mutex *mutex) { pthread_mutex_unlock(mutex); }
-static inline void os_wait(os_condition *c, os_mutex *mutex) { pthread_cond_wait(c, mutex); }
-static inline void os_wake_one(os_condition *condition) { pthread_cond_signal(condition); }
-static inline void os_wake_all(os_condition *condition) { pthread_cond_broadcast(condition); }
-static inline void os_once(os_once_flag *flag, void (*run)(void)) { pthread_once(flag, run); }
-
-/* For loops that wait: the first lets another thread run, the second only saves power. */
-static inline void os_yield(void) { sched_yield(); }
+/* For loops that wait. It only saves power. */
 static inline void os_relax(void) {
 #ifdef __x86_64__
     __builtin_ia32_pause();
@@ -48,7 +39,7 @@ static inline void os_relax(void) {
 typedef atomic_bool os_spin_lock;
 
 static inline void os_spin(os_spin_lock *lock) {
-    while (atomic_exchange_explicit(lock, true, memory_order_acquire)) sched_yield();
+    while (atomic_exchange_explicit(lock, true, memory_order_acquire)) os_yield();
 }
 
 static inline void os_unspin(os_spin_lock *lock) {
@@ -76,17 +67,24 @@ void os_memory(size_t *available, size_t *total);  /* within a container's limit
 void os_host_name(char *name, size_t capacity);
 unsigned long os_user_number(void);
 const char *os_environment(const char *name); /* NULL if unset or empty */
+int os_environment_set(const char *name, const char *value);
 
 void *os_alloc_aligned(size_t alignment, size_t bytes);
 void os_free_aligned(void *memory);
 
 /* Shared libraries. */
 
-void *os_library_open(const char *path); /* it is never unloaded */
+/* A bare name is looked for on the system's path, never in the current directory. The library is
+ * never unloaded. */
+void *os_library_open(const char *path);
 void *os_library_if_loaded(const char *name);
 const char *os_library_error(void);
+bool os_library_is_absent(const char *path, const char *error); /* or else it is there, but bad */
 void *os_library_symbol(void *library, const char *name);
 bool os_library_path(void *library, char path[OS_PATH_MAX]);
+
+/* Lets the libraries in a folder load each other by name. It affects the whole process. */
+void os_library_trust_folder(const char *folder);
 
 typedef struct os_image {
     void *library;
@@ -109,6 +107,9 @@ const char *os_image_isolate(char *bytes, size_t size, const os_import *imports)
 
 /* Files. */
 
+const char *os_path_name(const char *path); /* what follows the last folder */
+bool os_path_is_absolute(const char *path);
+
 typedef struct os_file_status {
     uint64_t size;
     int64_t modified;
@@ -118,6 +119,9 @@ typedef struct os_file_status {
 } os_file_status;
 
 int os_file_stat(const char *path, os_file_status *status);
+
+/* For reading its bytes as they are, with the C library's read(). */
+int os_file_open(const char *path, int *descriptor);
 
 /* The caller frees `bytes`, which has a NUL after its end. EFBIG past `limit`. */
 int os_file_read(const char *path, size_t limit, char **bytes, size_t *size);
@@ -143,11 +147,15 @@ void os_each_match(const char *pattern, bool (*visit)(void *context, const char 
 
 /* Processes. None is started through a shell. */
 
+/* Called first in main. The arguments are then UTF-8, and the standard streams carry plain bytes.
+ */
+void os_program_begin(int *argc, char ***argv);
+
 bool os_find_program(const char *name, char path[OS_PATH_MAX]);
 
 typedef struct os_exit {
     int code;   /* if `signal` is 0 */
-    int signal; /* that ended the process */
+    int signal; /* or, on Windows, the exception that ended the process */
 } os_exit;
 
 void os_describe_exit(os_exit exit, char *text, size_t capacity);
@@ -162,8 +170,8 @@ void os_confine_debris(const char *folder);
 
 /* A worker is a fresh copy of this program. It writes to a channel that its parent reads. */
 typedef struct os_worker {
-    int process;
-    int channel;
+    os_handle process;
+    os_handle channel; /* negative once it is closed */
 } os_worker;
 
 int os_worker_start(const char *const *arguments, os_worker *worker);

@@ -133,7 +133,11 @@ struct aw_entry<Kernel> {
     static constexpr aw_cpu_kernel aw_kernel = {run, sizeof...(Parameters), sizes};
 };
 
+#ifdef _WIN32
+#define AW_EXPORT_ extern "C" __attribute__((dllexport)) const
+#else
 #define AW_EXPORT_ extern "C" __attribute__((visibility("default"))) const
+#endif
 #define AW_KERNEL_(symbol, ...) AW_EXPORT_ aw_cpu_kernel symbol = aw_entry<&__VA_ARGS__>::aw_kernel;
 #define AW_GLOBAL_(symbol, ...) \
     AW_EXPORT_ aw_cpu_global symbol = {&__VA_ARGS__, sizeof(__VA_ARGS__)};

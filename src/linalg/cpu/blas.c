@@ -2,13 +2,10 @@
 
 const library_search cpu_blas_search = {
     .title = "a BLAS for the CPU",
-    /* libblas is last because it may be the slow reference code. */
-    .names = AW_NAMES("libopenblas.so.0", "libflexiblas.so.3", "libmkl_rt.so.2", "libblis.so.4",
-                      "libopenblas64.so.0", "libblas.so.3"),
-    .last_resort = AW_NAMES("libopenblas.so", "libblas.so"),
+    .names = AW_NAMES(CPU_BLAS_NAMES),
+    .last_resort = AW_NAMES(CPU_BLAS_OTHERS),
     .roots = AW_NAMES("$CONDA_PREFIX", "$MKLROOT"),
-    .remedy = "Install OpenBLAS (the package libopenblas0-pthread), name another BLAS's file in "
-              "ANYWARP_CPU_BLAS",
+    .remedy = "Install OpenBLAS" OS_CHOOSE(" (the package libopenblas0-pthread)", "") ", name another BLAS's file in ANYWARP_CPU_BLAS",
 };
 
 // clang-format off
@@ -59,7 +56,7 @@ static aw_status load(void) {
     TRY(library_bind(&found, controls, &functions));
     /* BLIS and the reference BLAS leave LAPACK to a library of its own. */
     const library_search lapack = {
-        .title = "LAPACK", .names = AW_NAMES("liblapack.so.3"), .remedy = ""};
+        .title = "LAPACK", .names = AW_NAMES(CPU_LAPACK), .remedy = ""};
     if (named || functions.d.potrf || library_open(&lapack, &found) != AW_OK) return AW_OK;
     return library_bind(&found, (const library_symbol[]){SYMBOLS(potrf, OPTIONAL, , _){0}},
                         &functions);

@@ -18,7 +18,8 @@ static aw_status load(blas_vendor *vendor, const backend_device *device) {
     library found;
     TRY(library_open(&search, &found));
     library_folder(&found, vendor->folder);
-    vendor->is_newer_release = strstr(found.path, vendor->newer_release) != NULL;
+    for (const char *const *name = vendor->newer_release; *name; name++)
+        vendor->is_newer_release |= strstr(found.path, *name) != NULL;
     TRY(library_bind(&found, vendor->symbols, &vendor->api));
     return vendor->adapt(&found, device, &vendor->api);
 }

@@ -15,7 +15,7 @@ typedef struct fp8_plan fp8_plan;
 
 typedef struct blas_vendor {
     library_search search;     /* but for its names and folder, which depend on the device */
-    const char *newer_release; /* its file's name with CUDA 13 or HIP 7 */
+    const char *const *newer_release; /* its file's names with CUDA 13 or HIP 7 */
     const library_symbol *symbols;
     blas_constants constants;
 

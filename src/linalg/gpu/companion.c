@@ -4,9 +4,8 @@ static aw_status load(const companion *self, const backend_device *device) {
     const blas_vendor *blas;
     TRY(blas_vendor_of(device, &blas));
     /* Another release would load a second BLAS or, on AMD, a second runtime. */
-    const char *const names[] = {self->releases[!blas->is_newer_release], NULL};
     library_search search = self->search;
-    search.names = names;
+    search.names = self->releases[!blas->is_newer_release];
     search.beside = blas->folder;
     library found;
     TRY(library_open(&search, &found));

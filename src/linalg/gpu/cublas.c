@@ -10,7 +10,7 @@ static long capability_of(const char *arch) { return strtol(arch + strlen("sm_")
 
 /* A driver runs libraries of its own major version or older. cuBLAS 13 dropped the older cards. */
 static const char *const *names(const backend_device *device) {
-    static const char *const newest_first[] = {"libcublas.so.13", "libcublas.so.12", NULL};
+    static const char *const newest_first[] = {CUBLAS_13, CUBLAS_12, NULL};
     bool can_use_13 = device->runtime_major >= 13 && capability_of(device->info.arch) >= 75;
     return can_use_13 ? newest_first : newest_first + 1;
 }
@@ -35,7 +35,7 @@ blas_vendor cublas_vendor = {
     .search = {.title = "cuBLAS",
                .roots = CUDA_ROOTS,
                .remedy = "Install cuBLAS (NVIDIA's package libcublas, or pip's nvidia-cublas)"},
-    .newer_release = "libcublas.so.13",
+    .newer_release = AW_NAMES(CUBLAS_13),
     .symbols = (const library_symbol[]){CUBLAS_SYMBOLS(BLAS_SYMBOL){0}},
     .constants = {CUBLAS_CONSTANTS(BLAS_CONSTANT)},
     .names = names,

@@ -9,8 +9,8 @@
 static bool uses_hipblas_3(const backend_device *device) { return device->runtime_major >= 7; }
 
 static const char *const *names(const backend_device *device) {
-    static const char *const second[] = {"libhipblas.so.2", NULL};
-    static const char *const third[] = {"libhipblas.so.3", NULL};
+    static const char *const second[] = {HIPBLAS_2, NULL};
+    static const char *const third[] = {HIPBLAS_3, NULL};
     return uses_hipblas_3(device) ? third : second;
 }
 
@@ -31,7 +31,7 @@ blas_vendor hipblas_vendor = {
     .search = {.title = "hipBLAS",
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipblas of the same ROCm release as HIP"},
-    .newer_release = "libhipblas.so.3",
+    .newer_release = AW_NAMES(HIPBLAS_3),
     .symbols = (const library_symbol[]){HIPBLAS_SYMBOLS(BLAS_SYMBOL){0}},
     .constants = {HIPBLAS_CONSTANTS(BLAS_CONSTANT)},
     .names = names,

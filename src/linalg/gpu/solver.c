@@ -13,7 +13,7 @@ static companion cusolver = {
                .roots = CUDA_ROOTS,
                .remedy =
                    "Install cuSOLVER (NVIDIA's package libcusolver, or pip's nvidia-cusolver)"},
-    .releases = {"libcusolver.so.12", "libcusolver.so.11"},
+    .releases = {AW_NAMES(CUSOLVER_12), AW_NAMES(CUSOLVER_11)},
     .symbols = (const library_symbol[]){CUSOLVER_SYMBOLS(SYMBOL){0}},
     .table = &cusolver_api,
     .lock = OS_MUTEX_INIT,
@@ -23,7 +23,7 @@ static companion hipsolver = {
     .search = {.title = "hipSOLVER",
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipsolver of the same ROCm release as HIP"},
-    .releases = {"libhipsolver.so.1", "libhipsolver.so.0"},
+    .releases = {AW_NAMES(HIPSOLVER_1), AW_NAMES(HIPSOLVER_0)},
     .symbols = (const library_symbol[]){HIPSOLVER_SYMBOLS(SYMBOL){0}},
     .table = &hipsolver_api,
     .lock = OS_MUTEX_INIT,

@@ -18,7 +18,7 @@ static companion cusparse = {
                .roots = CUDA_ROOTS,
                .remedy =
                    "Install cuSPARSE (NVIDIA's package libcusparse, or pip's nvidia-cusparse)"},
-    .releases = {"libcusparse.so.12", "libcusparse.so.12"},
+    .releases = {AW_NAMES(CUSPARSE_12), AW_NAMES(CUSPARSE_12)},
     .symbols = (const library_symbol[]){CUSPARSE_SYMBOLS(SPARSE_SYMBOL){0}},
     .table = &cusparse_api,
     .lock = OS_MUTEX_INIT,
@@ -28,7 +28,7 @@ static companion hipsparse = {
     .search = {.title = "hipSPARSE",
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipsparse of the same ROCm release as HIP"},
-    .releases = {"libhipsparse.so.4", "libhipsparse.so.1"},
+    .releases = {AW_NAMES(HIPSPARSE_4), AW_NAMES(HIPSPARSE_1)},
     .symbols = (const library_symbol[]){HIPSPARSE_SYMBOLS(SPARSE_SYMBOL){0}},
     .table = &hipsparse_api,
     .lock = OS_MUTEX_INIT,

@@ -2,6 +2,7 @@
 #include "burn/units/model.h"
 
 #include "base/common.h"
+#include "base/os/os.h"
 
 #include <math.h>
 
@@ -59,7 +60,7 @@ static void fp32_round(block *self, uint32_t thread) {
             x[j] = (fp32){burn_draw_fp32(self->inputs[thread], (i + j) % BURN_REAL_OPERANDS)}.value;
         add(self, thread, (fp32){.value = x[0] + x[1]}.bits);
         add(self, thread, (fp32){.value = x[0] * x[1]}.bits);
-        add(self, thread, (fp32){.value = fmaf(x[0], x[1], x[2])}.bits);
+        add(self, thread, (fp32){.value = os_fmaf(x[0], x[1], x[2])}.bits);
     }
 }
 
@@ -70,7 +71,7 @@ static void fp64_round(block *self, uint32_t thread) {
             x[j] = (fp64){burn_draw_fp64(self->inputs[thread], (i + j) % BURN_REAL_OPERANDS)}.value;
         add_wide(self, thread, (fp64){.value = x[0] + x[1]}.bits);
         add_wide(self, thread, (fp64){.value = x[0] * x[1]}.bits);
-        add_wide(self, thread, (fp64){.value = fma(x[0], x[1], x[2])}.bits);
+        add_wide(self, thread, (fp64){.value = os_fma(x[0], x[1], x[2])}.bits);
     }
 }
 

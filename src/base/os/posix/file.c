@@ -46,6 +46,11 @@ int os_file_stat(const char *path, os_file_status *status) {
     return 0;
 }
 
+int os_file_open(const char *path, int *descriptor) {
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return *descriptor < 0 ? errno : 0;
+}
+
 static int read_all(int file, size_t limit, char **bytes, size_t *size) {
     struct stat found;
     if (fstat(file, &found) != 0) return errno;

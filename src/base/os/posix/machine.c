@@ -1,6 +1,7 @@
 /* The processor, memory and environment on Linux. */
 #include "base/os/os.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,6 +104,10 @@ void os_host_name(char *name, size_t capacity) {
 const char *os_environment(const char *name) {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
+}
+
+int os_environment_set(const char *name, const char *value) {
+    return setenv(name, value, true) ? errno : 0;
 }
 
 void *os_alloc_aligned(size_t alignment, size_t bytes) {

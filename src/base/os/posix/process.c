@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void os_program_begin(int *argc, char ***argv) { (void)argc, (void)argv; } /* all is so already */
+
 bool os_find_program(const char *name, char path[OS_PATH_MAX]) {
     if (strchr(name, '/')) {
         snprintf(path, OS_PATH_MAX, "%s", name);

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <string.h>
 #include <unistd.h>
 
 void *os_library_open(const char *path) {
@@ -16,6 +17,13 @@ const char *os_library_error(void) {
     const char *message = dlerror();
     return message ? message : "unknown error";
 }
+
+/* The loader's message starts with the file at fault, which may be a dependency. */
+bool os_library_is_absent(const char *path, const char *error) {
+    return !strncmp(error, path, strlen(path)) && strstr(error, "cannot open shared object");
+}
+
+void os_library_trust_folder(const char *folder) { (void)folder; } /* their run paths do that */
 
 void *os_library_symbol(void *library, const char *name) { return dlsym(library, name); }
 
