@@ -21,8 +21,10 @@ test_packages := $(build_packages) libcmocka-dev pkg-config gfortran
 sources = $(sort $(shell find include src compat tools tests examples -name '*.[ch]' \
                               -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh'))
 
+for_windows = src/base/os/windows/% tests/windows/% tests/support/windows/% %/windows.c
+
 # tests/hsa needs the headers in a ROCm install, which .ci/run provides.
-linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%),$(filter %.c,$(sources)))
+linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%) $(for_windows),$(filter %.c,$(sources)))
 
 .PHONY: all run test package lint format clean
 .NOTPARALLEL:

@@ -7,6 +7,7 @@ if(WIN32)
     include_directories(SYSTEM ${PROJECT_SOURCE_DIR}/src/base/os/windows/include)
     # GCC cannot align the stack for AVX here, but spills its registers as if it had.
     add_compile_options(-Wa,-muse-unaligned-vector-move)
+    add_compile_options(-Wno-float-conversion) # MinGW's isnan and isfinite set it off
     # No DLL of MinGW's is needed, and the stack is as large as on Linux.
     add_link_options(-static LINKER:--stack,0x800000)
 else()

@@ -19,14 +19,14 @@ anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywar
 include(${PROJECT_SOURCE_DIR}/cmake/camd.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/*.c)
-add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/strings.c compile/wire.c
-                              compile/workshop.c ${base_sources} ${os_sources})
-set_target_properties(compile_helper PROPERTIES UNSANITIZED ON
-                                                RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(compile_helper PRIVATE ${PROJECT_SOURCE_DIR}/include .)
-target_compile_options(compile_helper PRIVATE -ffunction-sections)
+add_library(helper_base OBJECT compile/strings.c compile/workshop.c ${base_sources} ${os_sources})
+add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/wire.c)
+set_target_properties(helper_base compile_helper PROPERTIES UNSANITIZED ON
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(helper_base PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_options(helper_base PUBLIC -ffunction-sections)
 target_link_options(compile_helper PRIVATE -s LINKER:--gc-sections)
-target_link_libraries(compile_helper PRIVATE ${system_libraries})
+target_link_libraries(compile_helper PRIVATE helper_base ${system_libraries})
 anywarp_embed_file(anywarp_objects compile_helper $<TARGET_FILE:compile_helper> compile_helper)
 
 add_library(anywarp_internal STATIC)

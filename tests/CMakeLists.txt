@@ -1,8 +1,9 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c support/${os_folder}/*.c)
 add_library(test_support STATIC ${sources})
-target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support PUBLIC . ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC anywarp_internal ${CMOCKA_LIBRARY})
 
 # anywarp_test(NAME COMMAND ... [ENVIRONMENT NAME=VALUE...] [LABELS ...])
@@ -13,6 +14,9 @@ function(anywarp_test name)
     # The sanitizers misread a module's thread-local block, and cannot see into OpenBLAS's threads.
     if(ANYWARP_SANITIZE)
         list(PREPEND arg_ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0 OPENBLAS_NUM_THREADS=1)
+    endif()
+    if(WIN32)
+        list(PREPEND arg_ENVIRONMENT WINEPATH=Z:${PROJECT_BINARY_DIR}/tests/windows/compiler)
     endif()
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" LABELS "${arg_LABELS}"
                                             TIMEOUT 900)
@@ -25,11 +29,17 @@ function(anywarp_test_program name)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support anywarp_tools)
     target_compile_definitions(${name} PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}"
-                                               SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+                                               SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               EXE="${CMAKE_EXECUTABLE_SUFFIX}")
     anywarp_embed_kernels(${name})
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+if(WIN32)
+    list(FILTER folders INCLUDE REGEX "/(hip_double|loader|windows)/CMakeLists.txt$")
+else()
+    list(FILTER folders EXCLUDE REGEX "/windows/CMakeLists.txt$")
+endif()
 foreach(folder IN LISTS folders)
     get_filename_component(folder ${folder} DIRECTORY)
     add_subdirectory(${folder})

@@ -202,9 +202,13 @@ static _Noreturn void blame_a_term(optimizer *o, const problem *p) {
 }
 
 static double milliseconds(void) {
+#ifndef TIME_UTC /* MinGW lacks it, but there clock() follows the wall clock */
+    return (double)clock() * 1e3 / CLOCKS_PER_SEC;
+#else
     struct timespec now;
     timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#endif
 }
 
 outcome minimize(const problem *p, const settings *how) {

@@ -8,7 +8,7 @@ function(double_parts name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
-double_parts(amdhip64_parts ${sources})
+double_parts(amdhip64_parts ${sources} host/${os_folder}.c)
 
 file(GLOB sources CONFIGURE_DEPENDS blas/*.c)
 list(FILTER sources EXCLUDE REGEX "/release_")
@@ -18,10 +18,9 @@ double_parts(hipsolver_parts solver/hipsolver.c)
 
 # The compiler's helper loads this one, and has no sanitizer.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS rtc/*.c ${src}/base/*.c ${src}/base/os/*.c
-     ${src}/base/os/${os_folder}/*.c)
-double_parts(hiprtc_parts ${sources} ${src}/compile/strings.c ${src}/compile/workshop.c
-             ${src}/compile/dynamic_shared.c ${src}/compile/token.c)
+file(GLOB sources CONFIGURE_DEPENDS rtc/*.c)
+double_parts(hiprtc_parts ${sources} host/${os_folder}.c ${src}/compile/dynamic_shared.c
+             ${src}/compile/token.c)
 set_target_properties(hiprtc_parts PROPERTIES UNSANITIZED ON)
 anywarp_embed_kernels(hiprtc_parts)
 anywarp_embed_file(hiprtc_parts code_object_h ${CMAKE_CURRENT_SOURCE_DIR}/code_object.h)
@@ -29,18 +28,33 @@ anywarp_embed_file(hiprtc_parts code_object_h ${CMAKE_CURRENT_SOURCE_DIR}/code_o
 file(GENERATE OUTPUT exports.map CONTENT "{ global: hip*; local: *; };\n")
 add_custom_target(hip_doubles)
 
+# As in AMD's HIP SDK 6.4 and 7.1 for Windows.
+set(dll_of_amdhip64_6 amdhip64_6)
+set(dll_of_amdhip64_7 amdhip64_7)
+set(dll_of_hiprtc_6 hiprtc0604)
+set(dll_of_hiprtc_7 hiprtc0701)
+set(dll_of_hipblas_7 libhipblas)
+
 # double_library(NAME SOVERSION HIP_MAJOR SOURCES...) makes the target NAME_HIP_MAJOR.
 function(double_library name soversion major)
     set(target ${name}_${major})
     add_library(${target} SHARED release.c ${ARGN})
     target_compile_definitions(${target} PRIVATE HIP_MAJOR=${major})
     target_include_directories(${target} PRIVATE ..)
-    target_link_libraries(${target} PRIVATE ${name}_parts Threads::Threads ${CMAKE_DL_LIBS} m)
-    target_link_options(${target} PRIVATE LINKER:-Bsymbolic
-                        LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
-    # With no unversioned name, as in an install that lacks the developer packages.
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${soversion}
-                          LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${major})
+    target_link_libraries(${target} PRIVATE ${name}_parts ${system_libraries})
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${major})
+    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder}
+                          RUNTIME_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+    if(NOT WIN32)
+        target_link_options(${target} PRIVATE LINKER:-Bsymbolic
+                            LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+        # With no unversioned name, as in an install that lacks the developer packages.
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${soversion})
+    elseif(DEFINED dll_of_${target})
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${dll_of_${target}} PREFIX "")
+    else()
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX "")
+    endif()
     add_dependencies(hip_doubles ${target})
 endfunction()
 
@@ -54,6 +68,7 @@ foreach(major 6 7)
     target_link_libraries(hipsolver_${major} PRIVATE amdhip64_${major})
     target_link_libraries(amdhip64_${major} PRIVATE anywarp_internal)
     target_link_libraries(hipblas_${major} PRIVATE amdhip64_${major} anywarp_internal)
+    target_link_libraries(hiprtc_${major} PRIVATE helper_base)
     set_target_properties(hiprtc_${major} PROPERTIES UNSANITIZED ON)
     target_link_options(hiprtc_${major} PRIVATE LINKER:--no-undefined)
     # A cache's key leaves out the compiler.

@@ -8,7 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+#define HIP_API __declspec(dllexport)
+#else
 #define HIP_API __attribute__((visibility("default")))
+#endif
 
 /* 6 or 7: the release of HIP that this library belongs with. */
 extern const int hip_major;

@@ -348,13 +348,17 @@ typedef void *hipExternalMemory_t;
 
 typedef enum hipExternalMemoryHandleType_enum {
     hipExternalMemoryHandleTypeOpaqueFd = 1,
+    hipExternalMemoryHandleTypeOpaqueWin32 = 2,
 } hipExternalMemoryHandleType;
 
 typedef struct hipExternalMemoryHandleDesc_st {
     hipExternalMemoryHandleType type;
     union {
         int fd;
-        const void *win32[2];
+        struct {
+            void *handle;
+            const void *name;
+        } win32;
     } handle;
     unsigned long long size;
     unsigned flags, reserved[16];
@@ -370,5 +374,30 @@ HIP_API hipError_t hipImportExternalMemory(hipExternalMemory_t *memory,
 HIP_API hipError_t hipExternalMemoryGetMappedBuffer(void **pointer, hipExternalMemory_t memory,
                                                     const hipExternalMemoryBufferDesc *part);
 HIP_API hipError_t hipDestroyExternalMemory(hipExternalMemory_t memory);
+
+/* External semaphores. */
+
+typedef void *hipExternalSemaphore_t;
+
+typedef enum hipExternalSemaphoreHandleType_enum {
+    hipExternalSemaphoreHandleTypeOpaqueWin32 = 2,
+    hipExternalSemaphoreHandleTypeTimelineSemaphoreWin32 = 10,
+} hipExternalSemaphoreHandleType;
+
+typedef struct hipExternalSemaphoreHandleDesc_st {
+    hipExternalSemaphoreHandleType type;
+    __typeof__(((hipExternalMemoryHandleDesc *)0)->handle) handle;
+    unsigned flags, reserved[16];
+} hipExternalSemaphoreHandleDesc;
+
+typedef struct {
+    unsigned long long value, unused[8];
+    unsigned flags, reserved[16];
+} hipExternalSemaphoreSignalParams, hipExternalSemaphoreWaitParams;
+
+HIP_API hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore, const hipExternalSemaphoreHandleDesc *wanted);
+HIP_API hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreSignalParams *steps, unsigned count, hipStream_t stream);
+HIP_API hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreWaitParams *steps, unsigned count, hipStream_t stream);
+HIP_API hipError_t hipDestroyExternalSemaphore(hipExternalSemaphore_t semaphore);
 
 #endif

@@ -6,10 +6,11 @@
 #include <jansson.h>
 
 #define DRIVERS BUILD_DIR "/tests/loader/"
+#define LIB OS_CHOOSE("/lib", "/bin")
 
 /* What `anywarp devices` says of a backend that is not available. */
 static const char *reason_for(aw_backend backend, const char *setting) {
-    process devices = process_run(AW_NAMES(BUILD_DIR "/bin/anywarp", "devices", "--json"),
+    process devices = process_run(AW_NAMES(BUILD_DIR "/bin/anywarp" EXE, "devices", "--json"),
                                   AW_NAMES("ANYWARP_LIBRARY_PATH", "ANYWARP_LOG=info", setting));
     EXITS(devices, 0);
     json_t *all = json_loads(devices.out, 0, NULL);
@@ -23,7 +24,7 @@ static const char *reason_for(aw_backend backend, const char *setting) {
 }
 
 static const char *reason_with(aw_backend backend, const char *driver) {
-    return reason_for(backend, text_of("ANYWARP_LIBRARY_PATH=/nowhere:" DRIVERS "%s/lib", driver));
+    return reason_for(backend, text_of("ANYWARP_LIBRARY_PATH=/nowhere" OS_PATH_LIST_SEPARATOR DRIVERS "%s" LIB, driver));
 }
 
 TEST(an_old_runtime_is_called_old) {
@@ -50,12 +51,12 @@ TEST(an_absent_library_names_the_places_and_the_remedy) {
                                    .remedy = "Install absent"};
     library found;
     FAILS(AW_ERROR_NO_LIBRARY, "libabsent.so.2 or libabsent.so.1", library_open(&search, &found));
-    CONTAINS(aw_last_error(), "/opt/absent/lib64. Install absent");
+    CONTAINS(aw_last_error(), "/opt/absent" OS_CHOOSE("/lib64", "/Library/bin") ". Install absent");
 }
 
 TEST(a_file_that_does_not_load_is_not_called_absent) {
     const char *root = temporary_folder();
-    write_file(text_of("%s/lib/libbroken.so.1", root), "not a library");
+    write_file(text_of("%s" LIB "/libbroken.so.1", root), "not a library");
     const library_search search = {
         .title = "it", .names = AW_NAMES("libbroken.so.1"), .roots = AW_NAMES(root), .remedy = ""};
     library found;
@@ -65,19 +66,20 @@ TEST(a_file_that_does_not_load_is_not_called_absent) {
 TEST(an_install_prefix_is_searched) {
     if (aw_backend_probe(AW_BACKEND_HIP) == AW_ERROR_NO_DEVICE)
         skip_because("this machine's own HIP would be found first");
-    CONTAINS(reason_for(AW_BACKEND_HIP, "ROCM_PATH=" DRIVERS "hip_6"), "hip_6/lib/libamdhip64");
+    CONTAINS(reason_for(AW_BACKEND_HIP, "ROCM_PATH=" DRIVERS "hip_6"), "hip_6" LIB "/" HIP_6);
 }
 
 TEST(a_copy_that_the_process_has_loaded_comes_first) {
-    assert_non_null(os_library_open(DRIVERS "hip_6/lib/libamdhip64.so.6"));
+    assert_non_null(os_library_open(DRIVERS "hip_6" LIB "/" HIP_6));
     const library_search search = {.title = "HIP",
-                                   .names = AW_NAMES("libamdhip64.so.7", "libamdhip64.so.6"),
-                                   .beside = DRIVERS "hip_7/lib"};
+                                   .names = AW_NAMES(HIP_7, HIP_6),
+                                   .beside = DRIVERS "hip_7" LIB};
     library found;
     OK(library_open(&search, &found));
     assert_null(strstr(found.path, "hip_7"));
 }
 
+#ifndef _WIN32
 TEST(the_real_hip_has_every_symbol_and_no_device) {
     const char *root = os_environment("ANYWARP_TEST_HIP_ROOT");
     if (!root) skip_for_lack_of("ANYWARP_TEST_HIP_ROOT does not name an install of HIP");
@@ -93,3 +95,4 @@ TEST(the_real_hip_5_is_too_old) {
     if (!strstr(reason, "HIP 5.")) skip_because("this machine has a later HIP");
     CONTAINS(reason, "is too old: it is HIP 5.");
 }
+#endif

@@ -1,9 +1,7 @@
 #include "support/check.h"
 
 #include "base/os/os.h"
-
-#include <fnmatch.h>
-#include <signal.h>
+#include "support/system.h"
 
 static struct CMUnitTest tests[1024];
 static size_t test_count;
@@ -13,22 +11,13 @@ void register_test(const char *name, CMUnitTestFunction run) {
     tests[test_count++] = (struct CMUnitTest){.name = name, .test_func = run};
 }
 
-static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS};
-static struct sigaction crash_actions[COUNT_OF(crash_signals)]; /* a sanitizer may have set them */
-
-void let_crashes_end_the_program(void) {
-    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], &crash_actions[i], NULL);
-}
-
 int run_registered_tests(const char *title, const char *pattern, CMFixtureFunction set_up,
                          CMFixtureFunction tear_down) {
     static struct CMUnitTest chosen[COUNT_OF(tests)];
-    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
-        sigaction(crash_signals[i], NULL, &crash_actions[i]);
+    remember_crash_handlers();
     size_t count = 0;
     for (size_t i = 0; i < test_count; i++)
-        if (!pattern || fnmatch(pattern, tests[i].name, FNM_EXTMATCH) == 0)
+        if (!pattern || test_is_chosen(pattern, tests[i].name))
             chosen[count++] =
                 (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down, NULL};
     if (count == 0) return fprintf(stderr, "no test matches %s\n", pattern ? pattern : "*"), 1;

@@ -29,8 +29,8 @@ void let_crashes_end_the_program(void);
     }                                                                                            \
     static void name(void)
 
-/* Runs the tests whose names match `pattern`, which may hold *, ? and !(NAME), or all with
- * NULL. Gives the number that failed. */
+/* Runs the tests whose names match `pattern`, which may hold * and ?, or all with NULL. On Linux
+ * it may hold !(NAME), and on Windows A|B means either. Gives the number that failed. */
 int run_registered_tests(const char *title, const char *pattern, CMFixtureFunction set_up,
                          CMFixtureFunction tear_down);
 

@@ -1,9 +1,7 @@
 #include "support/process.h"
 
 #include "base/os/os.h"
-
-#include <sys/wait.h>
-#include <unistd.h>
+#include "support/system.h"
 
 typedef struct kept {
     struct kept *next;
@@ -32,6 +30,8 @@ static const char *keep(char *text, bool is_folder) {
     return text;
 }
 
+const char *keep_text(char *text) { return keep(text, false); }
+
 const char *text_of(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -53,39 +53,11 @@ void write_file(const char *path, const char *text) {
     assert_int_equal(os_file_replace(path, text, strlen(text), true), 0);
 }
 
-process process_start(const char *const *arguments, const char *const *environment) {
-    process started = {.out_file = tmpfile(), .err_file = tmpfile()};
-    if (!started.out_file || !started.err_file) FAIL("cannot make a temporary file");
-    started.id = fork();
-    if (started.id < 0) FAIL("cannot fork");
-    if (started.id > 0) return started;
-    dup2(fileno(started.out_file), STDOUT_FILENO);
-    dup2(fileno(started.err_file), STDERR_FILENO);
-    for (; environment && *environment; environment++) putenv((char *)*environment);
-    execvp(arguments[0], (char *const *)arguments);
-    perror(arguments[0]);
-    _exit(127);
-}
-
 const char *contents_of(const char *path) {
     char *text;
     size_t size;
     assert_int_equal(os_file_read(path, SIZE_MAX, &text, &size), 0);
-    return keep(text, false);
-}
-
-static const char *read_and_close(FILE *file) {
-    const char *text = contents_of(text_of("/proc/self/fd/%d", fileno(file)));
-    fclose(file);
-    return text;
-}
-
-void process_finish(process *started) {
-    int status = 0;
-    assert_int_equal(waitpid(started->id, &status, 0), started->id);
-    started->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    started->out = read_and_close(started->out_file);
-    started->err = read_and_close(started->err_file);
+    return keep_text(text);
 }
 
 process process_run(const char *const *arguments, const char *const *environment) {

@@ -15,7 +15,7 @@ typedef struct process {
 } process;
 
 /* Both are AW_NAMES lists, and `environment` may be NULL. It holds "NAME=value" to set and "NAME"
- * to unset. The program is looked for on PATH. */
+ * to unset. On Linux the program is looked for on PATH. */
 process process_start(const char *const *arguments, const char *const *environment);
 void process_finish(process *started);
 process process_run(const char *const *arguments, const char *const *environment);

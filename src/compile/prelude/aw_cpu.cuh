@@ -13,6 +13,10 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...)
 
+#ifdef _WIN32
+#include "aw_cpu_windows.cuh"
+#endif
+
 struct uint3 {
     unsigned x, y, z;
 };

@@ -1,12 +1,11 @@
 /* Building anywarp's translation for HIP with the host's g++. It works for no other program, since
  * what hipRTC has built in is made from the CPU's parts of anywarp's prelude. */
 #include "hip_double/code_object.h"
+#include "hip_double/host.h"
 #include "hip_double/rtc/program.h"
 
 #include "compile/translation.h"
 #include "compile/workshop.h"
-
-#include <dlfcn.h>
 
 extern const char before_hip_cuh[], after_hip_cuh[], code_object_h[];
 
@@ -45,9 +44,9 @@ static aw_status write_file(const workshop *shop, hiprtcProgram program, size_t 
 static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const target *gpu) {
     static const char *const always[] = {
         "-std=gnu++17", "-O1", "-shared", "-fPIC", "-pipe", "-nostdinc", "-fno-exceptions",
-        "-fno-math-errno", "-fno-strict-aliasing", "-fstack-clash-protection", "-D__device__=",
+        "-fno-math-errno", "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"), "-D__device__=",
         /* Every symbol shows, for its lowered name, but none is shared with another module. */
-        "-fno-gnu-unique", "-fno-semantic-interposition", "-Wl,-Bsymbolic,-z,defs,--as-needed"};
+        "-fno-gnu-unique", "-fno-semantic-interposition", OS_CHOOSE("-Wl,-Bsymbolic,-z,defs,--as-needed", "-Wl,--export-all-symbols")};
     for (size_t i = 0; i < program->names.count; i++) TRY(write_file(shop, program, i));
     TRY(workshop_write(shop, "code_object.h", code_object_h, strlen(code_object_h)));
     char compiler[OS_PATH_MAX];
@@ -59,7 +58,7 @@ static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const
     strings_add(&command, "-D__%s__", gpu->arch);
     if (!gpu->has_images) strings_add(&command, "-D__HIP_NO_IMAGE_SUPPORT");
     strings_add(&command, "-I%s", shop->folder);
-    strings_add(&command, "-o%s/code", shop->folder);
+    strings_add(&command, "-o%s/code.so", shop->folder);
     strings_add(&command, "-xc++");
     strings_add(&command, "%s/%s", shop->folder, program->names.items[0]);
     os_exit exit;
@@ -67,7 +66,7 @@ static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const
     strings_free(&command);
     TRY(status);
     return exit.code || exit.signal ? AW_ERROR_COMPILE
-                                    : workshop_read(shop, "code", &program->code);
+                                    : workshop_read(shop, "code.so", &program->code);
 }
 
 /* The names are the compiler's own, which mangles as AMD's does. */
@@ -77,12 +76,19 @@ static void lower_names(hiprtcProgram program) {
     FORBID(problem, "%s", problem);
     const code_entry *entry = os_library_symbol(loaded.library, CODE_ENTRIES_SYMBOL);
     for (; entry->address; entry++) {
-        Dl_info symbol;
-        FORBID(!dladdr((void *)entry->address, &symbol) || !symbol.dli_sname,
-               "a static kernel or variable is not modelled");
-        strings_add(&program->lowered_names, "%s", symbol.dli_sname);
+        const char *name = exported_name(loaded.library, (const void *)entry->address);
+        FORBID(!name, "a static kernel or variable is not modelled");
+        strings_add(&program->lowered_names, "%s", name);
     }
     os_image_unload(loaded);
+}
+
+/* A DLL has no ELF header to disguise, so it gets one that has no sections, and counts it in. */
+static void prepend_elf_header(buffer *code) {
+    Elf64_Ehdr header = {.e_ident = ELFMAG, .e_shoff = sizeof header + code->size};
+    FORBID(!buffer_extend(code, sizeof header), "the host is out of memory");
+    memmove(code->bytes + sizeof header, code->bytes, code->size - sizeof header);
+    memcpy(code->bytes, &header, sizeof header);
 }
 
 bool program_build(hiprtcProgram program, const target *gpu) {
@@ -92,6 +98,7 @@ bool program_build(hiprtcProgram program, const target *gpu) {
     workshop_close(&shop);
     if (status != AW_OK) return false;
     lower_names(program);
+    if (OS_IS_WINDOWS) prepend_elf_header(&program->code);
     disguise_code_object((Elf64_Ehdr *)program->code.bytes, gpu, hip_major);
     return true;
 }

@@ -2,7 +2,7 @@
  * idle, each allocation ends at a guard, and no address is used twice. */
 #include "hip_double/runtime/runtime.h"
 
-#include <sys/mman.h>
+#include "hip_double/host.h"
 
 enum {
     PAGE_BYTES = 65536, /* a multiple of every system's */
@@ -25,22 +25,13 @@ static char *first_page(const region *found) {
     return found->start + round_up(found->bytes, ALIGNMENT) - page_bytes(found);
 }
 
-/* With an address, it drops what the pages there held. */
-static char *reserve_pages(char *address, size_t bytes) {
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0);
-    char *pages = mmap(address, bytes, PROT_NONE, flags, -1, 0);
-    FORBID(pages == MAP_FAILED, "the host is out of addresses");
-    return pages;
-}
-
 static void set_open(const region *found, bool is_open) {
-    FORBID(mprotect(first_page(found), page_bytes(found),
-                    is_open ? PROT_READ | PROT_WRITE : PROT_NONE),
-           "cannot protect memory");
+    FORBID(!pages_set_open(first_page(found), page_bytes(found), is_open), "cannot protect memory");
 }
 
 static void give_pages(region *made) {
-    char *pages = reserve_pages(NULL, page_bytes(made) + PAGE_BYTES);
+    char *pages = pages_reserve(page_bytes(made) + PAGE_BYTES);
+    FORBID(!pages, "the host is out of addresses");
     made->start = pages + page_bytes(made) - round_up(made->bytes, ALIGNMENT);
     set_open(made, true);
     memset(made->start, 0xa5, MIN(made->bytes, SPOILED_BYTES)); /* a GPU does not clear it */
@@ -64,7 +55,7 @@ void region_destroy(region *destroyed) {
     while (*link != destroyed) link = &(*link)->next;
     *link = destroyed->next;
     if (is_hidden(destroyed)) destroyed->device->used_bytes -= destroyed->bytes;
-    if (is_ours(destroyed)) reserve_pages(first_page(destroyed), page_bytes(destroyed));
+    FORBID(is_ours(destroyed) && !pages_drop(first_page(destroyed), page_bytes(destroyed)), "cannot drop memory");
     free(destroyed);
 }
 

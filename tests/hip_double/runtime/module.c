@@ -33,7 +33,8 @@ hipError_t hipModuleLoadData(hipModule_t *module, const void *code) {
     size_t bytes = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
     void *library = memcpy(surely_allocate(bytes), code, bytes);
     reveal_code_object(library);
-    const char *problem = os_image_load(library, bytes, &(*module)->image);
+    size_t start = OS_CHOOSE(0, sizeof header); /* a DLL comes after the header */
+    const char *problem = os_image_load((char *)library + start, bytes - start, &(*module)->image);
     free(library);
     FORBID(problem, "%s: %s", hip_call, problem);
     return hipSuccess;

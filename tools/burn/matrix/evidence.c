@@ -49,7 +49,7 @@ static void describe_cell(const burn_matrix *self, size_t row, size_t column, ui
     json_object_update_new(evidence, json_pack("{s:I, s:s, s:s}", "column", (json_int_t)column,
                                                "expected_bits", expected, "actual_bits", actual));
     json_object_set_new(evidence, "summary",
-                        json_sprintf("row %zu, column %zu holds %s %s %s", row, column, actual,
+                        json_sprintf("row %" PRIu64 ", column %" PRIu64 " holds %s %s %s", row, column, actual,
                                      relation, expected));
 }
 
@@ -78,7 +78,7 @@ aw_status burn_matrix_investigate(burn_matrix *matrix, const burn_slot *slot,
     /* This stands if the row reads right the second time, or cannot be read. */
     json_t *evidence =
         json_pack("{s:o, s:s, s:I, s:I, s:I, s:I}", "summary",
-                  json_sprintf("row %zu had a wrong checksum", row), "operands",
+                  json_sprintf("row %" PRIu64 " had a wrong checksum", row), "operands",
                   slot->is_repeat ? "full-entropy" : "exact", "seed",
                   (json_int_t)matrix->options.seed, "pass", (json_int_t)tally->passes, "wrong_rows",
                   (json_int_t)wrong_rows, "row", (json_int_t)row);

@@ -21,7 +21,7 @@ static int read_entries(const char *path, entry **entries, size_t *count) {
     char all[OS_PATH_MAX + 2];
     wchar_t wide[OS_PATH_MAX];
     snprintf(all, sizeof all, "%s/*", path);
-    int error = *path ? widen_path(all, wide) : ENOENT;
+    int error = *path ? path_to_utf16(all, wide) : ENOENT;
     if (error) return error;
     WIN32_FIND_DATAW found;
     HANDLE search = FindFirstFileW(wide, &found);
@@ -55,7 +55,7 @@ int os_directory_list(const char *path, void (*visit)(void *context, const char 
 
 static int create_private(const char *path) {
     wchar_t wide[OS_PATH_MAX];
-    int error = private_access() ? widen_path(path, wide) : EACCES;
+    int error = private_access() ? path_to_utf16(path, wide) : EACCES;
     return error || CreateDirectoryW(wide, private_access()) ? error : last_system_error();
 }
 
@@ -75,7 +75,7 @@ int temporary_directory_create(const char *prefix, char path[OS_PATH_MAX]) {
     static atomic_uint serial;
     wchar_t wide[MAX_PATH + 2] = L"";
     GetTempPathW(ARRAYSIZE(wide), wide);
-    narrow_path(wide, path);
+    path_to_utf8(wide, path);
     size_t length = strlen(path);
     snprintf(path + length, OS_PATH_MAX - length, "%s-%lx-%x-%llx", prefix, GetCurrentProcessId(),
              serial++, (unsigned long long)(os_seconds() * 1e7));
@@ -88,7 +88,7 @@ int os_directory_create_temporary(char path[OS_PATH_MAX]) {
 
 void os_directory_remove(const char *path) {
     wchar_t wide[OS_PATH_MAX];
-    if (widen_path(path, wide) != 0 || DeleteFileW(wide)) return;
+    if (path_to_utf16(path, wide) != 0 || DeleteFileW(wide)) return;
     /* Of a link, only the link. */
     bool is_link = GetFileAttributesW(wide) & FILE_ATTRIBUTE_REPARSE_POINT;
     entry *entries = NULL;

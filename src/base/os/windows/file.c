@@ -17,7 +17,7 @@ static bool is_directory(const wchar_t *path) {
 /* Others stay free to use, replace and remove the file. With no access, it may be a folder. */
 static int open_existing(const char *path, DWORD access, HANDLE *file) {
     wchar_t wide[OS_PATH_MAX];
-    int error = widen_path(path, wide);
+    int error = path_to_utf16(path, wide);
     if (error) return error;
     *file = CreateFileW(wide, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                         OPEN_EXISTING, access ? 0 : FILE_FLAG_BACKUP_SEMANTICS, NULL);
@@ -29,7 +29,7 @@ static int open_existing(const char *path, DWORD access, HANDLE *file) {
 /* NUL, the console and pipes. They are told by name, since opening a pipe would use it up. */
 static bool is_device(const char *path) {
     wchar_t wide[OS_PATH_MAX];
-    return !widen_path(path, wide) && !wcsncmp(wide, L"\\\\.\\", 4);
+    return !path_to_utf16(path, wide) && !wcsncmp(wide, L"\\\\.\\", 4);
 }
 
 static int describe(const char *path, BY_HANDLE_FILE_INFORMATION *found) {
@@ -46,7 +46,7 @@ int os_file_stat(const char *path, os_file_status *status) {
     BY_HANDLE_FILE_INFORMATION found;
     wchar_t wide[OS_PATH_MAX];
     int error = describe(path, &found);
-    if (error || (error = widen_path(path, wide))) return error;
+    if (error || (error = path_to_utf16(path, wide))) return error;
     bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *status = (os_file_status){
         .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
@@ -129,7 +129,7 @@ static const char *follow_links(const char *path, char target[OS_PATH_MAX]) {
     if (open_existing(path, 0, &file)) return path;
     DWORD length = GetFinalPathNameByHandleW(file, wide, OS_PATH_MAX, 0);
     CloseHandle(file);
-    return length > 0 && length < OS_PATH_MAX && narrow_path(wide, target) ? target : path;
+    return length > 0 && length < OS_PATH_MAX && path_to_utf8(wide, target) ? target : path;
 }
 
 /* Private files are caches and scratch. A user's must survive the loss of power. */
@@ -139,7 +139,7 @@ static int write_partial(const char *path, const void *bytes, size_t size, bool 
     char name[PARTIAL_PATH_MAX];
     snprintf(name, sizeof name, "%s.%lu.%u.%.0f.partial", path, GetCurrentProcessId(), serial++,
              os_seconds() * 1e7);
-    int error = widen_path(name, partial);
+    int error = path_to_utf16(name, partial);
     if (error) return error;
     HANDLE file = CreateFileW(partial, GENERIC_WRITE, 0, is_private ? private_access() : NULL,
                               CREATE_NEW, 0, NULL);
@@ -169,7 +169,7 @@ int os_file_replace(const char *path, const void *bytes, size_t size, bool is_pr
     char target[OS_PATH_MAX];
     wchar_t wide[OS_PATH_MAX], partial[OS_PATH_MAX];
     if (!is_private) path = follow_links(path, target);
-    int error = widen_path(path, wide);
+    int error = path_to_utf16(path, wide);
     if (error || (error = write_partial(path, bytes, size, is_private, partial))) return error;
     error = rename_over(partial, wide);
     if (error) DeleteFileW(partial);

@@ -72,15 +72,15 @@ static const char *intern(char *text) {
 /* Not getenv, which has neither UTF-8 nor what the host program set through another C library. */
 const char *os_environment(const char *name) {
     enum { LONGEST = 32768 };
-    wchar_t *key = widen(name), *wide = malloc(LONGEST * sizeof *wide);
-    char *value = key && wide && GetEnvironmentVariableW(key, wide, LONGEST) ? narrow(wide) : NULL;
+    wchar_t *key = to_utf16(name), *wide = malloc(LONGEST * sizeof *wide);
+    char *value = key && wide && GetEnvironmentVariableW(key, wide, LONGEST) ? to_utf8(wide) : NULL;
     free(key);
     free(wide);
     return value ? intern(value) : NULL;
 }
 
 int os_environment_set(const char *name, const char *value) {
-    wchar_t *key = widen(name), *wide = widen(value);
+    wchar_t *key = to_utf16(name), *wide = to_utf16(value);
     int error = key && wide ? _wputenv_s(key, wide) : ENOMEM;
     free(key);
     free(wide);

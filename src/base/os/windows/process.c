@@ -49,7 +49,7 @@ static void append_quoted(buffer *line, const char *argument) {
 static wchar_t *command_line(const char *const *arguments) {
     buffer line = {0};
     for (; *arguments; arguments++) append_quoted(&line, *arguments);
-    wchar_t *wide = line.failed ? NULL : widen(buffer_text(&line));
+    wchar_t *wide = line.failed ? NULL : to_utf16(buffer_text(&line));
     buffer_free(&line);
     return wide;
 }
@@ -110,7 +110,7 @@ static HANDLE heritable(HANDLE handle) {
 int spawn(const char *path, const char *const *arguments, HANDLE output, HANDLE errors,
           HANDLE *process) {
     wchar_t wide[OS_PATH_MAX];
-    int error = widen_path(path, wide);
+    int error = path_to_utf16(path, wide);
     if (error) return error;
     wchar_t *line = command_line(arguments);
     if (!line) return ENOMEM;
@@ -155,7 +155,7 @@ int os_run(const void *image, size_t size, const char *const *arguments, const c
     char image_path[OS_PATH_MAX + 4];
     wchar_t wide[OS_PATH_MAX];
     snprintf(image_path, sizeof image_path, "%s.exe", log);
-    int error = widen_path(log, wide);
+    int error = path_to_utf16(log, wide);
     if (error || (image && (error = os_file_replace(image_path, image, size, true)))) return error;
     HANDLE process, output = CreateFileW(wide, GENERIC_WRITE,
                                          FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,

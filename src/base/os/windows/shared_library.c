@@ -16,7 +16,7 @@ static _Thread_local struct {
 static HMODULE load(const char *path) {
     wchar_t wide[OS_PATH_MAX];
     HMODULE library = NULL;
-    int error = widen_path(path, wide);
+    int error = path_to_utf16(path, wide);
     if (!error && GetFileAttributesW(wide) == INVALID_FILE_ATTRIBUTES) error = ENOENT;
     if (!error) {
         DWORD mode; /* a damaged file would put up a dialogue */
@@ -104,20 +104,20 @@ void *os_library_symbol(void *library, const char *name) {
 bool module_path(HMODULE module, char path[OS_PATH_MAX]) {
     wchar_t wide[OS_PATH_MAX];
     DWORD length = GetModuleFileNameW(module, wide, OS_PATH_MAX);
-    return length > 0 && length < OS_PATH_MAX && narrow_path(wide, path);
+    return length > 0 && length < OS_PATH_MAX && path_to_utf8(wide, path);
 }
 
 bool os_library_path(void *library, char path[OS_PATH_MAX]) { return module_path(library, path); }
 
 void os_library_trust_folder(const char *folder) {
     wchar_t wide[OS_PATH_MAX];
-    if (widen_path(folder, wide) == 0) SetDllDirectoryW(wide);
+    if (path_to_utf16(folder, wide) == 0) SetDllDirectoryW(wide);
 }
 
 /* Windows keeps a file that is loaded, and then its folder too. */
 static void remove_image(const char *path) {
     wchar_t wide[OS_PATH_MAX];
-    if (widen_path(path, wide) != 0) return;
+    if (path_to_utf16(path, wide) != 0) return;
     DeleteFileW(wide);
     *wcsrchr(wide, L'\\') = L'\0';
     RemoveDirectoryW(wide);

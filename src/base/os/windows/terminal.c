@@ -20,13 +20,12 @@ void os_program_begin(int *argc, char ***argv) {
     code_page_before = GetConsoleOutputCP();
     if (code_page_before != CP_UTF8 && SetConsoleOutputCP(CP_UTF8)) atexit(restore_code_page);
 
-    /* No shell expands *.json here, so each program does, unless it is in quotes. */
     int count;
     wchar_t **wide, **environment;
-    if (__wgetmainargs(&count, &wide, &environment, true, &(int){0}) != 0) return;
+    if (__wgetmainargs(&count, &wide, &environment, false, &(int){0}) != 0) return;
     char **arguments = calloc((size_t)count + 1, sizeof *arguments);
     for (int i = 0; i < count; i++)
-        if (!arguments || !(arguments[i] = narrow(wide[i]))) return;
+        if (!arguments || !(arguments[i] = to_utf8(wide[i]))) return;
     *argc = count;
     *argv = arguments;
 }

@@ -38,21 +38,21 @@ const char *os_error_text(int error) {
     return text;
 }
 
-wchar_t *widen(const char *text) {
+wchar_t *to_utf16(const char *text) {
     int count = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
     wchar_t *wide = calloc((size_t)count + 1, sizeof *wide);
     if (wide) MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, count);
     return wide;
 }
 
-char *narrow(const wchar_t *text) {
+char *to_utf8(const wchar_t *text) {
     int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
     char *bytes = calloc((size_t)size + 1, 1);
     if (bytes) WideCharToMultiByte(CP_UTF8, 0, text, -1, bytes, size, NULL, NULL);
     return bytes;
 }
 
-int widen_path(const char *path, wchar_t wide[OS_PATH_MAX]) {
+int path_to_utf16(const char *path, wchar_t wide[OS_PATH_MAX]) {
     enum { LONGEST_PLAIN_FOLDER = MAX_PATH - 13, LONGEST_PREFIX = 8 };
     wchar_t given[OS_PATH_MAX];
     if (!*path) return ENOENT;
@@ -68,7 +68,7 @@ int widen_path(const char *path, wchar_t wide[OS_PATH_MAX]) {
     return 0;
 }
 
-bool narrow_path(const wchar_t *wide, char path[OS_PATH_MAX]) {
+bool path_to_utf8(const wchar_t *wide, char path[OS_PATH_MAX]) {
     if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, OS_PATH_MAX, NULL, NULL)) return false;
     for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
     if (!strncmp(path, "//?/UNC/", 8)) memmove(path + 2, path + 8, strlen(path + 8) + 1);

@@ -21,14 +21,14 @@ static inline double seconds_since_1970(FILETIME time) {
 }
 
 /* The caller frees these. NULL if there is no memory. */
-wchar_t *widen(const char *text);
-char *narrow(const wchar_t *text);
+wchar_t *to_utf16(const char *text);
+char *to_utf8(const wchar_t *text);
 
 /* Absolute, and in the form that lifts the limit of 260 characters if it is that long. */
-int widen_path(const char *path, wchar_t wide[OS_PATH_MAX]);
+int path_to_utf16(const char *path, wchar_t wide[OS_PATH_MAX]);
 
 /* With forward slashes, which Windows takes too. */
-bool narrow_path(const wchar_t *wide, char path[OS_PATH_MAX]);
+bool path_to_utf8(const wchar_t *wide, char path[OS_PATH_MAX]);
 
 bool module_path(HMODULE module, char path[OS_PATH_MAX]); /* NULL is the program */
 

@@ -76,6 +76,7 @@ void os_worker_kill(const os_worker *worker) {
 
 /* Its parent's job sees to it that it does not outlive the parent. */
 FILE *os_worker_begin(void) {
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX); /* a crash asks nobody */
     int channel = _dup(_fileno(stdout));
     if (channel < 0) return NULL;
     _setmode(channel, O_BINARY);

@@ -1,0 +1,39 @@
+# The tests of a build for Windows. They run under Wine, which CMAKE_CROSSCOMPILING_EMULATOR names.
+
+# Wine has no C++ compiler, so this g++.exe passes its work to the cross-compiler outside.
+find_program(CROSS_CXX x86_64-w64-mingw32-g++ REQUIRED)
+add_executable(compiler_for_wine compiler/compiler.c)
+target_compile_definitions(compiler_for_wine PRIVATE CROSS_CXX="${CROSS_CXX}")
+target_link_libraries(compiler_for_wine PRIVATE helper_base)
+set_target_properties(compiler_for_wine PROPERTIES OUTPUT_NAME g++
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/compiler)
+
+set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double)
+set(over_hip_6 ANYWARP_LIBRARY_PATH=${doubles}/6 ANYWARP_CACHE_DIR=${doubles}/6/cache)
+set(over_hip_7 ANYWARP_LIBRARY_PATH=${doubles}/7 ANYWARP_CACHE_DIR=${doubles}/7/cache)
+
+anywarp_test_program(windows_tests)
+anywarp_test(windows_system COMMAND windows_tests file_*|module_*|search_*|worker_*)
+anywarp_test(windows_commands COMMAND windows_tests command_* ENVIRONMENT ${over_hip_7})
+anywarp_test(windows_hip_6 COMMAND windows_tests hip_* ENVIRONMENT ${over_hip_6})
+anywarp_test(windows_hip_7 COMMAND windows_tests hip_* ENVIRONMENT ${over_hip_7})
+
+# A part of the conformance suite.
+set(parts main memory stream launch)
+list(TRANSFORM parts REPLACE ".+" "../conformance/\\0.c")
+add_executable(windows_conformance ${parts})
+target_link_libraries(windows_conformance PRIVATE test_support)
+set(runtime "memory_*|stream_*|event_*")
+anywarp_test(windows_cpu COMMAND windows_conformance --device cpu
+             "${runtime}|kernel_*_loses_the_device|kernel_gets_all_*")
+foreach(major 6 7)
+    anywarp_test(windows_hip_${major}_runtime COMMAND windows_conformance --device hip:0 ${runtime}
+                 ENVIRONMENT ${over_hip_${major}})
+endforeach()
+
+add_executable(square_with_dll ${PROJECT_SOURCE_DIR}/examples/square.c)
+target_link_libraries(square_with_dll PRIVATE anywarp::anywarp)
+anywarp_test(square_with_dll COMMAND square_with_dll)
+
+anywarp_test(windows_exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${CMAKE_OBJDUMP}
+             ${CMAKE_NM} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
