@@ -31,7 +31,7 @@
 #define HIPSPARSE_1 "libhipsparse.so.1"
 
 /* libblas is last because it may be the slow reference code. */
-#define CPU_BLAS_NAMES                                                          \
+#define CPU_BLAS_NAMES                                                         \
     "libopenblas.so.0", "libflexiblas.so.3", "libmkl_rt.so.2", "libblis.so.4", \
         "libopenblas64.so.0", "libblas.so.3"
 #define CPU_BLAS_OTHERS "libopenblas.so", "libblas.so"

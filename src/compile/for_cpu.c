@@ -12,11 +12,14 @@ static aw_status find_compiler(char path[OS_PATH_MAX]) {
         return os_find_program(chosen, path)
                    ? AW_OK
                    : fail(AW_ERROR_NO_LIBRARY, "ANYWARP_CXX is %s, which is no program", chosen);
-    for (const char *const *name = OS_CHOOSE(AW_NAMES("c++", "g++", "clang++"), AW_NAMES("g++")); *name; name++)
+    for (const char *const *name = OS_CHOOSE(AW_NAMES("c++", "g++", "clang++"), AW_NAMES("g++"));
+         *name; name++)
         if (os_find_program(*name, path)) return AW_OK;
-    return fail(AW_ERROR_NO_LIBRARY,
-                "kernels on the CPU need a C++ compiler, but there is no %s on PATH. Install %s, or "
-                "name a compiler in ANYWARP_CXX", OS_CHOOSE("c++, g++ or clang++", "g++"), OS_CHOOSE("g++", "MinGW-w64"));
+    return fail(
+        AW_ERROR_NO_LIBRARY,
+        "kernels on the CPU need a C++ compiler, but there is no %s on PATH. Install %s, or "
+        "name a compiler in ANYWARP_CXX",
+        OS_CHOOSE("c++, g++ or clang++", "g++"), OS_CHOOSE("g++", "MinGW-w64"));
 }
 
 static void add_flags(const compile_target *target, uint64_t flags, strings *command) {

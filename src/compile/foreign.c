@@ -1,8 +1,8 @@
 #include "compile/foreign.h"
 
+#include "base/os/os.h"
 #include "compile/target.h"
 #include "compile/token.h"
-#include "base/os/os.h"
 
 #include <elf.h>
 #include <stdio.h>

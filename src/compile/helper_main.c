@@ -13,7 +13,8 @@ static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) 
                                        .names = names + (runtime_major == 6),
                                        .beside = beside,
                                        .roots = ROCM_ROOTS,
-                                       .remedy = OS_CHOOSE("Install ROCm's package hip-runtime-amd", "Install AMD's HIP SDK")},
+                                       .remedy = OS_CHOOSE("Install ROCm's package hip-runtime-amd",
+                                                           "Install AMD's HIP SDK")},
                      &found));
     /* It loads its builtins and its code generator by name. */
     char folder[OS_PATH_MAX];

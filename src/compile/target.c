@@ -59,7 +59,8 @@ aw_status target_parse(const char *name, compile_target parsed[2], size_t *count
 
 void target_name(const compile_target *target, char name[TARGET_NAME_MAX]) {
     if (target->backend == AW_BACKEND_CPU)
-        snprintf(name, TARGET_NAME_MAX, "cpu-" OS_CHOOSE("", "windows-") "%s-%d", target->arch, target->warp_size);
+        snprintf(name, TARGET_NAME_MAX, "cpu-" OS_CHOOSE("", "windows-") "%s-%d", target->arch,
+                 target->warp_size);
     else
         snprintf(name, TARGET_NAME_MAX, "%s", target->arch);
 }

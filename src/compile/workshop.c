@@ -14,7 +14,8 @@ static aw_status check(int error, const char *action, const char *path) {
 }
 
 aw_status workshop_open(workshop *self) {
-    return check(os_directory_create_temporary(self->folder), "make, in " OS_CHOOSE("TMPDIR", "TEMP") ",", self->folder);
+    return check(os_directory_create_temporary(self->folder),
+                 "make, in " OS_CHOOSE("TMPDIR", "TEMP") ",", self->folder);
 }
 
 void workshop_close(const workshop *self) { os_directory_remove(self->folder); }

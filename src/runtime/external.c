@@ -65,7 +65,8 @@ aw_status aw_external_memory_import(aw_device *device, const aw_external_memory_
     if (status != AW_OK) {
         free(made);
         return fail(status, "cannot import %zu bytes from " DESCRIPTOR_WORD " %d to %s: %s",
-                    wanted.allocation_bytes, (int)DESCRIPTOR_IN(&wanted), device_id(device), aw_last_error());
+                    wanted.allocation_bytes, (int)DESCRIPTOR_IN(&wanted), device_id(device),
+                    aw_last_error());
     }
     made->device = device;
     made->part = (char *)made->whole.start + wanted.offset;
@@ -109,8 +110,8 @@ aw_status aw_semaphore_import(aw_device *device, const aw_semaphore_options *opt
     aw_status status = EXTERNAL(device, semaphore_import, &wanted, &made->handle);
     if (status != AW_OK) {
         free(made);
-        return fail(status, "cannot import a semaphore from " DESCRIPTOR_WORD " %d to %s: %s", (int)DESCRIPTOR_IN(&wanted),
-                    device_id(device), aw_last_error());
+        return fail(status, "cannot import a semaphore from " DESCRIPTOR_WORD " %d to %s: %s",
+                    (int)DESCRIPTOR_IN(&wanted), device_id(device), aw_last_error());
     }
     device_retain(device);
     *semaphore = made;

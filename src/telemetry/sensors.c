@@ -88,7 +88,8 @@ aw_status sensors_open(const char *root, aw_backend backend, const char *uuid,
     switch (backend) {
     case AW_BACKEND_CUDA: return nvidia_open(root, uuid ? uuid : "", address, sensors);
     case AW_BACKEND_HIP:
-        if (OS_IS_WINDOWS) return fail(AW_ERROR_UNSUPPORTED, "anywarp reads AMD's sensors only on Linux");
+        if (OS_IS_WINDOWS)
+            return fail(AW_ERROR_UNSUPPORTED, "anywarp reads AMD's sensors only on Linux");
         return amdgpu_open(root, address, sensors);
     case AW_BACKEND_CPU: return fail(AW_ERROR_UNSUPPORTED, "anywarp reads no sensors of the CPU");
     }

@@ -395,9 +395,14 @@ typedef struct {
     unsigned flags, reserved[16];
 } hipExternalSemaphoreSignalParams, hipExternalSemaphoreWaitParams;
 
-HIP_API hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore, const hipExternalSemaphoreHandleDesc *wanted);
-HIP_API hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreSignalParams *steps, unsigned count, hipStream_t stream);
-HIP_API hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreWaitParams *steps, unsigned count, hipStream_t stream);
+HIP_API hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
+                                              const hipExternalSemaphoreHandleDesc *wanted);
+HIP_API hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                                    const hipExternalSemaphoreSignalParams *steps,
+                                                    unsigned count, hipStream_t stream);
+HIP_API hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                                  const hipExternalSemaphoreWaitParams *steps,
+                                                  unsigned count, hipStream_t stream);
 HIP_API hipError_t hipDestroyExternalSemaphore(hipExternalSemaphore_t semaphore);
 
 #endif

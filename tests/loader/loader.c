@@ -24,7 +24,9 @@ static const char *reason_for(aw_backend backend, const char *setting) {
 }
 
 static const char *reason_with(aw_backend backend, const char *driver) {
-    return reason_for(backend, text_of("ANYWARP_LIBRARY_PATH=/nowhere" OS_PATH_LIST_SEPARATOR DRIVERS "%s" LIB, driver));
+    return reason_for(
+        backend,
+        text_of("ANYWARP_LIBRARY_PATH=/nowhere" OS_PATH_LIST_SEPARATOR DRIVERS "%s" LIB, driver));
 }
 
 TEST(an_old_runtime_is_called_old) {
@@ -71,9 +73,8 @@ TEST(an_install_prefix_is_searched) {
 
 TEST(a_copy_that_the_process_has_loaded_comes_first) {
     assert_non_null(os_library_open(DRIVERS "hip_6" LIB "/" HIP_6));
-    const library_search search = {.title = "HIP",
-                                   .names = AW_NAMES(HIP_7, HIP_6),
-                                   .beside = DRIVERS "hip_7" LIB};
+    const library_search search = {
+        .title = "HIP", .names = AW_NAMES(HIP_7, HIP_6), .beside = DRIVERS "hip_7" LIB};
     library found;
     OK(library_open(&search, &found));
     assert_null(strstr(found.path, "hip_7"));

@@ -41,8 +41,8 @@ TEST(command_solve_needs_no_compiler_blas_or_ordering_library) {
     assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
     json_decref(all);
 
-    process dissected = process_run(
-        AW_NAMES(ANYWARP, "solve", "--device=cpu", "--ordering=nd", path), NULL);
+    process dissected =
+        process_run(AW_NAMES(ANYWARP, "solve", "--device=cpu", "--ordering=nd", path), NULL);
     assert_int_not_equal(dissected.exit_status, 0);
     CONTAINS(dissected.err, "needs METIS");
 }

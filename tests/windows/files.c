@@ -20,7 +20,8 @@ TEST(file_names_are_utf8_and_may_be_long) {
     assert_int_equal(os_file_replace(path, bytes, strlen(bytes), false), 0);
     assert_string_equal(contents_of(path), bytes);
     assert_string_equal(names_in(folder), FOREIGN ";");
-    assert_true(GetFileAttributesW(to_utf16(text_of("%s/" FOREIGN, root))) == FILE_ATTRIBUTE_DIRECTORY);
+    assert_true(GetFileAttributesW(to_utf16(text_of("%s/" FOREIGN, root))) ==
+                FILE_ATTRIBUTE_DIRECTORY);
     os_directory_remove(text_of("%s/" FOREIGN, root));
     assert_string_equal(names_in(root), "");
 }

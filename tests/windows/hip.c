@@ -83,5 +83,6 @@ TEST(hip_blas_is_found_under_the_name_of_its_release) {
     const blas_vendor *vendor;
     OK(blas_vendor_of(device->backend, &vendor));
     assert_non_null(vendor->api.gemm_ex);
-    assert_non_null(os_library_if_loaded(device->backend->runtime_major == 7 ? "libhipblas.dll" : "hipblas.dll"));
+    assert_non_null(os_library_if_loaded(device->backend->runtime_major == 7 ? "libhipblas.dll"
+                                                                             : "hipblas.dll"));
 }

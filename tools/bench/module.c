@@ -26,9 +26,8 @@ aw_status bench_module_load_ours(bench *run) {
     aw_module_destroy(module);
     TRY(status);
     library compiler;
-    bool has_loaded = library_find_loaded(
-        AW_NAMES(NVRTC_13, NVRTC_12, HIPRTC_7, HIPRTC_6),
-        &compiler);
+    bool has_loaded =
+        library_find_loaded(AW_NAMES(NVRTC_13, NVRTC_12, HIPRTC_7, HIPRTC_6), &compiler);
     bench_send(run, json_pack("{sf sb}", "seconds", seconds, "compiler_loaded",
                               has_compiled || has_loaded));
     return AW_OK;

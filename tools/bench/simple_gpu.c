@@ -49,9 +49,7 @@ static aw_status open_peer(bench *run, sums *self, const char *symbol) {
     TRY(aw_gemm_supports(run->device, AW_FORMAT_FP64)); /* which loads the library */
     TRY(peer_blas_open(run->info, &(bench_product){.format = AW_FORMAT_FP64}, &self->peer));
     library blas;
-    if (!library_find_loaded(
-            AW_NAMES(CUBLAS_13, CUBLAS_12, HIPBLAS_3, HIPBLAS_2),
-            &blas))
+    if (!library_find_loaded(AW_NAMES(CUBLAS_13, CUBLAS_12, HIPBLAS_3, HIPBLAS_2), &blas))
         return fail(AW_ERROR_NO_LIBRARY, "the vendor's BLAS is loaded under an unknown name");
     return library_bind(&blas, (library_symbol[]){{symbol, 0, REQUIRED}, {0}}, &self->peer_geam);
 }

@@ -79,8 +79,7 @@ static aw_status open_peer(const bench *run, products *self) {
     const aw_csr_options *a = &self->options;
     bool is_cuda = run->info->backend == AW_BACKEND_CUDA;
     library found;
-    if (!library_find_loaded(is_cuda ? AW_NAMES(CUSPARSE_12)
-                                     : AW_NAMES(HIPSPARSE_4, HIPSPARSE_1),
+    if (!library_find_loaded(is_cuda ? AW_NAMES(CUSPARSE_12) : AW_NAMES(HIPSPARSE_4, HIPSPARSE_1),
                              &found))
         return fail(AW_ERROR_NO_LIBRARY, "the sparse library is loaded under an unknown name");
     TRY(library_bind(&found, is_cuda ? nvidia : amd, &peer->api));

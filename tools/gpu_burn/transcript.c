@@ -1,8 +1,8 @@
 #include "gpu_burn/transcript.h"
 
+#include "base/os/os.h"
 #include "burn/judge.h"
 #include "burn/protocol.h"
-#include "base/os/os.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -40,7 +40,8 @@ static aw_status lend_descriptor(os_handle descriptor, gpu_external_handle *hand
 }
 
 static void end_loan(const backend_device *device, gpu_external_handle handle, bool is_imported) {
-    if (!is_imported || !vendor_of(device)->keeps_descriptor) os_descriptor_close(handle.THIS_SYSTEMS_FIELD);
+    if (!is_imported || !vendor_of(device)->keeps_descriptor)
+        os_descriptor_close(handle.THIS_SYSTEMS_FIELD);
 }
 
 static aw_status supports_memory(backend_device *device) {
@@ -86,9 +87,10 @@ static aw_status supports_semaphores(backend_device *device) {
 static aw_status semaphore_import(backend_device *device, const aw_semaphore_options *options,
                                   void **semaphore) {
     const gpu_external_constants *theirs = &vendor_of(device)->constants;
-    gpu_semaphore_description wanted = {
-        .type = options->kind == AW_SEMAPHORE_TIMELINE ? THIS_SYSTEMS(theirs->timeline) : THIS_SYSTEMS(theirs->binary),
-        .handle = {.win32 = {0}}};
+    gpu_semaphore_description wanted = {.type = options->kind == AW_SEMAPHORE_TIMELINE
+                                                    ? THIS_SYSTEMS(theirs->timeline)
+                                                    : THIS_SYSTEMS(theirs->binary),
+                                        .handle = {.win32 = {0}}};
     TRY(lend_descriptor(DESCRIPTOR_IN(options), &wanted.handle));
     aw_status status = CALL(device, semaphore_import, semaphore, &wanted);
     end_loan(device, wanted.handle, status == AW_OK);

@@ -96,7 +96,8 @@ typedef struct gpu_external_api {
 } gpu_external_api;
 
 typedef struct gpu_external_constants {
-    unsigned memory_fd, dedicated, binary_fd, timeline_fd, memory_win32, binary_win32, timeline_win32;
+    unsigned memory_fd, dedicated, binary_fd, timeline_fd, memory_win32, binary_win32,
+        timeline_win32;
 } gpu_external_constants;
 
 #endif

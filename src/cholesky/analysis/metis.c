@@ -73,7 +73,8 @@ static bool has_32_bit_indices(void) {
 
 static aw_status load_copy(void) {
     if (OS_IS_WINDOWS)
-        return fail(AW_ERROR_NO_LIBRARY, "nested dissection needs METIS, which anywarp can use only on Linux");
+        return fail(AW_ERROR_NO_LIBRARY,
+                    "nested dissection needs METIS, which anywarp can use only on Linux");
     library found;
     TRY(library_open(&(library_search){.title = "METIS",
                                        .names = AW_NAMES("libmetis.so.5", "libmetis.so.0"),

@@ -5,7 +5,8 @@ const library_search cpu_blas_search = {
     .names = AW_NAMES(CPU_BLAS_NAMES),
     .last_resort = AW_NAMES(CPU_BLAS_OTHERS),
     .roots = AW_NAMES("$CONDA_PREFIX", "$MKLROOT"),
-    .remedy = "Install OpenBLAS" OS_CHOOSE(" (the package libopenblas0-pthread)", "") ", name another BLAS's file in ANYWARP_CPU_BLAS",
+    .remedy = "Install OpenBLAS" OS_CHOOSE(" (the package libopenblas0-pthread)",
+                                           "") ", name another BLAS's file in ANYWARP_CPU_BLAS",
 };
 
 // clang-format off
@@ -55,8 +56,7 @@ static aw_status load(void) {
     TRY(library_bind(&found, spelling_in(&found), &functions));
     TRY(library_bind(&found, controls, &functions));
     /* BLIS and the reference BLAS leave LAPACK to a library of its own. */
-    const library_search lapack = {
-        .title = "LAPACK", .names = AW_NAMES(CPU_LAPACK), .remedy = ""};
+    const library_search lapack = {.title = "LAPACK", .names = AW_NAMES(CPU_LAPACK), .remedy = ""};
     if (named || functions.d.potrf || library_open(&lapack, &found) != AW_OK) return AW_OK;
     return library_bind(&found, (const library_symbol[]){SYMBOLS(potrf, OPTIONAL, , _){0}},
                         &functions);

@@ -14,7 +14,7 @@ typedef struct blas_session blas_session;
 typedef struct fp8_plan fp8_plan;
 
 typedef struct blas_vendor {
-    library_search search;     /* but for its names and folder, which depend on the device */
+    library_search search;            /* but for its names and folder, which depend on the device */
     const char *const *newer_release; /* its file's names with CUDA 13 or HIP 7 */
     const library_symbol *symbols;
     blas_constants constants;

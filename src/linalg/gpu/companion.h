@@ -7,7 +7,7 @@
 #include "linalg/gpu/api.h"
 
 typedef struct companion {
-    library_search search;   /* but for its names and folder, which depend on the device */
+    library_search search;          /* but for its names and folder, which depend on the device */
     const char *const *releases[2]; /* its names for CUDA 13 or HIP 7, and for CUDA 12 or HIP 6 */
     const library_symbol *symbols;
     void *table;

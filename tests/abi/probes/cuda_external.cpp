@@ -16,7 +16,11 @@ CHECK_FIELD(gpu_semaphore_description, type, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC
 CHECK_FIELD(gpu_semaphore_description, handle.fd, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC, handle.fd)
 CHECK_FIELD(gpu_semaphore_step, value, CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, params.fence.value)
 CHECK_FIELD(gpu_semaphore_step, value, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, params.fence.value)
-CHECK_FIELD(gpu_memory_description, handle.win32.handle, CUDA_EXTERNAL_MEMORY_HANDLE_DESC, handle.win32.handle)
-CHECK_FIELD(gpu_memory_description, handle.win32.name, CUDA_EXTERNAL_MEMORY_HANDLE_DESC, handle.win32.name)
-CHECK_FIELD(gpu_semaphore_description, handle.win32.handle, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC, handle.win32.handle)
-CHECK_FIELD(gpu_semaphore_description, handle.win32.name, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC, handle.win32.name)
+CHECK_FIELD(gpu_memory_description, handle.win32.handle, CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
+            handle.win32.handle)
+CHECK_FIELD(gpu_memory_description, handle.win32.name, CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
+            handle.win32.name)
+CHECK_FIELD(gpu_semaphore_description, handle.win32.handle, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
+            handle.win32.handle)
+CHECK_FIELD(gpu_semaphore_description, handle.win32.name, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
+            handle.win32.name)

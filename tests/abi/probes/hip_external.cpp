@@ -18,7 +18,11 @@ CHECK_FIELD(gpu_mapping_description, bytes, hipExternalMemoryBufferDesc, size)
 CHECK_FIELD(gpu_semaphore_description, type, hipExternalSemaphoreHandleDesc, type)
 CHECK_FIELD(gpu_semaphore_step, value, hipExternalSemaphoreSignalParams, params.fence.value)
 CHECK_FIELD(gpu_semaphore_step, value, hipExternalSemaphoreWaitParams, params.fence.value)
-CHECK_FIELD(gpu_memory_description, handle.win32.handle, hipExternalMemoryHandleDesc, handle.win32.handle)
-CHECK_FIELD(gpu_memory_description, handle.win32.name, hipExternalMemoryHandleDesc, handle.win32.name)
-CHECK_FIELD(gpu_semaphore_description, handle.win32.handle, hipExternalSemaphoreHandleDesc, handle.win32.handle)
-CHECK_FIELD(gpu_semaphore_description, handle.win32.name, hipExternalSemaphoreHandleDesc, handle.win32.name)
+CHECK_FIELD(gpu_memory_description, handle.win32.handle, hipExternalMemoryHandleDesc,
+            handle.win32.handle)
+CHECK_FIELD(gpu_memory_description, handle.win32.name, hipExternalMemoryHandleDesc,
+            handle.win32.name)
+CHECK_FIELD(gpu_semaphore_description, handle.win32.handle, hipExternalSemaphoreHandleDesc,
+            handle.win32.handle)
+CHECK_FIELD(gpu_semaphore_description, handle.win32.name, hipExternalSemaphoreHandleDesc,
+            handle.win32.name)

@@ -44,9 +44,11 @@ static aw_status write_file(const workshop *shop, hiprtcProgram program, size_t 
 static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const target *gpu) {
     static const char *const always[] = {
         "-std=gnu++17", "-O1", "-shared", "-fPIC", "-pipe", "-nostdinc", "-fno-exceptions",
-        "-fno-math-errno", "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"), "-D__device__=",
+        "-fno-math-errno", "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"),
+        "-D__device__=",
         /* Every symbol shows, for its lowered name, but none is shared with another module. */
-        "-fno-gnu-unique", "-fno-semantic-interposition", OS_CHOOSE("-Wl,-Bsymbolic,-z,defs,--as-needed", "-Wl,--export-all-symbols")};
+        "-fno-gnu-unique", "-fno-semantic-interposition",
+        OS_CHOOSE("-Wl,-Bsymbolic,-z,defs,--as-needed", "-Wl,--export-all-symbols")};
     for (size_t i = 0; i < program->names.count; i++) TRY(write_file(shop, program, i));
     TRY(workshop_write(shop, "code_object.h", code_object_h, strlen(code_object_h)));
     char compiler[OS_PATH_MAX];

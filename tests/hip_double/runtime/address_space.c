@@ -55,7 +55,8 @@ void region_destroy(region *destroyed) {
     while (*link != destroyed) link = &(*link)->next;
     *link = destroyed->next;
     if (is_hidden(destroyed)) destroyed->device->used_bytes -= destroyed->bytes;
-    FORBID(is_ours(destroyed) && !pages_drop(first_page(destroyed), page_bytes(destroyed)), "cannot drop memory");
+    FORBID(is_ours(destroyed) && !pages_drop(first_page(destroyed), page_bytes(destroyed)),
+           "cannot drop memory");
     free(destroyed);
 }
 

@@ -13,12 +13,15 @@ typedef struct import {
 hipError_t hipImportExternalMemory(hipExternalMemory_t *memory,
                                    const hipExternalMemoryHandleDesc *wanted) {
     ENTER;
-    if (wanted->type != OS_CHOOSE(hipExternalMemoryHandleTypeOpaqueFd, hipExternalMemoryHandleTypeOpaqueWin32) || (OS_IS_WINDOWS && wanted->handle.win32.name) || !wanted->size ||
+    if (wanted->type != OS_CHOOSE(hipExternalMemoryHandleTypeOpaqueFd,
+                                  hipExternalMemoryHandleTypeOpaqueWin32) ||
+        (OS_IS_WINDOWS && wanted->handle.win32.name) || !wanted->size ||
         wanted->flags & ~hipExternalMemoryDedicated)
         return hipErrorInvalidValue;
     import *made = *memory = handle_create("import", sizeof *made);
     if (!made) return hipErrorOutOfMemory;
-    *made = (import){OS_CHOOSE(wanted->handle.fd, (os_handle)wanted->handle.win32.handle), wanted->size, NULL};
+    *made = (import){OS_CHOOSE(wanted->handle.fd, (os_handle)wanted->handle.win32.handle),
+                     wanted->size, NULL};
     return hipSuccess;
 }
 
@@ -52,14 +55,16 @@ typedef struct semaphore_step {
     uint64_t value;
 } semaphore_step;
 
-hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore, const hipExternalSemaphoreHandleDesc *wanted) {
+hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
+                                      const hipExternalSemaphoreHandleDesc *wanted) {
     ENTER;
     FORBID(!OS_IS_WINDOWS, "%s aborts on Linux", hip_call);
     bool is_binary = wanted->type == hipExternalSemaphoreHandleTypeOpaqueWin32;
     void *state;
     if ((!is_binary && wanted->type != hipExternalSemaphoreHandleTypeTimelineSemaphoreWin32) ||
         wanted->flags || wanted->handle.win32.name ||
-        os_descriptor_map((os_handle)(intptr_t)wanted->handle.win32.handle, sizeof(uint64_t), &state))
+        os_descriptor_map((os_handle)(intptr_t)wanted->handle.win32.handle, sizeof(uint64_t),
+                          &state))
         return hipErrorInvalidValue;
     semaphore_step *made = *semaphore = handle_create("semaphore", sizeof *made);
     if (!made) return os_descriptor_unmap(state, sizeof(uint64_t)), hipErrorOutOfMemory;
@@ -78,7 +83,8 @@ static void run_wait(const void *payload) {
     if (step->is_binary) *step->state = 0;
 }
 
-static hipError_t queue_step(hipDoubleWork *run, const hipExternalSemaphore_t *semaphores, uint64_t value, unsigned count, hipStream_t stream) {
+static hipError_t queue_step(hipDoubleWork *run, const hipExternalSemaphore_t *semaphores,
+                             uint64_t value, unsigned count, hipStream_t stream) {
     FORBID(count != 1, "%s: only one semaphore at a time is modelled", hip_call);
     handle_check("semaphore", *semaphores);
     semaphore_step step = *(semaphore_step *)*semaphores;
@@ -86,12 +92,16 @@ static hipError_t queue_step(hipDoubleWork *run, const hipExternalSemaphore_t *s
     return stream_queue(stream_for_work(stream), (work){run, 0, sizeof step, &step});
 }
 
-hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreSignalParams *steps, unsigned count, hipStream_t stream) {
+hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                            const hipExternalSemaphoreSignalParams *steps,
+                                            unsigned count, hipStream_t stream) {
     ENTER;
     return queue_step(run_signal, semaphores, steps->value, count, stream);
 }
 
-hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores, const hipExternalSemaphoreWaitParams *steps, unsigned count, hipStream_t stream) {
+hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
+                                          const hipExternalSemaphoreWaitParams *steps,
+                                          unsigned count, hipStream_t stream) {
     ENTER;
     return queue_step(run_wait, semaphores, steps->value, count, stream);
 }

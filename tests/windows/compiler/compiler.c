@@ -15,7 +15,8 @@ static char *for_linux(char *argument) {
     int option = argument[0] == '-' ? 2 : 0;
     char *translated = argument;
     if (os_path_is_absolute(argument + option) &&
-        asprintf(&translated, "%.*s%s", option, argument, linux_path(to_utf16(argument + option))) < 0)
+        asprintf(&translated, "%.*s%s", option, argument, linux_path(to_utf16(argument + option))) <
+            0)
         abort();
     return translated;
 }

@@ -49,8 +49,8 @@ static void describe_cell(const burn_matrix *self, size_t row, size_t column, ui
     json_object_update_new(evidence, json_pack("{s:I, s:s, s:s}", "column", (json_int_t)column,
                                                "expected_bits", expected, "actual_bits", actual));
     json_object_set_new(evidence, "summary",
-                        json_sprintf("row %" PRIu64 ", column %" PRIu64 " holds %s %s %s", row, column, actual,
-                                     relation, expected));
+                        json_sprintf("row %" PRIu64 ", column %" PRIu64 " holds %s %s %s", row,
+                                     column, actual, relation, expected));
 }
 
 static aw_status compare_with_first(burn_matrix *self, const burn_slot *slot, size_t row,

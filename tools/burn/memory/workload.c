@@ -127,18 +127,18 @@ static json_t *find_shortfall(const memory_test *self) {
     const aw_device_info *info = aw_device_describe(self->march.sweeper.device);
     size_t held = self->march.pieces.bytes, covered = covered_bytes(&self->march);
     if (covered < held && !os_stop_requested())
-        return json_sprintf("there was time to check only %" PRIu64 " of %" PRIu64 " MiB", covered / MIB,
-                            held / MIB);
+        return json_sprintf("there was time to check only %" PRIu64 " of %" PRIu64 " MiB",
+                            covered / MIB, held / MIB);
     if ((double)(held + BURN_TILE_BYTES) < ENOUGH_OF_WANTED * (double)self->wanted_bytes)
-        return json_sprintf("only %" PRIu64 " of the %" PRIu64 " MiB asked for could be allocated", held / MIB,
-                            self->wanted_bytes / MIB);
+        return json_sprintf("only %" PRIu64 " of the %" PRIu64 " MiB asked for could be allocated",
+                            held / MIB, self->wanted_bytes / MIB);
     if (!info->integrated && has_default_size(self->settings) &&
         self->free_bytes < info->memory_bytes / 2)
-        return json_sprintf("only %" PRIu64 " of the device's %" PRIu64 " MiB were free", self->free_bytes / MIB,
-                            info->memory_bytes / MIB);
+        return json_sprintf("only %" PRIu64 " of the device's %" PRIu64 " MiB were free",
+                            self->free_bytes / MIB, info->memory_bytes / MIB);
     if (info->backend != AW_BACKEND_CPU && held < 2 * info->l2_cache_bytes)
-        return json_sprintf("%" PRIu64 " MiB is too little to get past a cache of %" PRIu64 " MiB", held / MIB,
-                            info->l2_cache_bytes / MIB);
+        return json_sprintf("%" PRIu64 " MiB is too little to get past a cache of %" PRIu64 " MiB",
+                            held / MIB, info->l2_cache_bytes / MIB);
     return NULL;
 }
 

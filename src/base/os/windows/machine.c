@@ -56,7 +56,7 @@ static const char *intern(char *text) {
     static struct kept {
         struct kept *next;
         char *text;
-    } *all_kept;
+    } * all_kept;
     os_lock(&lock);
     struct kept *found = all_kept;
     while (found && strcmp(found->text, text) != 0) found = found->next;

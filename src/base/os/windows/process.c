@@ -58,9 +58,9 @@ static wchar_t *command_line(const char *const *arguments) {
 static HANDLE job;
 
 static void create_job(void) {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
     job = CreateJobObjectW(NULL, NULL);
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
@@ -81,13 +81,12 @@ static int create_process(const wchar_t *path, wchar_t *line, HANDLE standard[3]
     /* If the host program has no console, a window would flash up. */
     DWORD flags = EXTENDED_STARTUPINFO_PRESENT | (GetConsoleCP() ? 0 : CREATE_NO_WINDOW);
     PROCESS_INFORMATION started;
-    bool is_started =
-        UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, standard,
-                                  3 * sizeof *standard, NULL, NULL) &&
-        UpdateProcThreadAttribute(attributes, 0, ATTRIBUTE_JOB_LIST, &job, sizeof job, NULL,
-                                  NULL) &&
-        CreateProcessW(path, line, NULL, NULL, TRUE, flags, NULL, NULL, &start.StartupInfo,
-                       &started);
+    bool is_started = UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                                standard, 3 * sizeof *standard, NULL, NULL) &&
+                      UpdateProcThreadAttribute(attributes, 0, ATTRIBUTE_JOB_LIST, &job, sizeof job,
+                                                NULL, NULL) &&
+                      CreateProcessW(path, line, NULL, NULL, TRUE, flags, NULL, NULL,
+                                     &start.StartupInfo, &started);
     int error = is_started ? 0 : last_system_error();
     DeleteProcThreadAttributeList(attributes);
     if (!is_started) return error;
