@@ -9,7 +9,7 @@ static const char matrix[] = "%%MatrixMarket matrix coordinate real symmetric\r\
 
 static process burn(const char *option, const char *value) {
     return process_run(AW_NAMES(ANYWARP, "burn", "1", "--device=hip:0", "--tests=memory",
-                                "--memory=4M", "--json", option, value),
+                                "--memory=8M", "--json", option, value),
                        NULL);
 }
 

@@ -46,6 +46,18 @@ TEST(search_for_what_a_dll_needs_leaves_it_out_too) {
     OK(open_named("hipblas.dll", blas, &found));
 }
 
+/* That is how cuBLASLt is found, through cuBLAS. */
+TEST(search_for_a_symbol_takes_in_what_a_dll_links_to) {
+    void *blas = os_library_open(DOUBLES "/7/libhipblas.dll"),
+         *runtime = os_library_if_loaded(HIP_7);
+    assert_true(blas && runtime);
+    assert_null(GetProcAddress(blas, "hipSetDevice"));
+    assert_non_null(os_library_symbol(blas, "hipSetDevice"));
+    assert_ptr_equal(os_library_symbol(blas, "hipSetDevice"),
+                     GetProcAddress(runtime, "hipSetDevice"));
+    assert_null(os_library_symbol(runtime, "hipblasCreate"));
+}
+
 TEST(search_by_the_command_ignores_a_planted_driver) {
     enter(BUILD_DIR "/tests/loader/cuda_old/bin");
     process devices = process_run(AW_NAMES(ANYWARP, "devices"), NULL);

@@ -80,7 +80,7 @@ void *os_library_open(const char *path);
 void *os_library_if_loaded(const char *name);
 const char *os_library_error(void);
 bool os_library_is_absent(const char *path, const char *error); /* or else it is there, but bad */
-void *os_library_symbol(void *library, const char *name);
+void *os_library_symbol(void *library, const char *name); /* in it, or in one that it links to */
 bool os_library_path(void *library, char path[OS_PATH_MAX]);
 
 /* Lets the libraries in a folder load each other by name. It affects the whole process. */

@@ -97,8 +97,21 @@ bool os_library_is_absent(const char *path, const char *error) {
     return (void)path, (void)error, failure.is_absence;
 }
 
+/* A list that ends with an empty name. NULL if the DLL needs no other. */
+static const IMAGE_IMPORT_DESCRIPTOR *imports_of(const char *base) {
+    const IMAGE_NT_HEADERS *headers = (void *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
+    DWORD at = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    return at ? (void *)(base + at) : NULL;
+}
+
 void *os_library_symbol(void *library, const char *name) {
-    return (void *)GetProcAddress(library, name);
+    FARPROC found = GetProcAddress(library, name);
+    const IMAGE_IMPORT_DESCRIPTOR *import = imports_of(library);
+    for (; !found && import && import->Name; import++) {
+        HMODULE needed = GetModuleHandleA((const char *)library + import->Name);
+        if (needed) found = GetProcAddress(needed, name);
+    }
+    return (void *)found;
 }
 
 bool module_path(HMODULE module, char path[OS_PATH_MAX]) {
