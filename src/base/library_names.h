@@ -1,5 +1,5 @@
 /* The file names of the libraries that anywarp loads. A macro may list several, best first. In a
- * DLL's name, ? stands for any character, and the latest version that matches is taken. */
+ * DLL's name, * stands for any text, and the latest version that matches is taken. */
 #ifndef BASE_LIBRARY_NAMES_H
 #define BASE_LIBRARY_NAMES_H
 
@@ -58,12 +58,13 @@
 #define CUSOLVER_11 "cusolver64_11.dll"
 #define CUSPARSE_12 "cusparse64_12.dll"
 
-/* hipRTC's name has HIP's minor version too, and those of AMD's maths libraries have none. */
+/* hipRTC's name has HIP's minor version too, in two or three digits. Those of AMD's maths libraries
+ * have no version. */
 #define HIP_7 "amdhip64_7.dll"
 #define HIP_6 "amdhip64_6.dll"
 #define HIP_OTHERS "amdhip64_8.dll", "amdhip64.dll"
-#define HIPRTC_7 "hiprtc07??.dll"
-#define HIPRTC_6 "hiprtc06??.dll"
+#define HIPRTC_7 "hiprtc07*.dll"
+#define HIPRTC_6 "hiprtc06*.dll"
 #define HIPBLAS_3 "libhipblas.dll", "hipblas.dll"
 #define HIPBLAS_2 "hipblas.dll"
 #define HIPSOLVER_1 "hipsolver.dll", "libhipsolver.dll"

@@ -68,6 +68,8 @@ TEST(search_by_the_command_ignores_a_planted_driver) {
 }
 
 TEST(search_takes_the_latest_minor_version) {
+    assert_true(name_matches(HIPRTC_7, "hiprtc07013.dll"));
+    assert_false(name_matches(HIPRTC_7, "hiprtc-builtins0701.dll"));
     const char *folder = temporary_folder();
     for (const char *const *version = AW_NAMES("0702", "0715", "0800"); *version; version++)
         copy_file(DRIVER, text_of("%s/hiprtc%s.dll", folder, *version));

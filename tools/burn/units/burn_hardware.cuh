@@ -71,8 +71,8 @@ __device__ inline ints<4> multiply_vectors(int a, int b, ints<4> sums) {
 #elif defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
 #define UNIFORM_DEPTH 32
 __device__ inline ints<4> multiply_vectors(int a, int b, ints<4> sums) {
-    return __builtin_amdgcn_mfma_i32_16x16x32_i8(aw_bits_as<long>(ints<2>(a)),
-                                                 aw_bits_as<long>(ints<2>(b)), sums, 0, 0, 0);
+    return __builtin_amdgcn_mfma_i32_16x16x32_i8(aw_bits_as<int64_t>(ints<2>(a)),
+                                                 aw_bits_as<int64_t>(ints<2>(b)), sums, 0, 0, 0);
 }
 #elif defined(__GFX11__) && AW_WARP_SIZE == 32
 #define UNIFORM_DEPTH 16

@@ -40,9 +40,9 @@ static bool keep_path(void *last, const char *path) {
     return snprintf(last, OS_PATH_MAX, "%s", path) > 0;
 }
 
-/* Of several that match, the last is the latest version. */
+/* Of several that match, the last by name, which is the latest version. */
 static HMODULE load_match(const char *pattern) {
-    if (!strchr(os_path_name(pattern), '?')) return load(pattern);
+    if (!strchr(os_path_name(pattern), '*')) return load(pattern);
     char last[OS_PATH_MAX] = "";
     os_each_match(pattern, keep_path, last);
     return load(last);
