@@ -14,9 +14,21 @@ static const char *const *names(const backend_device *device) {
     return uses_hipblas_3(device) ? third : second;
 }
 
+/* On Windows both releases are called hipblas.dll, and a driver may bring both runtimes. */
+static aw_status check_runtime(const library *found, const backend_device *device) {
+    const library *runtime = &((const gpu_device *)device)->vendor->runtime;
+    const void *linked = os_library_symbol(found->handle, "hipSetDevice");
+    if (!linked || linked == os_library_symbol(runtime->handle, "hipSetDevice")) return AW_OK;
+    return fail(AW_ERROR_VERSION,
+                "%s belongs with another HIP than %s. Name a folder that has both of one release "
+                "in ANYWARP_LIBRARY_PATH",
+                found->path, runtime->path);
+}
+
 static aw_status adapt(const library *found, const backend_device *device, blas_api *api) {
     static const library_symbol second[] = {HIPBLAS_2_SYMBOLS(BLAS_SYMBOL){0}};
     static const library_symbol third[] = {HIPBLAS_3_SYMBOLS(BLAS_SYMBOL){0}};
+    if (OS_IS_WINDOWS) TRY(check_runtime(found, device));
     TRY(library_bind(found, second, api));
     return !api->gemm_ex && uses_hipblas_3(device) ? library_bind(found, third, api) : AW_OK;
 }
