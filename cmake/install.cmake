@@ -28,7 +28,7 @@ file(RELATIVE_PATH prefix_to_libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL
 file(RELATIVE_PATH prefix_to_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 string(REGEX REPLACE "/$" "" libdir_to_prefix "${libdir_to_prefix}")
 # Outside /usr, a program would not find the library when it starts.
-if(NOT CMAKE_INSTALL_PREFIX STREQUAL /usr)
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL /usr AND NOT WIN32)
     set(run_path [[ -Wl,-rpath,${libdir}]])
 endif()
 foreach(name anywarp anywarp-simple-gpu)

@@ -1,4 +1,7 @@
 # `cpack` makes a .deb and a tarball that works wherever it is unpacked.
+if(WIN32)
+    return()
+endif()
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "One C library and one binary for any GPU")
 set(CPACK_PACKAGE_DESCRIPTION

@@ -1,8 +1,9 @@
-# What the build does differently on each operating system. It sets os_folder, of src/base/os, and
-# system_libraries.
+# What the build does differently on each operating system. It sets os_folder, of src/base/os,
+# system_libraries, and system_flags, which names those for pkg-config.
 if(WIN32)
     set(os_folder windows)
     set(system_libraries advapi32)
+    set(system_flags -ladvapi32)
     add_compile_definitions(_WIN32_WINNT=0x0A00 _POSIX_THREAD_SAFE_FUNCTIONS)
     include_directories(SYSTEM ${PROJECT_SOURCE_DIR}/src/base/os/windows/include)
     # GCC cannot align the stack for AVX here, but spills its registers as if it had.
@@ -14,6 +15,7 @@ else()
     find_package(Threads REQUIRED)
     set(os_folder posix)
     set(system_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
+    set(system_flags "-pthread -ldl -lm")
 endif()
 
 # Makes a DLL export the names that a file lists, and nothing else.
