@@ -8,7 +8,8 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#ifdef __MINGW32__ /* where "printf" means Microsoft's, which lacks %zu */
+#if defined(__MINGW32__) && \
+    !defined(__clang__) /* where "printf" means Microsoft's, which lacks %zu */
 #define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
 #else
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))

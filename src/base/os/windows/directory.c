@@ -59,6 +59,7 @@ static int create_private(const char *path) {
     return error || CreateDirectoryW(wide, private_access()) ? error : last_system_error();
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each part of the path
 int os_directory_create(const char *path) {
     int error = create_private(path);
     const char *name = os_path_name(path);
@@ -86,6 +87,7 @@ int os_directory_create_temporary(char path[OS_PATH_MAX]) {
     return temporary_directory_create("anywarp", path);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each part of the path
 void os_directory_remove(const char *path) {
     wchar_t wide[OS_PATH_MAX];
     if (path_to_utf16(path, wide) != 0 || DeleteFileW(wide)) return;
@@ -109,6 +111,7 @@ bool os_cache_directory(char path[OS_PATH_MAX]) {
 }
 
 /* Expands the first part of the pattern from `done` on that has a wildcard. False means stop. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each part of the path
 static bool visit_matches(const char *pattern, size_t done,
                           bool (*visit)(void *context, const char *path), void *context) {
     const char *wildcard = strpbrk(pattern + done, "*?");

@@ -156,9 +156,10 @@ int os_run(const void *image, size_t size, const char *const *arguments, const c
     snprintf(image_path, sizeof image_path, "%s.exe", log);
     int error = path_to_utf16(log, wide);
     if (error || (image && (error = os_file_replace(image_path, image, size, true)))) return error;
-    HANDLE process, output = CreateFileW(wide, GENERIC_WRITE,
-                                         FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                         NULL, CREATE_ALWAYS, 0, NULL);
+    HANDLE process = NULL,
+           output = CreateFileW(wide, GENERIC_WRITE,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                CREATE_ALWAYS, 0, NULL);
     if (output == INVALID_HANDLE_VALUE) return last_system_error();
     error = spawn(image ? image_path : arguments[0], arguments, output, output, &process);
     CloseHandle(output);

@@ -82,7 +82,7 @@ void *os_library_if_loaded(const char *name) {
     HMODULE all[1024], held;
     DWORD bytes = 0;
     EnumProcessModules(GetCurrentProcess(), all, sizeof all, &bytes);
-    for (size_t i = 0; i < min(bytes, sizeof all) / sizeof *all; i++) {
+    for (size_t i = 0; i < min(bytes, sizeof all) / sizeof(void *); i++) {
         char path[OS_PATH_MAX];
         if (module_path(all[i], path) && name_matches(name, os_path_name(path)) &&
             GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (void *)all[i], &held))
@@ -161,7 +161,8 @@ const char *os_image_load(const void *bytes, size_t size, os_image *image) {
     int error = temporary_directory_create(IMAGE_FOLDER_PREFIX, path);
     if (error) return os_error_text(error);
     remove_stale_images(path);
-    strcat(path, "/" IMAGE_NAME);
+    size_t length = strlen(path);
+    snprintf(path + length, sizeof path - length, "/" IMAGE_NAME);
     error = os_file_replace(path, bytes, size, true);
     *image = (os_image){.library = error ? NULL : os_library_open(path)};
     if (image->library) return NULL;

@@ -18,11 +18,12 @@ typedef void *os_thread;    /* HANDLE */
 #define OS_ONCE_INIT NULL
 
 /* Inline, as on POSIX, so that the libraries above anywarp's DLL can use them too. */
+// NOLINTBEGIN(readability-redundant-declaration)
 struct _RTL_SRWLOCK;
 struct _RTL_CONDITION_VARIABLE;
 struct _RTL_RUN_ONCE;
-__declspec(dllimport) void AcquireSRWLockExclusive(struct _RTL_SRWLOCK *);
-__declspec(dllimport) void ReleaseSRWLockExclusive(struct _RTL_SRWLOCK *);
+void AcquireSRWLockExclusive(struct _RTL_SRWLOCK *);
+void ReleaseSRWLockExclusive(struct _RTL_SRWLOCK *);
 __declspec(dllimport) int SleepConditionVariableSRW(struct _RTL_CONDITION_VARIABLE *,
                                                     struct _RTL_SRWLOCK *, unsigned long,
                                                     unsigned long);
@@ -32,6 +33,7 @@ __declspec(dllimport) int InitOnceBeginInitialize(struct _RTL_RUN_ONCE *, unsign
                                                   void **);
 __declspec(dllimport) int InitOnceComplete(struct _RTL_RUN_ONCE *, unsigned long, void *);
 __declspec(dllimport) int SwitchToThread(void);
+// NOLINTEND(readability-redundant-declaration)
 
 static inline void os_lock(os_mutex *mutex) { AcquireSRWLockExclusive((void *)mutex); }
 static inline void os_unlock(os_mutex *mutex) { ReleaseSRWLockExclusive((void *)mutex); }

@@ -23,7 +23,8 @@ void os_program_begin(int *argc, char ***argv) {
     int count;
     wchar_t **wide, **environment;
     if (__wgetmainargs(&count, &wide, &environment, false, &(int){0}) != 0) return;
-    char **arguments = calloc((size_t)count + 1, sizeof *arguments);
+    static char **arguments; /* they last as long as the program */
+    arguments = calloc((size_t)count + 1, sizeof *arguments);
     for (int i = 0; i < count; i++)
         if (!arguments || !(arguments[i] = to_utf8(wide[i]))) return;
     *argc = count;

@@ -77,11 +77,19 @@ bool path_to_utf8(const wchar_t *wide, char path[OS_PATH_MAX]) {
 }
 
 bool name_matches(const char *pattern, const char *name) {
-    if (*pattern == '*')
-        return name_matches(pattern + 1, name) || (*name && name_matches(pattern, name + 1));
-    if (!*pattern || !*name) return *pattern == *name;
-    return (*pattern == '?' || tolower((unsigned char)*pattern) == tolower((unsigned char)*name)) &&
-           name_matches(pattern + 1, name + 1);
+    const char *after_star = NULL, *tried = NULL;
+    while (*name) {
+        if (*pattern == '*')
+            after_star = ++pattern, tried = name;
+        else if (*pattern == '?' ||
+                 tolower((unsigned char)*pattern) == tolower((unsigned char)*name))
+            pattern++, name++;
+        else if (after_star) /* the latest star takes one more character */
+            pattern = after_star, name = ++tried;
+        else
+            return false;
+    }
+    return !pattern[strspn(pattern, "*")];
 }
 
 void *memmem(const void *bytes, size_t size, const void *part, size_t part_size) {
