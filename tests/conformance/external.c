@@ -70,6 +70,20 @@ TEST(external_memory_has_bounds_and_is_not_for_aw_free) {
     assert_int_equal(close(fd), 0);
 }
 
+TEST(external_memory_takes_options_that_end_before_the_win32_handle) {
+    need_file_imports();
+    int fd = numbered_file();
+    aw_external_memory_options old = {.struct_size =
+                                          offsetof(aw_external_memory_options, win32_handle),
+                                      .fd = fd,
+                                      .allocation_bytes = FILE_BYTES,
+                                      .win32_handle = &old};
+    aw_external_memory *memory;
+    OK(aw_external_memory_import(device, &old, &memory));
+    aw_external_memory_destroy(memory);
+    assert_int_equal(close(fd), 0);
+}
+
 TEST(external_memory_refuses_unfit_files) {
     need_file_imports();
     int fd = numbered_file();
@@ -94,6 +108,7 @@ TEST(external_memory_refuses_bad_options) {
     INVALID("offset", IMPORT(.fd = fd, .allocation_bytes = 64, .offset = 2, .bytes = SIZE_MAX));
     INVALID("unknown flag", IMPORT(.fd = fd, .allocation_bytes = 64, .flags = 2));
     INVALID("not an open file descriptor", IMPORT(.fd = -1, .allocation_bytes = 64));
+    INVALID("only on Windows", IMPORT(.fd = fd, .allocation_bytes = 64, .win32_handle = &fd));
     INVALID("options is NULL", aw_external_memory_import(device, NULL, &memory));
     assert_null(memory);
     assert_null(aw_external_memory_pointer(memory));

@@ -66,7 +66,8 @@ TEST(a_file_that_does_not_load_is_not_called_absent) {
 }
 
 TEST(an_install_prefix_is_searched) {
-    if (aw_backend_probe(AW_BACKEND_HIP) == AW_ERROR_NO_DEVICE)
+    /* Wine has none, and MinGW registers tests in reverse: the next has loaded one by now. */
+    if (!OS_IS_WINDOWS && aw_backend_probe(AW_BACKEND_HIP) == AW_ERROR_NO_DEVICE)
         skip_because("this machine's own HIP would be found first");
     CONTAINS(reason_for(AW_BACKEND_HIP, "ROCM_PATH=" DRIVERS "hip_6"), "hip_6" LIB "/" HIP_6);
 }

@@ -12,11 +12,19 @@ set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double)
 set(over_hip_6 ANYWARP_LIBRARY_PATH=${doubles}/6 ANYWARP_CACHE_DIR=${doubles}/6/cache)
 set(over_hip_7 ANYWARP_LIBRARY_PATH=${doubles}/7 ANYWARP_CACHE_DIR=${doubles}/7/cache)
 
+# The command as it is built where CAMD and zlib are not found: these objects displace the others.
+add_executable(anywarp_bare ${PROJECT_SOURCE_DIR}/tools/main.c
+               ${PROJECT_SOURCE_DIR}/tools/solve/byte_source.c
+               ${PROJECT_SOURCE_DIR}/src/cholesky/analysis/minimum_degree.c)
+target_link_libraries(anywarp_bare PRIVATE anywarp_tools)
+
 anywarp_test_program(windows_tests)
 anywarp_test(windows_system COMMAND windows_tests file_*|module_*|search_*|worker_*)
 anywarp_test(windows_commands COMMAND windows_tests command_* ENVIRONMENT ${over_hip_7})
 anywarp_test(windows_hip_6 COMMAND windows_tests hip_* ENVIRONMENT ${over_hip_6})
 anywarp_test(windows_hip_7 COMMAND windows_tests hip_* ENVIRONMENT ${over_hip_7})
+anywarp_test(windows_runtime_alone COMMAND windows_tests missing_companions_*)
+anywarp_test(windows_mixed_releases COMMAND windows_tests missing_blas_*)
 
 # A part of the conformance suite.
 set(parts main memory stream launch)
@@ -27,8 +35,8 @@ set(runtime "memory_*|stream_*|event_*")
 anywarp_test(windows_cpu COMMAND windows_conformance --device cpu
              "${runtime}|kernel_*_loses_the_device|kernel_gets_all_*")
 foreach(major 6 7)
-    anywarp_test(windows_hip_${major}_runtime COMMAND windows_conformance --device hip:0 ${runtime}
-                 ENVIRONMENT ${over_hip_${major}})
+    anywarp_test(windows_hip_${major}_runtime COMMAND windows_conformance --device hip:0
+                 --exclusive ${runtime} ENVIRONMENT ${over_hip_${major}})
 endforeach()
 
 add_executable(square_with_dll ${PROJECT_SOURCE_DIR}/examples/square.c)

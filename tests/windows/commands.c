@@ -1,12 +1,6 @@
 /* The commands, with the doubles of HIP 7 in reach. */
 #include "windows/tests.h"
 
-#include <jansson.h>
-#include <math.h>
-
-static const char matrix[] = "%%MatrixMarket matrix coordinate real symmetric\r\n"
-                             "3 3 5\r\n1 1 4\r\n2 1 1\r\n2 2 3\r\n3 2 1\r\n3 3 2\r\n";
-
 static process burn(const char *option, const char *value) {
     return process_run(AW_NAMES(ANYWARP, "burn", "1", "--device=hip:0", "--tests=memory",
                                 "--memory=8M", "--json", option, value),
@@ -21,7 +15,8 @@ TEST(command_burn_passes_and_its_record_can_be_read) {
     assert_null(strchr(burned.out, '\r'));
     process report = process_run(AW_NAMES(ANYWARP, "report", "--json", record), NULL);
     EXITS(report, 0);
-    CONTAINS(report.out, "\"id\": \"hip:0\"");
+    CONTAINS(report.out, FOREIGN ".json");
+    CONTAINS(report.out, "\"id\":\"hip:0\"");
 }
 
 TEST(command_burn_sees_a_flipped_bit_and_a_crash) {
@@ -29,22 +24,6 @@ TEST(command_burn_sees_a_flipped_bit_and_a_crash) {
     EXITS(flipped, 1);
     EXITS(crashed, 1);
     CONTAINS(crashed.out, "the worker ended with");
-}
-
-TEST(command_solve_needs_no_compiler_blas_or_ordering_library) {
-    const char *path = text_of("%s\\" FOREIGN ".mtx", temporary_folder());
-    assert_int_equal(os_file_replace(path, matrix, strlen(matrix), false), 0);
-    process solved = process_run(AW_NAMES(ANYWARP, "solve", "--device=cpu", "--json", path),
-                                 AW_NAMES("PATH", "WINEPATH"));
-    EXITS(solved, 0);
-    json_t *all = json_loads(solved.out, 0, NULL);
-    assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
-    json_decref(all);
-
-    process dissected =
-        process_run(AW_NAMES(ANYWARP, "solve", "--device=cpu", "--ordering=nd", path), NULL);
-    assert_int_not_equal(dissected.exit_status, 0);
-    CONTAINS(dissected.err, "needs METIS");
 }
 
 TEST(command_compile_follows_includes_and_names_a_missing_compiler) {

@@ -32,12 +32,15 @@ TEST(hip_and_the_cpu_import_memory_by_its_handle) {
     for (const char *const *id = AW_NAMES("hip:0", "cpu"); *id; id++) {
         use(*id);
         volatile uint64_t *words;
+        int handles = open_handles();
         HANDLE handle = export(&words);
+        assert_int_equal(open_handles(), handles + 1);
         aw_external_memory *memory;
         FAILS(AW_ERROR_INVALID_ARGUMENT, "win32_handle", IMPORT(.fd = 1, .allocation_bytes = 8));
         assert_int_not_equal(IMPORT(.win32_handle = handle, .allocation_bytes = 2 * BYTES), AW_OK);
         OK(IMPORT(.win32_handle = handle, .allocation_bytes = BYTES, .offset = 80));
         assert_true(CloseHandle(handle));
+        assert_int_equal(open_handles(), handles);
 
         uint64_t *imported = aw_external_memory_pointer(memory);
         words[10] = 42;
@@ -50,11 +53,13 @@ TEST(hip_and_the_cpu_import_memory_by_its_handle) {
 }
 
 static aw_semaphore *import_semaphore(aw_semaphore_kind kind, volatile uint64_t **state) {
+    int handles = open_handles();
     HANDLE handle = export(state);
     aw_semaphore *semaphore;
     OK(aw_semaphore_import(device, AW_SEMAPHORE_OPTIONS(.win32_handle = handle, .kind = kind),
                            &semaphore));
     assert_true(CloseHandle(handle));
+    assert_int_equal(open_handles(), handles);
     return semaphore;
 }
 

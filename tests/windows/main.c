@@ -9,6 +9,14 @@ void copy_file(const char *from, const char *to) {
     free(bytes);
 }
 
+/* Wine's GetProcessHandleCount gives 0. Handles are small multiples of four. */
+int open_handles(void) {
+    int count = 0;
+    for (uintptr_t handle = 4; handle < 2048; handle += 4)
+        count += GetHandleInformation((HANDLE)handle, &(DWORD){0});
+    return count;
+}
+
 int main(int argc, char **argv) {
     os_program_begin(&argc, &argv);
     if (argc > 2 && !strcmp(argv[1], "worker")) return play_worker(argv[2], argv + 3);

@@ -5,7 +5,7 @@
 #include "base/os/windows/win32.h"
 #include "support/process.h"
 
-#define ANYWARP BUILD_DIR "/bin/anywarp.exe"
+#define ANYWARP (BUILD_DIR "/bin/anywarp.exe")
 #define DOUBLES BUILD_DIR "/tests/hip_double"
 
 /* No code page of Windows's has all of it. */
@@ -15,5 +15,6 @@
 int play_worker(const char *role, char **arguments);
 
 void copy_file(const char *from, const char *to);
+int open_handles(void);
 
 #endif

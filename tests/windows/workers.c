@@ -72,6 +72,24 @@ TEST(worker_gets_its_arguments_and_sends_bytes_as_they_are) {
     assert_string_equal(ending_of(&worker), "exit status 7");
 }
 
+static void run_two_programs(void) {
+    os_worker worker = start("echo");
+    hear(&worker, true);
+    assert_string_equal(ending_of(&worker), "exit status 7");
+    os_exit exit;
+    const char *log = text_of("%s/" FOREIGN, temporary_folder());
+    assert_int_equal(os_run(NULL, 0, AW_NAMES(ANYWARP, "--help"), log, &exit), 0);
+    CONTAINS(contents_of(log), "burn");
+    assert_int_equal(os_run(NULL, 0, AW_NAMES("C:/absent.exe"), log, &exit), ENOENT);
+}
+
+TEST(worker_and_other_programs_leave_no_handle_open) {
+    run_two_programs(); /* the first makes the job, which stays */
+    int handles = open_handles();
+    run_two_programs();
+    assert_int_equal(open_handles(), handles);
+}
+
 TEST(worker_that_crashes_is_told_apart) {
     os_worker worker = start("crash");
     assert_string_equal(ending_of(&worker), "exception 0xC0000005 (access violation)");

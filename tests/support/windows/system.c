@@ -16,9 +16,11 @@ void let_crashes_end_the_program(void) {
 }
 
 bool test_is_chosen(const char *pattern, const char *name) {
-    int length = (int)strcspn(pattern, "|");
-    return name_matches(text_of("%.*s", length, pattern), name) ||
-           (pattern[length] && test_is_chosen(pattern + length + 1, name));
+    for (int length; *pattern; pattern += length + (pattern[length] == '|')) {
+        length = (int)strcspn(pattern, "|");
+        if (name_matches(text_of("%.*s", length, pattern), name)) return true;
+    }
+    return false;
 }
 
 static FILE *scratch_file(void) {
@@ -32,6 +34,7 @@ static FILE *scratch_file(void) {
 static HANDLE handle_of(FILE *file) { return (HANDLE)_get_osfhandle(_fileno(file)); }
 
 /* A child gets this process's environment, so that is changed while it starts. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each setting
 static int spawn_with(const char *const *settings, const char *const *arguments, process *started) {
     if (!settings || !*settings) {
         HANDLE handle = NULL;
