@@ -21,6 +21,7 @@ test_packages := $(build_packages) libcmocka-dev pkg-config gfortran
 sources = $(sort $(shell find include src compat tools tests examples -name '*.[ch]' \
                               -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh'))
 
+# .ci/windows lints these.
 for_windows = src/base/os/windows/% tests/windows/% tests/support/windows/% %/windows.c
 
 # tests/hsa needs the headers in a ROCm install, which .ci/run provides.
