@@ -147,8 +147,7 @@ void os_each_match(const char *pattern, bool (*visit)(void *context, const char 
 
 /* Processes. None is started through a shell. */
 
-/* Called first in main. The arguments are then UTF-8, and the standard streams carry plain bytes.
- */
+/* Called first in main, so that arguments are UTF-8 and standard streams carry plain bytes. */
 void os_program_begin(int *argc, char ***argv);
 
 bool os_find_program(const char *name, char path[OS_PATH_MAX]);

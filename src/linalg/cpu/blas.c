@@ -1,12 +1,13 @@
 #include "linalg/cpu/blas.h"
 
+#define INSTALL_OPENBLAS "Install OpenBLAS" OS_CHOOSE(" (the package libopenblas0-pthread)", "")
+
 const library_search cpu_blas_search = {
     .title = "a BLAS for the CPU",
     .names = AW_NAMES(CPU_BLAS_NAMES),
     .last_resort = AW_NAMES(CPU_BLAS_OTHERS),
     .roots = AW_NAMES("$CONDA_PREFIX", "$MKLROOT"),
-    .remedy = "Install OpenBLAS" OS_CHOOSE(" (the package libopenblas0-pthread)",
-                                           "") ", name another BLAS's file in ANYWARP_CPU_BLAS",
+    .remedy = INSTALL_OPENBLAS ", name another BLAS's file in ANYWARP_CPU_BLAS",
 };
 
 // clang-format off
