@@ -7,7 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -78,22 +77,24 @@ void os_fiber_adopt_thread(os_fiber *fiber) {
 }
 
 bool os_fiber_create(os_fiber *fiber, size_t stack_bytes, void (*run)(void *), void *argument) {
-    /* A guard page costs two mappings, and Linux allows a process 65530 by default. */
-    enum { MAX_GUARD_PAGES = 12000, CACHE_LINE = 64, STAGGER_LINES = 61 };
+    /* A guard costs two mappings, and Linux allows a process 65530 by default. */
+    enum { MAX_GUARDS = 12000, CACHE_LINE = 64, STAGGER_LINES = 61 };
+    /* What -fstack-clash-protection counts on for AArch64, and a whole number of any pages. */
+    enum { GUARD_BYTES = 64 * 1024 };
     static atomic_size_t created;
-    size_t serial = created++, page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t serial = created++;
 
-    size_t bytes = page + stack_bytes + page;
+    size_t bytes = GUARD_BYTES + stack_bytes + (size_t)STAGGER_LINES * CACHE_LINE;
     char *stack = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack == MAP_FAILED) return false;
     madvise(stack, bytes, MADV_NOHUGEPAGE);
-    if (serial < MAX_GUARD_PAGES) mprotect(stack, page, PROT_NONE);
+    if (serial < MAX_GUARDS) mprotect(stack, GUARD_BYTES, PROT_NONE);
 
     /* Tops at the same offset in their pages would all compete for the same cache sets. */
     size_t stagger = serial * 7 % STAGGER_LINES * CACHE_LINE;
-    *fiber = (os_fiber){.stack = stack + page,
-                        .stack_bytes = bytes - page - stagger,
+    *fiber = (os_fiber){.stack = stack + GUARD_BYTES,
+                        .stack_bytes = bytes - GUARD_BYTES - stagger,
                         .run = run,
                         .argument = argument};
     os_fiber_reset(fiber);
