@@ -10,8 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#pragma push_macro("fail") /* the library has its own */
+#undef fail
 #include <cmocka.h>
-#undef fail /* the library has its own */
+#pragma pop_macro("fail")
 #undef fail_msg
 
 #include "base/common.h"
