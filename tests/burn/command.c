@@ -170,11 +170,12 @@ static bool read_proc(const char *path, char *text, int capacity) {
     return is_read;
 }
 
-/* An ended process has no command line, even while it waits to be collected. */
+/* An ended process has no command line, even while it waits to be collected. An emulator's name
+ * may come first. */
 static bool is_running_a_device(long id) {
     char line[256] = "";
     return read_proc(text_of("/proc/%ld/cmdline", id), line, sizeof line) &&
-           !memcmp(line, "anywarp\0burn-worker\0run", sizeof "anywarp\0burn-worker\0run");
+           memmem(line, sizeof line, "\0burn-worker\0run", sizeof "\0burn-worker\0run");
 }
 
 typedef struct search {
