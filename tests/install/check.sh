@@ -26,6 +26,9 @@ nm -g --defined-only "$lib/libanywarp-simple-gpu.a" | awk 'NF == 3 {print $3}' |
 sed -n 's/^[a-z]* \(gpu_[a-z_]*\)(.*/\1/p' "$prefix/include/anywarp-simple-gpu/simple_gpu.h" |
     sort | diff listed -
 
+echo "Each shared library has a record of its ABI"
+for file in "$lib"/*.so; do ls "$source/tests/compatibility/$(basename "$file" .so).abi"; done
+
 echo "The commands and the library need only the C library"
 for file in "$prefix"/bin/anywarp "$prefix"/bin/gpu_burn "$prefix"/bin/gpu-burn "$lib/libanywarp.so"; do
     readelf -d "$file" | grep NEEDED >needed
