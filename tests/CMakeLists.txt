@@ -22,6 +22,12 @@ function(anywarp_test name)
                                             TIMEOUT 900)
 endfunction()
 
+# Stands in for a test that could not be built, so that ctest lists it as skipped.
+function(anywarp_skipped_test name lacking)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "missing: ${lacking}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION missing)
+endfunction()
+
 # A program made of all the C files in the current folder. It may use the insides of the library
 # and the tools, and finds what was built through BUILD_DIR.
 function(anywarp_test_program name)
