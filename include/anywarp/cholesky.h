@@ -41,8 +41,7 @@ typedef struct aw_pattern {
 #define AW_PATTERN(...) AW_OPTIONS_(aw_pattern, __VA_ARGS__)
 
 typedef enum aw_ordering {
-    /* Whichever of the next two is predicted to be faster, or natural if both lack their library.
-     */
+    /* Whichever of the next two is predicted to be faster. Natural, if neither is available. */
     AW_ORDER_AUTOMATIC = 0,
     AW_ORDER_MINIMUM_DEGREE = 1,
     AW_ORDER_NESTED_DISSECTION = 2,
