@@ -52,6 +52,7 @@ module anywarp_constants
   ! kernel.h
   integer, parameter :: AW_COMPILE_FAST_MATH = 1
   integer, parameter :: AW_COMPILE_NO_CACHE = 2
+  integer, parameter :: AW_COMPILE_NO_FUSION = 4
 
   ! blas.h
   character, parameter :: AW_NO_TRANS = 'N'
@@ -73,4 +74,5 @@ module anywarp_constants
   ! sparse.h
   integer, parameter :: AW_CSR_WIDE_INDICES = 1
   integer, parameter :: AW_CSR_ONE_BASED = 2
+  integer, parameter :: AW_CSR_CHANGING = 4
 end module

@@ -1,14 +1,10 @@
 /* Numbering the devices, and opening each when a thread first needs it. None is ever closed. */
 #include "inside.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { MAX_DEVICES = 64 };
+#include "../numbering.h"
 
 static struct {
-    const aw_device_info *infos[MAX_DEVICES];
-    int count;
+    numbering list;
     aw_memory_kind memory;
     site *_Atomic sites[MAX_DEVICES];
 } devices;
@@ -21,34 +17,19 @@ static const char *setting(const char *name, const char *usual) {
     return value && *value && strcmp(value, usual) != 0 ? value : NULL;
 }
 
-static void list_gpus(bool integrated) {
-    const aw_device_info *info;
-    for (size_t i = 0; (info = aw_device_at(i)) && devices.count < MAX_DEVICES; i++)
-        if (info->backend != AW_BACKEND_CPU && info->integrated == integrated)
-            devices.infos[devices.count++] = info;
-}
-
 static void list_devices(void) {
     static const char memory_name[] = "ANYWARP_SIMPLE_GPU_MEMORY";
     const char *memory = setting(memory_name, "device");
     if (memory && strcmp(memory, "managed") != 0)
         give_up(memory_name, "\"%s\" is neither \"device\" nor \"managed\"", memory);
     devices.memory = memory ? AW_MEMORY_MANAGED : AW_MEMORY_DEVICE;
-
-    const char *named = setting("ANYWARP_DEVICE", "best");
-    /* Callers share work out evenly, so an integrated GPU would hold discrete ones back. */
-    if (!named) list_gpus(false);
-    if (!named && !devices.count) list_gpus(true);
-    if (devices.count) return;
-    aw_device *only;
-    insist("ANYWARP_DEVICE", aw_device_open(named, &only));
-    devices.infos[devices.count++] = aw_device_describe(only);
+    insist("ANYWARP_DEVICE", number_devices(&devices.list));
 }
 
 int gpu_ndevices(void) {
     static os_once_flag listed = OS_ONCE_INIT;
     os_once(&listed, list_devices);
-    return devices.infos[0]->backend == AW_BACKEND_CPU ? 0 : devices.count;
+    return devices.list.infos[0]->backend == AW_BACKEND_CPU ? 0 : devices.list.count;
 }
 
 void gpu_set_device(int32_t number) {
@@ -60,7 +41,7 @@ void gpu_set_device(int32_t number) {
 }
 
 static aw_status open_site(site *self) {
-    TRY(aw_device_open(devices.infos[self->number]->id, &self->device));
+    TRY(aw_device_open(devices.list.infos[self->number]->id, &self->device));
     TRY(lanes_create(self));
     devices.sites[self->number] = self;
     return AW_OK;

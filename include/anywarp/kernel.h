@@ -24,6 +24,7 @@ typedef struct aw_header {
 enum {
     AW_COMPILE_FAST_MATH = 1, /* faster and less exact maths */
     AW_COMPILE_NO_CACHE = 2,  /* neither read nor write the disk cache */
+    AW_COMPILE_NO_FUSION = 4, /* a * b + c rounds twice, unless it is written as fma() */
 };
 
 typedef struct aw_compile_options {
@@ -56,7 +57,11 @@ AW_API void aw_bundle_free(void *bytes);
 AW_API aw_status aw_module_load(aw_device *device, const void *bytes, size_t size,
                                 aw_module **module);
 
-/* The same from a file. AW_ERROR_NOT_FOUND if there is none. */
+/* The size that such code claims for itself, for callers that were given none. It trusts the bytes,
+ * so they must be whole. Anything of no known kind is taken for text with a NUL at its end. */
+AW_API size_t aw_image_size(const void *bytes);
+
+/* As aw_module_load, from a file. AW_ERROR_NOT_FOUND if there is none. */
 AW_API aw_status aw_module_load_file(aw_device *device, const char *path, aw_module **module);
 
 /* Waits for the device, and then ends the module, its kernels and its variables. */
@@ -117,6 +122,11 @@ typedef struct aw_arg {
  * older than CUDA 12.4. A kernel has at most 256 parameters. */
 AW_API aw_status aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                            const aw_arg *args);
+
+/* The same with a pointer to each argument, as the vendors take them. Their number and sizes cannot
+ * be checked. */
+AW_API aw_status aw_launch_pointers(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
+                                    void *const *values);
 
 /* AW_ARGS takes expressions, each evaluated once: in C, up to 24 of them. */
 #ifdef __cplusplus

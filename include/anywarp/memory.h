@@ -32,6 +32,24 @@ AW_API aw_status aw_host_register(aw_device *device, void *start, size_t bytes, 
 /* Waits for the device first. */
 AW_API aw_status aw_host_unregister(aw_device *device, void *start);
 
+typedef struct aw_memory_info {
+    size_t struct_size; /* the caller sets this */
+    aw_device *device;
+    struct aw_pool *pool; /* that it is from, or NULL */
+    void *start;          /* of the whole allocation */
+    size_t bytes;
+    void *for_kernels;   /* the pointer that was asked about, as kernels know it; NULL if pinned */
+    aw_memory_kind kind; /* registered memory counts as mapped, and imported as the device's */
+    bool is_registered;
+} aw_memory_info;
+
+/* Tells of the memory that holds `pointer`. False, and no error, unless anywarp allocated,
+ * registered or imported it:
+ *
+ *     aw_memory_info info = {.struct_size = sizeof info};
+ *     if (aw_memory_find(x + 7, &info)) ... */
+AW_API bool aw_memory_find(const void *pointer, aw_memory_info *info);
+
 /* Queues a copy between any two kinds of memory, ordinary host memory included. The ranges must
  * not overlap, nor run past the end of an allocation. With ordinary host memory the call may wait:
  * a source can be reused as soon as it returns, and a destination is filled by the next wait.

@@ -9,6 +9,7 @@ typedef struct aw_csr aw_csr;
 enum {
     AW_CSR_WIDE_INDICES = 1, /* offsets and indices are int64_t, and not int32_t */
     AW_CSR_ONE_BASED = 2,    /* they count from 1, as in Fortran */
+    AW_CSR_CHANGING = 4,     /* they may change between products: see aw_csr_create */
 };
 
 /* The three arrays stay the caller's, in memory that the device can reach. */
@@ -24,7 +25,10 @@ typedef struct aw_csr_options {
 #define AW_CSR_OPTIONS(...) AW_OPTIONS_(aw_csr_options, __VA_ARGS__)
 
 /* Waits for the stream, and checks the offsets and indices, which must not change afterwards. The
- * values may. The matrix can then be used on any stream of that device. */
+ * values may. The matrix can then be used on any stream of that device.
+ *
+ * With AW_CSR_CHANGING this neither waits nor reads them, and works during a capture. Products then
+ * keep no analysis, so they may be slower, and a bad index loses the device. */
 AW_API aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr **matrix);
 
 /* Waits for the device. A graph that uses the matrix must not be launched afterwards. */

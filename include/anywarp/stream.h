@@ -39,6 +39,9 @@ AW_API aw_status aw_stream_wait(aw_stream *stream);
 /* Tells, without waiting, whether that work is done. */
 AW_API aw_status aw_stream_query(aw_stream *stream, bool *done);
 
+/* Whether the stream began or joined a capture that has not ended: see graph.h. */
+AW_API bool aw_stream_is_captured(const aw_stream *stream);
+
 typedef void aw_host_function(void *context);
 
 /* Queues a call on the host, from a thread that is not the caller's. The stream's later work waits

@@ -77,6 +77,12 @@ bool is_bundle(const void *bytes, size_t size) {
     return size >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
 
+size_t bundle_size(const char *bytes) {
+    wire_reader from = {bytes + sizeof magic, HEADER_BYTES - sizeof magic, false};
+    wire_number(&from); /* the version */
+    return HEADER_BYTES + wire_number(&from);
+}
+
 static aw_status read_header(wire_reader *from) {
     if (!is_bundle(from->at, from->left))
         return fail(AW_ERROR_BAD_IMAGE, "it is not an anywarp bundle");

@@ -17,6 +17,9 @@ aw_status bundle_write(const image *images, size_t count, buffer *bytes);
 /* Whether it starts like one. */
 bool is_bundle(const void *bytes, size_t size);
 
+/* What the header of one says that it has, the header included. */
+size_t bundle_size(const char *bytes);
+
 /* `opened` is empty after a failure. */
 aw_status bundle_read(const void *bytes, size_t size, bundle *opened);
 void bundle_free(bundle *opened);

@@ -43,6 +43,7 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *com
         strings_add(command, "-march=%s", is_x86 ? "x86-64" : "armv8-a");
     /* -ffast-math would change how the whole process rounds, as soon as the module loads. */
     if (flags & AW_COMPILE_FAST_MATH) strings_add(command, "-freciprocal-math");
+    if (flags & AW_COMPILE_NO_FUSION) strings_add(command, "-ffp-contract=off");
 }
 
 static aw_status write_files(const workshop *shop, const translation *unit) {

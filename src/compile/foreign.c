@@ -20,6 +20,22 @@ typedef struct span {
     size_t size;
 } span;
 
+typedef struct fatbin_header {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t size;
+} fatbin_header;
+
+typedef struct offload_entry {
+    uint64_t offset, size, name_size;
+} offload_entry;
+
+typedef struct compressed_header {
+    uint32_t magic;
+    uint16_t version, method;
+    uint64_t size, rest[2];
+} compressed_header;
+
 static bool holds(span file, uint64_t offset, uint64_t size) {
     return offset <= file.size && size <= file.size - offset;
 }
@@ -46,14 +62,17 @@ static aw_status add_image(bundle *to, span code, const char *target, image **ad
     return image_set_code(*added, code.bytes, code.size);
 }
 
+/* NVIDIA has types of its own for memory that takes no room in the file. */
+static bool is_in_file(const Elf64_Shdr *section) {
+    return section->sh_type != SHT_NOBITS && section->sh_type < SHT_LOPROC;
+}
+
 static bool holds_sections(span file, const Elf64_Ehdr *header) {
     for (size_t i = 0; i < header->e_shnum; i++) {
         Elf64_Shdr section;
         if (!copy_out(file, header->e_shoff + i * sizeof section, &section, sizeof section))
             return false;
-        /* NVIDIA has types of its own for memory that takes no room in the file. */
-        bool is_in_file = section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOPROC;
-        if (is_in_file && !holds(file, section.sh_offset, section.sh_size)) return false;
+        if (is_in_file(&section) && !holds(file, section.sh_offset, section.sh_size)) return false;
     }
     return true;
 }
@@ -115,11 +134,7 @@ static aw_status read_elf(span file, bundle *to) {
 
 /* Its entries may be compressed, so the driver chooses among them. */
 static aw_status read_fatbin(span file, bundle *to) {
-    struct {
-        uint32_t magic;
-        uint16_t version, header_size;
-        uint64_t size;
-    } header;
+    fatbin_header header;
     struct {
         uint16_t kind, version;
         uint32_t header_size;
@@ -138,9 +153,7 @@ static aw_status read_fatbin(span file, bundle *to) {
 }
 
 static aw_status read_offload_bundle(span file, bundle *to) {
-    struct {
-        uint64_t offset, size, name_size;
-    } entry;
+    offload_entry entry;
     uint64_t count, at = strlen(OFFLOAD_MAGIC), total = 0;
     if (!copy_out(file, at, &count, sizeof count)) return cut_short("offload bundle");
     for (at += sizeof count; count > 0; count--, at += sizeof entry + entry.name_size) {
@@ -158,19 +171,20 @@ static aw_status read_offload_bundle(span file, bundle *to) {
     return to->count ? AW_OK : bad_image("the offload bundle holds no AMD code object");
 }
 
-/* HIP unpacks it. Its size takes 4 bytes in version 2, and 8 in version 3. */
+/* It takes 4 bytes in version 2, and 8 in version 3. */
+static uint64_t compressed_size(const compressed_header *header) {
+    return header->version == 2 ? (uint32_t)header->size : header->size;
+}
+
+/* HIP unpacks it. */
 static aw_status read_compressed_offload_bundle(span file, bundle *to) {
-    struct {
-        uint32_t magic;
-        uint16_t version, method;
-        uint64_t size, rest[2];
-    } header;
+    compressed_header header;
     if (!copy_out(file, 0, &header, sizeof header)) return cut_short("offload bundle");
     if (header.version != 2 && header.version != 3)
         return bad_image("the offload bundle is compressed in version %u, but only 2 and 3 can be "
                          "checked. Build it with --no-offload-compress",
                          header.version);
-    uint64_t size = header.version == 2 ? (uint32_t)header.size : header.size;
+    uint64_t size = compressed_size(&header);
     if (size < sizeof header || size > file.size) return cut_short("offload bundle");
     return add_image(to, file, TARGET_ANY_AMD, &(image *){0});
 }
@@ -208,4 +222,44 @@ aw_status foreign_read(const void *bytes, size_t size, bundle *opened) {
     aw_status status = read_any((span){bytes, size}, opened);
     if (status != AW_OK) bundle_free(opened);
     return status;
+}
+
+static size_t elf_size(const char *bytes) {
+    Elf64_Ehdr header;
+    memcpy(&header, bytes, sizeof header);
+    if (header.e_ident[EI_CLASS] != ELFCLASS64) return sizeof header;
+    size_t size = MAX(header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr),
+                      header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        Elf64_Shdr section;
+        memcpy(&section, bytes + header.e_shoff + i * sizeof section, sizeof section);
+        if (is_in_file(&section)) size = MAX(size, section.sh_offset + section.sh_size);
+    }
+    return size;
+}
+
+static size_t offload_bundle_size(const char *bytes) {
+    offload_entry entry;
+    uint64_t count, at = strlen(OFFLOAD_MAGIC), size = 0;
+    memcpy(&count, bytes + at, sizeof count);
+    for (at += sizeof count; count > 0; count--, at += sizeof entry + entry.name_size) {
+        memcpy(&entry, bytes + at, sizeof entry);
+        size = MAX(size, entry.offset + entry.size);
+    }
+    return MAX(size, at);
+}
+
+size_t foreign_size(const char *bytes) {
+    span start = {bytes, strnlen(bytes, strlen(OFFLOAD_MAGIC))};
+    if (starts_with(start, ELFMAG)) return elf_size(bytes);
+    if (starts_with(start, OFFLOAD_MAGIC)) return offload_bundle_size(bytes);
+    if (starts_with(start, FATBIN_MAGIC)) {
+        fatbin_header header;
+        memcpy(&header, bytes, sizeof header);
+        return header.header_size + header.size;
+    }
+    if (!starts_with(start, COMPRESSED_OFFLOAD_MAGIC)) return strlen(bytes);
+    compressed_header header;
+    memcpy(&header, bytes, sizeof header);
+    return header.version == 2 || header.version == 3 ? compressed_size(&header) : sizeof header;
 }

@@ -8,4 +8,7 @@
  * wherever they lead, so this checks that those stay inside. `opened` is empty after a failure. */
 aw_status foreign_read(const void *bytes, size_t size, bundle *opened);
 
+/* As aw_image_size. */
+size_t foreign_size(const char *bytes);
+
 #endif

@@ -108,5 +108,6 @@ aw_status nvrtc_run(const compile_target *target, uint64_t flags, rtc_job *job, 
     strings_add(&job->flags, "--device-as-default-execution-space");
     strings_add(&job->flags, "--no-source-include");
     if (flags & AW_COMPILE_FAST_MATH) strings_add(&job->flags, "--use_fast_math");
+    if (flags & AW_COMPILE_NO_FUSION) strings_add(&job->flags, "--fmad=false");
     return rtc_run(*built_for == 's' ? &compiler->cubin : &compiler->ptx, job, result);
 }

@@ -50,7 +50,8 @@ aw_status compile_options_read(const aw_compile_options *given, aw_compile_optio
     if (!options->source) return invalid("the compile options have no source");
     if (!options->kernels || !*options->kernels)
         return invalid("the compile options list no kernels");
-    if (options->flags & ~(uint64_t)(AW_COMPILE_FAST_MATH | AW_COMPILE_NO_CACHE))
+    if (options->flags &
+        ~(uint64_t)(AW_COMPILE_FAST_MATH | AW_COMPILE_NO_CACHE | AW_COMPILE_NO_FUSION))
         return invalid("the compile options hold an unknown flag");
     if (!options->name || !*options->name) options->name = "kernel.cu";
     if (!options->headers) options->headers = no_headers;

@@ -48,6 +48,16 @@ bool token_is(token found, const char *text) {
     return (size_t)(found.end - found.start) == length && !strncmp(found.start, text, length);
 }
 
+bool find_included_name(token at, token *name) {
+    const char *next = token_is(at, "#") ? "include" : token_is(at, "__has_include") ? "(" : NULL;
+    if (!next || !token_is(at = token_from(at.end), next)) return false;
+    const char *start = token_from(at.end).start;
+    if (*start != '"' && *start != '<') return false;
+    const char *last = start + 1 + strcspn(start + 1, *start == '"' ? "\"\r\n" : "<>\r\n");
+    *name = (token){start, last + 1};
+    return *last == (*start == '"' ? '"' : '>');
+}
+
 size_t byte_order_mark_size(const char *text, size_t size) {
     return size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
 }

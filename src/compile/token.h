@@ -13,6 +13,9 @@ typedef struct token {
 token token_from(const char *at);
 bool token_is(token found, const char *text);
 
+/* Given `#` or `__has_include`, finds the "name" or <name> that follows, with its brackets. */
+bool find_included_name(token at, token *name);
+
 /* 3 if the text starts with UTF-8's mark, or else 0. */
 size_t byte_order_mark_size(const char *text, size_t size);
 

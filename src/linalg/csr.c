@@ -23,7 +23,7 @@ static aw_status check_options(const aw_csr_options *given) {
     if (given->format != AW_FORMAT_FP64 && given->format != AW_FORMAT_FP32)
         return invalid("%s: format is %" PRId64 ", but must be AW_FORMAT_FP64 or AW_FORMAT_FP32",
                        caller, given->format);
-    if (given->flags & ~(uint64_t)(AW_CSR_WIDE_INDICES | AW_CSR_ONE_BASED))
+    if (given->flags & ~(uint64_t)(AW_CSR_WIDE_INDICES | AW_CSR_ONE_BASED | AW_CSR_CHANGING))
         return invalid("%s: flags has unknown bits: %#" PRIx64, caller, given->flags);
     TRY(check_count("rows", given->rows, given->flags));
     TRY(check_count("columns", given->columns, given->flags));
@@ -49,7 +49,6 @@ typedef struct index_array {
 
 /* `piece` is host memory for INDICES_AT_A_TIME of them. */
 static aw_status check_indices(aw_stream *stream, const aw_csr *a, index_array array, void *piece) {
-    TRY(check_array(array.name, array.start, array.count, index_size(a)));
     int64_t lowest = a->base;
     for (int64_t first = 0; first < array.count; first += INDICES_AT_A_TIME) {
         int64_t end = MIN(first + INDICES_AT_A_TIME, array.count);
@@ -75,6 +74,9 @@ static aw_status check_arrays(aw_stream *stream, const aw_csr *a) {
         {"column_indices", a->column_indices, a->nonzeros, a->base + a->columns - 1, false},
     };
     TRY(check_array("values", a->values, a->nonzeros, value_size(a)));
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        TRY(check_array(arrays[i].name, arrays[i].start, arrays[i].count, index_size(a)));
+    if (a->is_changing) return AW_OK;
     void *piece = malloc(INDICES_AT_A_TIME * index_size(a));
     aw_status status = piece ? AW_OK : out_of_host_memory();
     for (size_t i = 0; i < COUNT_OF(arrays) && status == AW_OK; i++)
@@ -87,11 +89,11 @@ aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr
     REQUIRE(matrix);
     *matrix = NULL;
     TRY(stream_ready(stream, __func__));
-    TRY(refuse_capture(stream, __func__));
     REQUIRE(options);
     aw_csr_options given;
     TRY(READ_OPTIONS(&given, options, flags));
     TRY(check_options(&given));
+    if (!(given.flags & AW_CSR_CHANGING)) TRY(refuse_capture(stream, __func__));
 
     aw_csr *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
@@ -105,6 +107,7 @@ aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr
                      .values = given.values,
                      .is_double = given.format == AW_FORMAT_FP64,
                      .is_wide = given.flags & AW_CSR_WIDE_INDICES,
+                     .is_changing = given.flags & AW_CSR_CHANGING,
                      .lock = OS_MUTEX_INIT};
     aw_status status = check_arrays(stream, made);
     if (status != AW_OK) return free(made), status;

@@ -11,7 +11,7 @@ struct aw_csr {
     aw_device *device;
     int64_t rows, columns, nonzeros, base;
     const void *row_offsets, *column_indices, *values;
-    bool is_double, is_wide;
+    bool is_double, is_wide, is_changing;
 
     /* What the first products work out, and later ones use. */
     os_mutex lock;

@@ -14,6 +14,7 @@ typedef struct allocation {
     aw_device *device;
     int kind;
     const void *owner; /* who frees it: the device, a pool, an import */
+    char *for_kernels; /* of registered memory */
 } allocation;
 
 static inline bool is_in_a_gpu(const allocation *holder) {

@@ -28,6 +28,8 @@ uint64_t capture_number(const aw_stream *stream) {
     return graph ? graph->number : 0;
 }
 
+bool aw_stream_is_captured(const aw_stream *stream) { return stream && stream->capture; }
+
 static aw_graph *find_capture(const aw_device *device, uint64_t number) {
     aw_graph *graph = device->captures->in_progress;
     while (graph && graph->number != number) graph = graph->next_capture;

@@ -73,21 +73,40 @@ static aw_status check_args(const aw_kernel *kernel, const aw_arg *args, void **
     return AW_OK;
 }
 
+static inline aw_status check_launch(const char *caller, aw_stream *stream, const aw_kernel *kernel,
+                                     const aw_shape *shape, launch_shape *checked) {
+    TRY(stream_ready(stream, caller));
+    if (!kernel || !shape) return invalid("%s: %s is NULL", caller, kernel ? "shape" : "kernel");
+    if (kernel->module->device != stream->device)
+        return invalid("%s was loaded on %s, but the stream is of %s", kernel->name,
+                       device_id(kernel->module->device), device_id(stream->device));
+    return check_shape(kernel, shape, checked);
+}
+
+static inline aw_status queue(aw_stream *stream, aw_kernel *kernel, const launch_shape *shape,
+                              void **values) {
+    if (stream->capture) TRY(capture_keep_module(stream->capture, kernel->module));
+    return BACKEND(stream->device, launch, stream->handle, &kernel->backend, shape, values);
+}
+
 aw_status aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                     const aw_arg *args) {
-    TRY(stream_ready(stream, __func__));
-    REQUIRE(kernel);
-    REQUIRE(shape);
-    aw_device *device = stream->device;
-    if (kernel->module->device != device)
-        return invalid("%s was loaded on %s, but the stream is of %s", kernel->name,
-                       device_id(kernel->module->device), device_id(device));
     launch_shape checked;
     void *values[MAX_KERNEL_ARGS];
-    TRY(check_shape(kernel, shape, &checked));
+    TRY(check_launch(__func__, stream, kernel, shape, &checked));
     TRY(check_args(kernel, args, values));
-    if (stream->capture) TRY(capture_keep_module(stream->capture, kernel->module));
-    return BACKEND(device, launch, stream->handle, &kernel->backend, &checked, values);
+    return queue(stream, kernel, &checked, values);
+}
+
+aw_status aw_launch_pointers(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
+                             void *const *values) {
+    launch_shape checked;
+    TRY(check_launch(__func__, stream, kernel, shape, &checked));
+    if (!values) return aw_launch(stream, kernel, shape, NULL);
+    for (int i = 0; i < kernel->backend.arg_count; i++)
+        if (!values[i])
+            return invalid("%s: argument %d has no value to point at", kernel->name, i + 1);
+    return queue(stream, kernel, &checked, (void **)values);
 }
 
 static aw_status count_blocks(aw_kernel *kernel, size_t threads, size_t shared_bytes,

@@ -21,7 +21,7 @@ aw_status aw_alloc(aw_device *device, aw_memory_kind kind, size_t bytes, void *p
     aw_status status = bytes >> 56 ? fail(AW_ERROR_OUT_OF_MEMORY, "no machine has that much")
                                    : BACKEND(device, alloc, kind, bytes, &start);
     if (status != AW_OK) return allocation_failure(status, device, bytes);
-    status = allocations_add((allocation){start, bytes, device, (int)kind, device});
+    status = allocations_add((allocation){start, bytes, device, (int)kind, device, NULL});
     if (status == AW_OK)
         store_pointer(pointer, start);
     else
@@ -88,7 +88,7 @@ aw_status aw_host_register(aw_device *device, void *start, size_t bytes, void *f
     void *mapped;
     TRY(BACKEND(device, host_register, start, bytes, &mapped));
     aw_status status =
-        allocations_add((allocation){start, bytes, device, MEMORY_REGISTERED, device});
+        allocations_add((allocation){start, bytes, device, MEMORY_REGISTERED, device, mapped});
     if (status != AW_OK) return unregister(device, start), status;
     if (for_kernels) store_pointer(for_kernels, mapped);
     return AW_OK;
@@ -105,4 +105,24 @@ aw_status aw_host_unregister(aw_device *device, void *start) {
                        device_id(device));
     TRY(BACKEND(device, host_unregister, start));
     return waited;
+}
+
+bool aw_memory_find(const void *pointer, aw_memory_info *info) {
+    allocation found;
+    if (!info || !allocations_find(pointer, &found)) return false;
+    aw_memory_info whole = {.struct_size = info->struct_size,
+                            .device = found.device,
+                            .start = found.start,
+                            .bytes = found.bytes,
+                            .for_kernels = found.kind == AW_MEMORY_PINNED ? NULL : (void *)pointer};
+    if (found.kind == MEMORY_REGISTERED) {
+        whole.kind = AW_MEMORY_MAPPED;
+        whole.is_registered = true;
+        whole.for_kernels = found.for_kernels + ((const char *)pointer - found.start);
+    } else if (found.kind != MEMORY_IMPORTED) {
+        whole.kind = (aw_memory_kind)found.kind;
+        if (found.owner != found.device) whole.pool = (struct aw_pool *)found.owner;
+    }
+    memcpy(info, &whole, MIN(info->struct_size, sizeof whole));
+    return true;
 }

@@ -115,6 +115,13 @@ aw_status aw_module_load(aw_device *device, const void *bytes, size_t size, aw_m
     return module_load(device, "the module", bytes, size, module);
 }
 
+size_t aw_image_size(const void *bytes) {
+    enum { LONGER_THAN_ITS_MARK = 16 };
+    if (!bytes) return 0;
+    return is_bundle(bytes, strnlen(bytes, LONGER_THAN_ITS_MARK)) ? bundle_size(bytes)
+                                                                  : foreign_size(bytes);
+}
+
 aw_status aw_module_load_file(aw_device *device, const char *path, aw_module **module) {
     REQUIRE(module);
     *module = NULL;

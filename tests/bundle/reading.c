@@ -60,6 +60,7 @@ TEST(reading_format_1_gives_code_that_still_runs) {
 TEST(reading_says_how_a_bundle_is_damaged) {
     buffer file = read_whole(FIXTURE_PATH);
     aw_module *module;
+    assert_int_equal(aw_image_size(file.bytes), file.size);
     check_cuts(file.bytes, file.size);
     FAILS(AW_ERROR_BAD_IMAGE, "cut short", load_on_the_cpu(file.bytes, file.size - 1, &module));
     file.bytes[file.size / 2] ^= 1;
@@ -111,6 +112,8 @@ TEST(reading_goes_on_to_the_next_image_if_one_is_turned_down) {
 
 static void check_foreign(const void *bytes, size_t size, const char *targets) {
     bundle opened;
+    bool has_its_nul = ((const char *)bytes)[size - 1] == '\0' && strlen(bytes) == size - 1;
+    assert_int_equal(aw_image_size(bytes), size - has_its_nul);
     OK(foreign_read(bytes, size, &opened));
     assert_string_equal(targets_of(&opened, NULL, 0), targets);
     bundle_free(&opened);

@@ -154,6 +154,10 @@ TEST(copy_and_kernels_use_registered_memory) {
     for (int i = 0; i < COUNT; i++) assert_int_equal(copy[i], i >= 4000 && i < 4003 ? i + 5 : i);
     assert_memory_equal(own, copy, sizeof(int[COUNT]));
 
+    aw_memory_info found = {.struct_size = sizeof found};
+    assert_true(aw_memory_find(own + 9, &found) && found.is_registered);
+    assert_ptr_equal(found.for_kernels, mapped + 9);
+
     REFUSED("already", aw_host_register(device, own - 1, 8, NULL));
     REFUSED("live memory", aw_free(device, own));
     REFUSED("registered", aw_host_unregister(device, own + 1));

@@ -62,13 +62,16 @@ TEST(graph_takes_in_streams_that_wait_for_its_events) {
     begin(stream);
     step(stream, kernel, x, 1);
     OK(aw_event_record(event, stream));
+    assert_true(aw_stream_is_captured(stream) && !aw_stream_is_captured(side));
     OK(aw_stream_wait_event(side, event));
+    assert_true(aw_stream_is_captured(side));
     step(side, kernel, x, 2);
     OK(aw_event_record(event, side));
     step(side, kernel, y, 7); /* nothing waits for this but the graph's end */
     OK(aw_stream_wait_event(stream, event));
     step(stream, kernel, x, 3);
     aw_graph *graph = end(stream);
+    assert_false(aw_stream_is_captured(stream) || aw_stream_is_captured(side));
 
     OK(aw_event_wait(event));
     step(side, kernel, y, 5);

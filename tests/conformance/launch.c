@@ -80,6 +80,15 @@ TEST(kernel_templates_headers_defines_and_globals) {
     FAILS(AW_ERROR_NOT_FOUND, "ns::calls", aw_module_global(module, "calls", &calls, NULL));
 }
 
+TEST(kernel_without_fusion_rounds_twice) {
+    aw_module *module = module_of(
+        AW_COMPILE_OPTIONS(.source = "__global__ void k(float *x) { *x = x[0] * x[1] + x[2]; }",
+                           .kernels = AW_NAMES("k"), .flags = AW_COMPILE_NO_FUSION));
+    float *x = upload((float[]){1 + 0x1p-13f, 1 - 0x1p-13f, -1}, sizeof(float[3]));
+    OK(aw_launch(stream, kernel_in(module, "k"), &one_thread, AW_ARGS(x)));
+    assert_true(*(float *)download(x, sizeof *x) == 0); /* fused, it is -0x1p-26 */
+}
+
 TEST(kernel_modules_do_not_share_variables) {
     const aw_compile_options *options =
         AW_COMPILE_OPTIONS(.source = "__device__ int x = 3; __global__ void bump() { x++; }",
@@ -160,6 +169,13 @@ TEST(kernel_bad_launches_are_errors) {
     assert_int_equal(*(int *)download(x, sizeof *x), 0);
     OK(aw_launch(stream, k, &one_thread, good));
     assert_int_equal(*(int *)download(x, sizeof *x), 9);
+
+    long long n = 11;
+    FAILS(AW_ERROR_INVALID_ARGUMENT, "given 0", aw_launch_pointers(stream, k, &one_thread, NULL));
+    FAILS(AW_ERROR_INVALID_ARGUMENT, "argument 2 has no value",
+          aw_launch_pointers(stream, k, &one_thread, (void *[]){&x, NULL}));
+    OK(aw_launch_pointers(stream, k, &one_thread, (void *[]){&x, &n}));
+    assert_int_equal(*(int *)download(x, sizeof *x), 11);
 }
 
 TEST(kernel_gets_all_of_the_shared_memory) {

@@ -15,6 +15,23 @@ TEST(memory_copies_between_every_pair_of_kinds) {
     assert_memory_equal(download(original, bytes), original, bytes);
 }
 
+TEST(memory_is_found_from_any_place_inside_it) {
+    aw_memory_info found = {.struct_size = sizeof found};
+    for (aw_memory_kind kind = AW_MEMORY_DEVICE; kind <= AW_MEMORY_MAPPED; kind++) {
+        char *start = memory_of_kind(kind, 100);
+        assert_true(aw_memory_find(start + 99, &found));
+        assert_true(found.device == device && !found.pool && !found.is_registered);
+        assert_true(found.start == start && found.bytes == 100 && found.kind == kind);
+        assert_ptr_equal(found.for_kernels, kind == AW_MEMORY_PINNED ? NULL : start + 99);
+        assert_false(aw_memory_find(start + 100, &found));
+    }
+    assert_false(aw_memory_find(&found, &found));
+
+    aw_memory_info shorter = {.struct_size = offsetof(aw_memory_info, bytes), .bytes = 7};
+    assert_true(aw_memory_find(found.start, &shorter));
+    assert_true(shorter.start == found.start && shorter.bytes == 7);
+}
+
 TEST(memory_source_can_be_reused_when_the_copy_returns) {
     enum { bytes = 1 << 20 };
     unsigned char *source = random_bytes(bytes, 2), *to = memory_of_kind(AW_MEMORY_DEVICE, bytes);

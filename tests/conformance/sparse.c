@@ -253,6 +253,31 @@ TEST(sparse_products_are_right_for_every_shape) {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) try_every_form(shapes[i], i % 2, i % 4);
 }
 
+TEST(sparse_products_follow_a_changing_pattern) {
+    matrix a = make_matrix(modest, true, AW_CSR_CHANGING);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(overwriting); i++) try_form(&a, overwriting[i]);
+        int64_t count = a.options.nonzeros;
+        for (int64_t at = 0; at < count; at++) a.indices[at] /= 2;
+        for (int64_t row = 1; row < modest.rows; row++) a.offsets[row] /= 2;
+        OK(aw_copy(stream, (void *)a.options.column_indices, upload_indices(0, a.indices, count),
+                   (size_t)count * sizeof(int32_t)));
+        OK(aw_copy(stream, (void *)a.options.row_offsets, upload_indices(0, a.offsets, modest.rows),
+                   (size_t)modest.rows * sizeof(int32_t)));
+    }
+    aw_csr_destroy(a.handle);
+}
+
+TEST(sparse_bad_index_in_a_changing_pattern_loses_the_device) {
+    if (info->backend != AW_BACKEND_CPU) skip_because("a GPU would stay lost for the other tests");
+    matrix a = make_matrix(modest, true, AW_CSR_CHANGING);
+    OK(aw_fill(stream, (void *)a.options.column_indices, &(int32_t){173}, sizeof(int32_t), 1));
+    trial t = make_trial(&a, overwriting[1]);
+    OK(queue(stream, &t));
+    FAILS(AW_ERROR_DEVICE_LOST, "out of range", aw_stream_wait(stream));
+    aw_csr_destroy(a.handle);
+}
+
 TEST(sparse_matrices_with_no_nonzeros_only_scale) {
     const shape shapes[] = {{0, 0, 0, false}, {0, 5, 0, false}, {5, 0, 0, false}, {7, 3, 0, false}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) try_every_form(shapes[i], i % 2, i);
@@ -394,7 +419,7 @@ TEST(sparse_bad_options_are_named) {
     REFUSED_WITH("too large for indices of 32 bits", a.options, columns = INT32_MAX);
     REFUSED_WITH("more than rows x columns", a.options, columns = 1);
     REFUSED_WITH("format is 3", a.options, format = AW_FORMAT_FP16);
-    REFUSED_WITH("flags", a.options, flags = 4);
+    REFUSED_WITH("flags", a.options, flags = 8);
     REFUSED_WITH("row_offsets is NULL", a.options, row_offsets = NULL);
     REFUSED_WITH("column_indices is NULL", a.options, column_indices = NULL);
     REFUSED_WITH("values is NULL", a.options, values = NULL);

@@ -29,17 +29,6 @@ static aw_status add_file(sources *self, const char *path, os_file_id id) {
     return self->paths.failed || self->names.failed ? out_of_host_memory() : AW_OK;
 }
 
-/* Given `#` or `__has_include`, finds the "name" or <name> that follows, with its brackets. */
-static bool find_included_name(token at, token *name) {
-    const char *next = token_is(at, "#") ? "include" : token_is(at, "__has_include") ? "(" : NULL;
-    if (!next || !token_is(at = token_from(at.end), next)) return false;
-    const char *start = token_from(at.end).start;
-    if (*start != '"' && *start != '<') return false;
-    const char *last = start + 1 + strcspn(start + 1, *start == '"' ? "\"\r\n" : "<>\r\n");
-    *name = (token){start, last + 1};
-    return *last == (*start == '"' ? '"' : '>');
-}
-
 static bool try_folder(const char *folder, size_t length, token name, char path[OS_PATH_MAX],
                        os_file_id *id) {
     const char *separator = length && folder[length - 1] != '/' ? "/" : "";

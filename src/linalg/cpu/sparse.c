@@ -158,10 +158,37 @@ static aw_status run_task(const void *payload) {
     return AW_OK;
 }
 
+static bool is_well_formed(const aw_csr *a) {
+    bool is_bad = index_at(a->is_wide, a->row_offsets, 0) != a->base ||
+                  index_at(a->is_wide, a->row_offsets, a->rows) != a->base + a->nonzeros;
+    for (int64_t row = 0; row < a->rows; row++)
+        is_bad |= index_at(a->is_wide, a->row_offsets, row) >
+                  index_at(a->is_wide, a->row_offsets, row + 1);
+    for (int64_t at = 0; at < a->nonzeros; at++) {
+        int64_t column = index_at(a->is_wide, a->column_indices, at);
+        is_bad |= column < a->base || column >= a->base + a->columns;
+    }
+    return !is_bad;
+}
+
+/* Its pattern is not known until the stream gets here. */
+static aw_status run_changing_task(const void *payload) {
+    sparse_task task = *(const sparse_task *)payload;
+    if (!is_well_formed(task.product.a))
+        return invalid("a sparse matrix has an offset or an index that is out of range");
+    if (!task.product.trans_a) return run_task(&task);
+    csr_pattern *sorted = sort_by_column(task.product.a);
+    if (!sorted) return out_of_host_memory();
+    task.pattern = *sorted;
+    aw_status status = run_task(&task);
+    free(sorted);
+    return status;
+}
+
 static aw_status find_pattern(const sparse_product *p, csr_pattern *pattern) {
     aw_csr *a = p->a;
     *pattern = (csr_pattern){a->row_offsets, a->column_indices, NULL, a->base};
-    if (!p->trans_a) return AW_OK;
+    if (!p->trans_a || a->is_changing) return AW_OK;
     os_lock(&a->lock);
     if (!a->by_column) a->by_column = sort_by_column(a);
     const csr_pattern *sorted = a->by_column;
@@ -178,5 +205,6 @@ aw_status cpu_sparse(aw_stream *stream, const sparse_product *p) {
                                        divide_up(cost * (size_t)p->n, COST_FOR_A_THREAD)),
                         .pieces_down = divide_up(cost, PIECE_COST)};
     TRY(find_pattern(p, &task.pattern));
-    return cpu_submit(stream->handle, run_task, &task, sizeof task);
+    return cpu_submit(stream->handle, p->a->is_changing ? run_changing_task : run_task, &task,
+                      sizeof task);
 }

@@ -218,8 +218,8 @@ static aw_status multiply(aw_stream *stream, blas_session *session, const sparse
     if (!p->is_vector || may_fault) return multiply_matrix(&call);
     bool is_captured = stream->capture ||
                        (stream->is_wrapped && gpu_may_be_capturing(session->gpu, stream->handle));
-    return multiply_vector(&call, api->mv_preprocess && !is_captured ? VECTOR_ANALYSED
-                                                                     : VECTOR_UNANALYSED);
+    bool can_analyse = api->mv_preprocess && !is_captured && !p->a->is_changing;
+    return multiply_vector(&call, can_analyse ? VECTOR_ANALYSED : VECTOR_UNANALYSED);
 }
 
 aw_status gpu_sparse(aw_stream *stream, const sparse_product *p) {
