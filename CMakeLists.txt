@@ -37,6 +37,7 @@ endif()
 
 add_subdirectory(src)
 add_subdirectory(compat/simple_gpu)
+add_subdirectory(compat/cuda_hip)
 add_subdirectory(tools)
 target_link_libraries(anywarp_tools PUBLIC simple_gpu_internal) # for the bench
 add_subdirectory(bindings/fortran)

@@ -10,6 +10,9 @@ install(TARGETS gpu_burn gpu-burn)
 install(DIRECTORY include/anywarp TYPE INCLUDE)
 install(FILES compat/simple_gpu/include/simple_gpu.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anywarp-simple-gpu)
+install(TARGETS anywarp_compat anywarp_compat_static EXPORT anywarp-targets)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/compat/cuda_hip/include/
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anywarp-compat)
 install(DIRECTORY bindings/fortran/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anywarp-fortran
         PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/anywarp USE_SOURCE_PERMISSIONS)
@@ -31,7 +34,7 @@ string(REGEX REPLACE "/$" "" libdir_to_prefix "${libdir_to_prefix}")
 if(NOT CMAKE_INSTALL_PREFIX STREQUAL /usr AND NOT WIN32)
     set(run_path [[ -Wl,-rpath,${libdir}]])
 endif()
-foreach(name anywarp anywarp-simple-gpu)
+foreach(name anywarp anywarp-compat anywarp-simple-gpu)
     configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
     install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()

@@ -1,0 +1,56 @@
+include(spell.cmake)
+spell(types CUDA vector_types.h library_types.h HIP hip/hip_vector_types.h hip/library_types.h)
+spell(complex NEEDS types CUDA cuComplex.h HIP hip/hip_complex.h)
+spell(runtime NEEDS types CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h)
+spell(driver CUDA cuda.h)
+spell(hip NEEDS runtime driver HIP hip/hip_runtime.h hip/hip_runtime_api.h)
+spell(compiler CUDA nvrtc.h HIP hip/hiprtc.h)
+spell(blas NEEDS hip complex CUDA cublas_v2.h cublas_api.h HIP hipblas/hipblas.h)
+spell(solver NEEDS blas CUDA cusolverDn.h cusolver_common.h HIP hipsolver/hipsolver.h)
+spell(sparse NEEDS hip complex CUDA cusparse.h cusparse_v2.h HIP hipsparse/hipsparse.h)
+foreach(name hipblas hipsolver hipsparse) # their paths before ROCm 6
+    write_header(${name}.h "#include \"${name}/${name}.h\"\n")
+endforeach()
+write_if_changed(${CMAKE_CURRENT_BINARY_DIR}/statuses.inc "${statuses}")
+list(REMOVE_DUPLICATES exports)
+list(JOIN exports "\n" exports)
+write_if_changed(${CMAKE_CURRENT_BINARY_DIR}/exports.txt "${exports}\n")
+list(JOIN spelling_pairs "\n" spelling_pairs)
+write_if_changed(${CMAKE_CURRENT_BINARY_DIR}/pairs.txt "${spelling_pairs}\n") # for the tests
+
+set(src ${PROJECT_SOURCE_DIR}/src)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(compat_objects OBJECT ${sources} ${src}/base/buffer.c ${src}/compile/strings.c
+                                  ${src}/compile/token.c)
+anywarp_embed_kernels(compat_objects)
+target_include_directories(compat_objects PRIVATE ${headers} ${CMAKE_CURRENT_BINARY_DIR}
+                                                  ${PROJECT_SOURCE_DIR}/include ${src})
+
+# The shared library exports only what the list declares, since all else is hidden.
+add_library(anywarp_compat SHARED $<TARGET_OBJECTS:compat_objects>)
+set_target_properties(anywarp_compat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                                INSTALL_RPATH $ORIGIN)
+target_link_libraries(anywarp_compat PUBLIC anywarp PRIVATE ${system_libraries})
+set(make_local --localize-hidden)
+if(WIN32) # where nothing is hidden
+    anywarp_dll_exports(anywarp_compat ${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+    set(make_local --keep-global-symbols=${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+endif()
+
+# The static one is one object whose hidden names are local, so none clashes with a program's.
+add_custom_command(
+    OUTPUT compat.o
+    COMMAND ${CMAKE_LINKER} -r -o compat.o $<TARGET_OBJECTS:compat_objects>
+    COMMAND ${CMAKE_OBJCOPY} ${make_local} compat.o
+    DEPENDS compat_objects $<TARGET_OBJECTS:compat_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(anywarp_compat_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/compat.o)
+set_target_properties(anywarp_compat_static PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(anywarp_compat_static PUBLIC anywarp_static)
+
+foreach(name compat compat_static)
+    set_target_properties(anywarp_${name} PROPERTIES OUTPUT_NAME anywarp-compat EXPORT_NAME ${name})
+    target_include_directories(anywarp_${name} INTERFACE $<BUILD_INTERFACE:${headers}>
+                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/anywarp-compat>)
+    add_library(anywarp::${name} ALIAS anywarp_${name})
+endforeach()

@@ -1,0 +1,148 @@
+/* Choosing, opening and resetting devices. Each is opened when a thread first needs it. */
+#include "inside.h"
+
+#include "../numbering.h"
+
+static struct {
+    site sites[MAX_DEVICES];
+    int count;
+    char why_none[512];
+} devices;
+
+static _Thread_local site *chosen;
+
+static void list_devices(void) {
+    numbering list = {0};
+    if (number_devices(&list) != AW_OK)
+        snprintf(devices.why_none, sizeof devices.why_none, "%s", aw_last_error());
+    for (int i = 0; i < list.count; i++)
+        devices.sites[i] = (site){.info = list.infos[i], .number = i, .lock = OS_MUTEX_INIT};
+    devices.count = list.count;
+}
+
+cudaError_t site_at(int number, site **found) {
+    static os_once_flag listed = OS_ONCE_INIT;
+    os_once(&listed, list_devices);
+    *found = devices.sites;
+    if (!devices.count) return refuse(cudaErrorNoDevice, "%s", devices.why_none);
+    if (number < 0 || number >= devices.count)
+        return refuse(cudaErrorInvalidDevice, "there is no device %d: the last is %d", number,
+                      devices.count - 1);
+    *found += number;
+    return cudaSuccess;
+}
+
+static cudaError_t open_locked(site *self) {
+    aw_device *device;
+    DO(error_of(aw_device_open(self->info->id, &device)));
+    cudaError_t error = default_stream_create(self, device);
+    if (error)
+        aw_device_close(device);
+    else
+        self->device = device;
+    return error;
+}
+
+cudaError_t site_open(site *self) {
+    if (self->device) return cudaSuccess;
+    os_lock(&self->lock);
+    cudaError_t error = self->device ? cudaSuccess : open_locked(self);
+    os_unlock(&self->lock);
+    return error;
+}
+
+site *chosen_site(void) { return chosen; }
+void choose_site(site *self) { chosen = self; }
+
+cudaError_t current_site(site **found) {
+    if (!chosen) DO(cudaSetDevice(0));
+    return site_open(*found = chosen);
+}
+
+site *site_of(const aw_device *device) {
+    for (int i = 0; i < devices.count; i++)
+        if (devices.sites[i].device == device) return &devices.sites[i];
+    return NULL;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    NEED(count);
+    cudaError_t error = site_at(0, &(site *){0});
+    *count = devices.count;
+    return error;
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    NEED(device);
+    site *self;
+    DO(site_at(chosen ? chosen->number : 0, &self));
+    *device = self->number;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    site *self;
+    DO(site_at(device, &self));
+    chosen = self;
+    return cudaSuccess;
+}
+
+/* The two flags that there are ask for what is so already. */
+cudaError_t cudaSetDeviceFlags(unsigned flags) { return check_flags(flags, cudaDeviceMapHost); }
+
+cudaError_t cudaDeviceSynchronize(void) {
+    site *self;
+    DO(current_site(&self));
+    return error_with(cudaErrorStreamCaptureUnsupported, aw_device_wait(self->device));
+}
+
+cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
+    site *self;
+    DO(current_site(&self));
+    return error_of(aw_device_memory(self->device, free_bytes, total_bytes));
+}
+
+cudaError_t cudaDeviceReset(void) {
+    site *self;
+    DO(site_at(chosen ? chosen->number : 0, &self));
+    if (!self->device) return cudaSuccess;
+    resources_end(self);
+    default_stream_destroy(self);
+    aw_module_destroy(self->helpers);
+    aw_pool_destroy(self->pool);
+    aw_device_close(self->device);
+    *self = (site){.info = self->info,
+                   .number = self->number,
+                   .lock = OS_MUTEX_INIT,
+                   .resources = self->resources};
+    return cudaSuccess;
+}
+
+/* anywarp cannot ask without linking them. */
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
+    NEED(can);
+    site *self, *other;
+    DO(site_at(device, &self));
+    DO(site_at(peer, &other));
+    DO(site_open(self));
+    DO(site_open(other));
+    aw_status status = aw_device_connect(self->device, other->device);
+    *can = status == AW_OK && self != other;
+    return status == AW_ERROR_UNSUPPORTED ? cudaSuccess : error_of(status);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+    site *self;
+    int can;
+    DO(check_flags(flags, 0));
+    DO(current_site(&self));
+    DO(cudaDeviceCanAccessPeer(&can, self->number, peer));
+    if (peer == self->number) return refuse(cudaErrorInvalidDevice, "a device is not its own peer");
+    if (!can) return refuse(cudaErrorPeerAccessUnsupported, "%s", aw_last_error());
+    os_lock(&self->lock);
+    bool was_enabled = self->peers >> peer & 1;
+    self->peers |= (uint64_t)1 << peer;
+    os_unlock(&self->lock);
+    if (!was_enabled) return cudaSuccess;
+    return refuse(cudaErrorPeerAccessAlreadyEnabled, "device %d is a peer already", peer);
+}

@@ -1,0 +1,136 @@
+/* What the files of anywarp-compat share. They are written in CUDA's spelling, which the generated
+ * headers turn into our own symbols. Of anywarp they call only the public functions. */
+#ifndef COMPAT_CUDA_HIP_INSIDE_H
+#define COMPAT_CUDA_HIP_INSIDE_H
+
+#include <anywarp/anywarp.h>
+
+#pragma GCC visibility push(default)
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include <cusolverDn.h>
+#include <cusparse.h>
+#include <hip/hip_runtime.h>
+#include <hip/hiprtc.h>
+#include <hipblas/hipblas.h>
+#include <hipsparse/hipsparse.h>
+#include <nvrtc.h>
+#pragma GCC visibility pop
+
+#include "base/common.h"
+#include "base/os/os.h"
+
+/* Errors. Inside, every failure is a cudaError_t. */
+
+/* These make a failure the thread's last error, and keep its message. */
+cudaError_t refuse(cudaError_t error, const char *format, ...) PRINTF_LIKE(2);
+cudaError_t error_of(aw_status status);
+
+/* The same, where CUDA has a code of its own for what anywarp calls an invalid argument. */
+cudaError_t error_with(cudaError_t if_invalid, aw_status status);
+
+cudaError_t no_host_memory(void);
+
+/* cudaGetLastError hears only of the runtime's failures, so the other libraries' results go through
+ * these, which put back what it would have said. */
+CUresult driver_result(cudaError_t error);
+cublasStatus_t blas_result(cudaError_t error);
+cusolverStatus_t solver_result(cudaError_t error);
+cusparseStatus_t sparse_result(cudaError_t error);
+nvrtcResult compiler_result(cudaError_t error, nvrtcResult if_failed);
+
+#define DO(call)                              \
+    do {                                      \
+        cudaError_t done = (call);            \
+        if (done != cudaSuccess) return done; \
+    } while (0)
+
+#define MISSING(pointer)     \
+    ((pointer) ? cudaSuccess \
+               : (refuse(cudaErrorInvalidValue, "%s is NULL", #pointer), cudaErrorInvalidValue))
+#define NEED(pointer) DO(MISSING(pointer))
+
+cudaError_t check_flags(unsigned long long flags, unsigned long long known);
+
+/* Devices, and what cudaDeviceReset ends on them. */
+
+typedef struct CUctx_st site;
+
+/* The first member of a handle, which is from malloc. A reset ends what it holds, but leaves it for
+ * the program to destroy, as destructors of static objects do. */
+typedef struct resource {
+    site *site;
+    void (*end)(struct resource *self);
+    struct resource *next, **link;
+    bool is_ended, is_kept_for_graphs;
+} resource;
+
+struct CUstream_st {
+    resource resource;
+    aw_stream *stream;
+    unsigned flags;
+    int priority;
+    bool began_capture;
+
+    /* For the order between blocking streams and the default one, under the site's lock. */
+    aw_event *tip;
+    struct CUstream_st *next_blocking;
+    const void *leads,
+        *lags;         /* the thread whose work the other has not waited for: see streams.c */
+    const void *owner; /* the thread for which it is cudaStreamPerThread */
+};
+
+struct CUctx_st {
+    const aw_device_info *info;
+    int number;
+    os_mutex lock;
+    aw_device *_Atomic device; /* NULL until it is first used, and after a reset */
+    struct CUstream_st default_stream, *blocking;
+    resource *resources;
+    atomic_size_t graphs; /* and captures */
+    uint64_t peers;       /* a bit for each that it may reach */
+    aw_pool *pool;
+    uint64_t release_threshold;
+    aw_module *helpers;
+};
+
+/* Gives a device without opening it. */
+cudaError_t site_at(int number, site **found);
+cudaError_t site_open(site *self);
+
+/* Gives this thread's device, open. */
+cudaError_t current_site(site **found);
+site *site_of(const aw_device *device);
+
+/* NULL if the thread has chosen no device and used none. */
+site *chosen_site(void);
+void choose_site(site *chosen);
+
+void resource_add(site *owner, resource *added, void (*end)(resource *self));
+cudaError_t resource_check(const void *handle, const char *what);
+cudaError_t resource_destroy(void *handle, const char *what);
+void resources_end(site *owner);
+
+/* Destroys it once the device has no graph that might use it. */
+void resource_leave_to_graphs(resource *left);
+void graph_has_gone(site *owner);
+
+/* Streams. A NULL `home` is the thread's device: it is where the default streams are taken from. */
+
+cudaError_t default_stream_create(site *owner, aw_device *device);
+void default_stream_destroy(site *owner);
+cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found);
+
+/* Gives the stream to queue one call's work on, ordered against the default stream. */
+cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream);
+cudaError_t refuse_if_captured(const aw_stream *stream, const char *what);
+void capture_abandon(cudaStream_t origin);
+
+cudaError_t fill(void *to, const void *value, size_t value_bytes, size_t count,
+                 cudaStream_t stream);
+
+/* Waits for the default stream, if the host might read that memory next. */
+cudaError_t finish_fill(const void *to);
+
+#endif

@@ -1,0 +1,191 @@
+/* Launching a module's functions, and choosing their shapes. */
+#include "modules.h"
+
+static cudaError_t no_function(void) {
+    return refuse(cudaErrorInvalidResourceHandle, "the function is NULL");
+}
+
+/* Only the compiler knows them. It tells the sizes of a kernel's parameters, so this makes a kernel
+ * whose parameters are as large as the function's are aligned. */
+static cudaError_t compile_alignments(CUfunction self, size_t count) {
+    buffer text = {0};
+    buffer_print(
+        &text,
+        "template <class aw_f, int aw_i> struct aw_nth;\n"
+        "template <class aw_t, class... aw_r, int aw_i>\n"
+        "struct aw_nth<void (*)(aw_t, aw_r...), aw_i> : aw_nth<void (*)(aw_r...), aw_i - 1> {};\n"
+        "template <class aw_t, class... aw_r>\n"
+        "struct aw_nth<void (*)(aw_t, aw_r...), 0> { char aw_bytes[alignof(aw_t)]; };\n"
+        "__global__ void aw_alignments(");
+    for (size_t i = 0; i < count; i++)
+        buffer_print(&text, "%saw_nth<decltype(&::%s), %zu>", i ? ", " : "", self->name, i);
+    buffer_print(&text, ") {}\n");
+    const recipe *source = &self->module->recipe;
+    aw_module *module = NULL;
+    cudaError_t error = text.failed
+                            ? no_host_memory()
+                            : error_of(recipe_build(source, self->module->resource.site->device,
+                                                    text.bytes, "aw_alignments", &module));
+    const aw_kernel_info *info =
+        error ? NULL : aw_kernel_describe(built_kernel(source, module, "aw_alignments"));
+    for (size_t i = 0; info && i < count; i++)
+        self->alignments[i] = (uint16_t)info->parameter_sizes[i];
+    aw_module_destroy(module);
+    buffer_free(&text);
+    return error || info ? error : no_host_memory();
+}
+
+/* Compiled code does not say, so its parameters are taken for scalars. */
+static cudaError_t assume_alignments(CUfunction self, const aw_kernel_info *info) {
+    for (size_t i = 0; i < info->parameter_count; i++) {
+        size_t size = info->parameter_sizes[i];
+        if (size > sizeof(void *) || size & (size - 1))
+            return refuse(cudaErrorNotSupported,
+                          "%s: parameter %zu is no scalar, so pass a pointer to each argument",
+                          self->name, i + 1);
+        self->alignments[i] = (uint16_t)size;
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t find_alignments(CUfunction self, const aw_kernel_info *info) {
+    if (!info->parameter_sizes)
+        return refuse(cudaErrorNotSupported,
+                      "%s: its parameters are not known, so pass a pointer to each argument",
+                      self->name);
+    size_t count = info->parameter_count;
+    cudaError_t error = cudaSuccess;
+    os_lock(&self->module->lock);
+    if (count && !self->alignments[count - 1])
+        error = self->module->recipe.count ? compile_alignments(self, count)
+                                           : assume_alignments(self, info);
+    os_unlock(&self->module->lock);
+    return error;
+}
+
+/* `extra` has the arguments laid out in one buffer, as in a struct. */
+static cudaError_t unpack(CUfunction self, void *const *extra, void *arguments[MAX_PARAMETERS]) {
+    char *packed = NULL;
+    const size_t *size = NULL;
+    for (; *extra != CU_LAUNCH_PARAM_END; extra += 2) {
+        if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER) packed = extra[1];
+        if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE) size = extra[1];
+    }
+    NEED(packed);
+    NEED(size);
+    const aw_kernel_info *info = aw_kernel_describe(self->kernel);
+    DO(find_alignments(self, info));
+    size_t end = 0;
+    for (size_t i = 0; i < info->parameter_count; i++) {
+        end = round_up(end, self->alignments[i]);
+        arguments[i] = packed + end;
+        end += info->parameter_sizes[i];
+    }
+    if (end <= *size) return cudaSuccess;
+    return refuse(cudaErrorInvalidValue, "%s takes %zu bytes of arguments, but was given %zu",
+                  self->name, end, *size);
+}
+
+static cudaError_t launch(CUfunction self, const aw_shape *shape, CUstream stream, void **arguments,
+                          void **extra) {
+    if (!self) return no_function();
+    if (arguments && extra) return refuse(cudaErrorInvalidValue, "the arguments are given twice");
+    /* anywarp would take these for 1. */
+    if (!shape->grid[1] || !shape->grid[2] || !shape->block[1] || !shape->block[2])
+        return refuse(cudaErrorInvalidValue, "%s: a side of the grid or the block is 0",
+                      self->name);
+    void *unpacked[MAX_PARAMETERS];
+    if (extra) DO(unpack(self, extra, arguments = unpacked));
+    aw_stream *entered;
+    DO(stream_enter(self->module->resource.site, stream, &entered));
+    return error_of(aw_launch_pointers(entered, self->kernel, shape, arguments));
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **arguments, void **extra) {
+    aw_shape shape = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+    return driver_result(launch(function, &shape, stream, arguments, extra));
+}
+
+static cudaError_t get_attribute(int *value, CUfunction_attribute attribute, CUfunction self) {
+    NEED(value);
+    if (!self) return no_function();
+    const aw_kernel_info *info = aw_kernel_describe(self->kernel);
+    size_t found;
+    switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: found = info->max_block_threads; break;
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: found = info->static_shared_bytes; break;
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: found = info->local_bytes; break;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: found = info->registers; break;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+        found = info->max_dynamic_shared_bytes;
+        break;
+    default: return refuse(cudaErrorInvalidValue, "anywarp lacks the attribute %d", (int)attribute);
+    }
+    *value = (int)found;
+    return cudaSuccess;
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+    return driver_result(get_attribute(value, attribute, function));
+}
+
+/* A kernel may have all the shared memory that there is, so this need only check. */
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+    int most = 0;
+    cudaError_t error = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+                            ? get_attribute(&most, attribute, function)
+                            : refuse(cudaErrorInvalidValue, "that attribute cannot be set");
+    if (!error && (value < 0 || value > most))
+        error = refuse(cudaErrorInvalidValue, "%s can have %d bytes of shared memory, and not %d",
+                       function->name, most, value);
+    return driver_result(error);
+}
+
+/* CUDA says 0 of a block that cannot run. */
+static cudaError_t count_blocks(CUfunction self, int threads, size_t shared_bytes, int *blocks) {
+    NEED(blocks);
+    if (!self) return no_function();
+    if (threads <= 0)
+        return refuse(cudaErrorInvalidValue, "a block cannot have %d threads", threads);
+    const aw_kernel_info *info = aw_kernel_describe(self->kernel);
+    size_t count = 0;
+    if ((size_t)threads <= info->max_block_threads &&
+        shared_bytes <= info->max_dynamic_shared_bytes)
+        DO(error_of(aw_kernel_occupancy(self->kernel, (size_t)threads, shared_bytes, &count)));
+    *blocks = (int)count;
+    return cudaSuccess;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
+                                                     int block_threads, size_t shared_bytes) {
+    return driver_result(count_blocks(function, block_threads, shared_bytes, blocks));
+}
+
+static cudaError_t suggest(int *blocks, int *block_threads, CUfunction self,
+                           CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes, int limit) {
+    NEED(blocks);
+    NEED(block_threads);
+    if (!self) return no_function();
+    const aw_device_info *device = self->module->resource.site->info;
+    int threads = (int)aw_kernel_describe(self->kernel)->max_block_threads, most_running = 0;
+    if (limit > 0) threads = MIN(threads, limit);
+    *blocks = *block_threads = 0;
+    for (int count; threads > 0; threads = (threads - 1) / device->warp_size * device->warp_size) {
+        DO(count_blocks(self, threads, shared_bytes_for ? shared_bytes_for(threads) : shared_bytes,
+                        &count));
+        if (count * threads <= most_running) continue;
+        most_running = count * threads;
+        *blocks = count * device->multiprocessors;
+        *block_threads = threads;
+    }
+    return cudaSuccess;
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int *blocks, int *block_threads, CUfunction function,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
+                                          int thread_limit) {
+    return driver_result(
+        suggest(blocks, block_threads, function, shared_bytes_for, shared_bytes, thread_limit));
+}

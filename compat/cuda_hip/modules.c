@@ -1,0 +1,177 @@
+/* Loading modules, and finding what is in them. */
+#include "modules.h"
+
+#include <string.h>
+
+static void end_module(resource *ended) {
+    CUmodule self = (CUmodule)ended;
+    aw_module_destroy(self->module);
+    for (size_t i = 0; i < self->earlier.size / sizeof(aw_module *); i++)
+        aw_module_destroy(((aw_module **)self->earlier.bytes)[i]);
+    buffer_free(&self->earlier);
+    strings_free(&self->recipe);
+    for (CUfunction next; self->functions; self->functions = next) {
+        next = self->functions->next;
+        free(self->functions);
+    }
+}
+
+static cudaError_t load_code(CUmodule self, aw_device *device, const char *image, size_t size) {
+    if (!is_recipe(image)) return error_of(aw_module_load(device, image, size, &self->module));
+    DO(recipe_read(image, &self->recipe));
+    return error_of(recipe_build(&self->recipe, device, "", NULL, &self->module));
+}
+
+static cudaError_t load(CUmodule *module, const char *image, size_t size) {
+    NEED(module);
+    NEED(image);
+    site *owner;
+    DO(current_site(&owner));
+    CUmodule self = malloc(sizeof *self);
+    if (!self) return no_host_memory();
+    *self = (struct CUmod_st){.lock = OS_MUTEX_INIT};
+    cudaError_t error = load_code(self, owner->device, image, size);
+    if (error) return strings_free(&self->recipe), free(self), error;
+    resource_add(owner, &self->resource, end_module);
+    *module = self;
+    return cudaSuccess;
+}
+
+static cudaError_t load_file(CUmodule *module, const char *path) {
+    NEED(path);
+    buffer bytes = {0};
+    if (!read_file(path, &bytes))
+        return refuse(cudaErrorFileNotFound, "%s cannot be read, or is over 1 GiB", path);
+    cudaError_t error = load(module, buffer_text(&bytes), bytes.size);
+    buffer_free(&bytes);
+    return error;
+}
+
+CUresult cuModuleLoad(CUmodule *module, const char *path) {
+    return driver_result(load_file(module, path));
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+    return driver_result(load(module, image, aw_image_size(image)));
+}
+
+/* A log's size is a number in the place of a pointer, and comes back as the bytes written. */
+static void write_log(unsigned count, const CUjit_option *options, void **values,
+                      CUjit_option buffer_option, CUjit_option size_option, const char *text) {
+    char *log = NULL;
+    void **size = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        if (options[i] == buffer_option) log = values[i];
+        if (options[i] == size_option) size = &values[i];
+    }
+    if (!log || !size || !*size) return;
+    snprintf(log, (unsigned)(uintptr_t)*size, "%s", text);
+    *size = (void *)strlen(log);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+                            CUjit_option *options, void **values) {
+    if (count && (!options || !values))
+        return driver_result(refuse(cudaErrorInvalidValue, "the options or their values are NULL"));
+    CUresult result = cuModuleLoadData(module, image);
+    write_log(count, options, values, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+              "");
+    write_log(count, options, values, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+              result ? aw_compat_last_error() : "");
+    return result;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+    return driver_result(resource_destroy(module, "module"));
+}
+
+static void drop_items_from(recipe *self, size_t first) {
+    while (self->count > first) free(self->items[--self->count]);
+}
+
+/* For a name that was neither listed nor guessed, as when a macro makes it. */
+static cudaError_t build_again_with(CUmodule self, const char *name, bool is_variable) {
+    if (recipe_has(&self->recipe, EXPRESSION, name))
+        return refuse(cudaErrorSymbolNotFound, "\"%s\" is no %s", name,
+                      is_variable ? "variable" : "kernel");
+    if (self->is_in_use && (is_variable || recipe_has_variables(&self->recipe)))
+        return refuse(cudaErrorSymbolNotFound,
+                      "the module has no \"%s\". If a macro declares it, give it to "
+                      "nvrtcAddNameExpression",
+                      name);
+    size_t count = self->recipe.count;
+    recipe_add(&self->recipe, EXPRESSION, name);
+    if (is_variable) recipe_add(&self->recipe, VARIABLE, name);
+    aw_module **kept = (aw_module **)buffer_extend(&self->earlier, sizeof(aw_module *)), *built;
+    if (kept) *kept = NULL;
+    if (!kept || self->recipe.failed) return no_host_memory();
+    aw_status status = recipe_build(&self->recipe, self->resource.site->device, "", NULL, &built);
+    if (status != AW_OK) {
+        drop_items_from(&self->recipe, count);
+        if (status != AW_ERROR_COMPILE) return error_of(status);
+        return refuse(cudaErrorSymbolNotFound, "the module has no \"%s\"", name);
+    }
+    *kept = self->module;
+    self->module = built;
+    return cudaSuccess;
+}
+
+static cudaError_t find_kernel(CUmodule self, const char *name, aw_kernel **kernel) {
+    if (!self->recipe.count) return error_of(aw_module_kernel(self->module, name, kernel));
+    while (!(*kernel = built_kernel(&self->recipe, self->module, name)))
+        DO(build_again_with(self, name, false));
+    return cudaSuccess;
+}
+
+static cudaError_t find_variable(CUmodule self, const char *name, void **address, size_t *bytes) {
+    if (!self->recipe.count) return error_of(aw_module_global(self->module, name, address, bytes));
+    while (!(*address = built_variable(&self->recipe, self->module, name, bytes)))
+        DO(build_again_with(self, name, true));
+    return cudaSuccess;
+}
+
+static cudaError_t find_function(CUmodule self, const char *name, CUfunction *function) {
+    for (*function = self->functions; *function; *function = (*function)->next)
+        if (!strcmp((*function)->name, name)) return cudaSuccess;
+    aw_kernel *kernel;
+    DO(find_kernel(self, name, &kernel));
+    CUfunction made = malloc(sizeof *made + strlen(name) + 1);
+    if (!made) return no_host_memory();
+    *made = (struct CUfunc_st){.next = self->functions, .module = self, .kernel = kernel};
+    memcpy(made->name, name, strlen(name) + 1);
+    *function = self->functions = made;
+    return cudaSuccess;
+}
+
+static cudaError_t get_function(CUfunction *function, CUmodule self, const char *name) {
+    NEED(function);
+    NEED(name);
+    DO(resource_check(self, "module"));
+    os_lock(&self->lock);
+    cudaError_t error = find_function(self, name, function);
+    self->is_in_use |= !error;
+    os_unlock(&self->lock);
+    return error;
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+    return driver_result(get_function(function, module, name));
+}
+
+cudaError_t hipModuleGetGlobal(void **pointer, size_t *bytes, CUmodule module, const char *name) {
+    NEED(name);
+    DO(resource_check(module, "module"));
+    os_lock(&module->lock);
+    cudaError_t error =
+        find_variable(module, name, pointer ? pointer : &(void *){0}, bytes ? bytes : &(size_t){0});
+    module->is_in_use |= !error;
+    os_unlock(&module->lock);
+    return error;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {
+    void *pointer = NULL;
+    cudaError_t error = hipModuleGetGlobal(&pointer, bytes, module, name);
+    if (address) *address = (CUdeviceptr)pointer;
+    return driver_result(error);
+}

@@ -1,0 +1,27 @@
+/* The driver's modules and their functions. */
+#ifndef COMPAT_CUDA_HIP_MODULES_H
+#define COMPAT_CUDA_HIP_MODULES_H
+
+#include "recipe.h"
+
+enum { MAX_PARAMETERS = 256 };
+
+struct CUmod_st {
+    resource resource;
+    os_mutex lock;
+    recipe recipe; /* empty if it was loaded as compiled code */
+    aw_module *module;
+    buffer earlier; /* of pointers to the builds that `module` replaced */
+    bool is_in_use; /* the program has been given a kernel or a variable */
+    CUfunction functions;
+};
+
+struct CUfunc_st {
+    CUfunction next;
+    CUmodule module;
+    aw_kernel *kernel;
+    uint16_t alignments[MAX_PARAMETERS]; /* 0 until a launch needs them */
+    char name[];
+};
+
+#endif

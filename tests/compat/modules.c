@@ -1,0 +1,147 @@
+/* What stands for PTX here, the headers that a program includes, and names that were not listed. */
+#include "checks.h"
+
+#include <nvrtc.h>
+
+#define STORED SOURCE_DIR "/tests/compat/format-1.ptx"
+#define WRITES(value) "extern \"C\" __global__ void write(int *x) { *x = " value "; }\n"
+
+static nvrtcResult result;
+
+/* Gives the PTX, or else the log. */
+static const char *compiled(const char *name, const char *source, const char *const *options) {
+    nvrtcProgram program;
+    size_t bytes = 0;
+    int count = 0;
+    while (options && options[count]) count++;
+    WORKS(nvrtcCreateProgram(&program, source, name, 0, NULL, NULL));
+    result = nvrtcCompileProgram(program, count, options);
+    WORKS((result ? nvrtcGetProgramLogSize : nvrtcGetPTXSize)(program, &bytes));
+    char *text = (char *)text_of("%*s", (int)bytes, "");
+    WORKS((result ? nvrtcGetProgramLog : nvrtcGetPTX)(program, text));
+    WORKS(nvrtcDestroyProgram(&program));
+    return text;
+}
+
+static CUmodule loaded(const char *image) {
+    CUmodule module;
+    if (cuModuleLoadData(&module, image)) FAIL("%s\n%s", aw_compat_last_error(), image);
+    return module;
+}
+
+static int written_by(CUmodule module, const char *name) {
+    CUfunction function;
+    int *device, value = 0;
+    size_t bytes = sizeof device;
+    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &device, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+                     CU_LAUNCH_PARAM_END};
+    WORKS(cudaMalloc((void **)&device, sizeof value));
+    WORKS(cuModuleGetFunction(&function, module, name));
+    WORKS(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, NULL, extra));
+    bytes--;
+    REFUSES(CUDA_ERROR_INVALID_VALUE, "was given 7",
+            cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, NULL, extra));
+    WORKS(cudaMemcpy(&value, device, sizeof value, cudaMemcpyDeviceToHost));
+    WORKS(cudaFree(device));
+    WORKS(cuModuleUnload(module));
+    return value;
+}
+
+/* Programs keep PTX in files and caches. This one must load in every release. */
+TEST(the_first_format_still_loads) {
+    CUmodule module;
+    WORKS(cuModuleLoad(&module, STORED));
+    assert_int_equal(written_by(module, "ns::scaled<3>"), 3 * 5 + 2);
+}
+
+TEST(a_damaged_program_is_refused) {
+    const char *whole = contents_of(STORED);
+    CUmodule module;
+    for (int kept = 0; kept < (int)strlen(whole); kept++)
+        assert_int_equal(cuModuleLoadData(&module, text_of("%.*s", kept, whole)),
+                         CUDA_ERROR_INVALID_IMAGE);
+    const char *rest = strchr(whole, '\n');
+    REFUSES(CUDA_ERROR_INVALID_IMAGE, "later anywarp",
+            cuModuleLoadData(&module, text_of("// anywarp program 2%s", rest)));
+
+    char log[100] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)sizeof log};
+    assert_int_equal(
+        cuModuleLoadDataEx(&module, text_of("// anywarp program 1\r%s", rest), 2, options, values),
+        CUDA_ERROR_INVALID_IMAGE);
+    CONTAINS(log, "binary file");
+    assert_int_equal((size_t)values[1], strlen(log));
+}
+
+TEST(a_bundle_loads_from_memory_with_no_size) {
+    void *bundle;
+    size_t size;
+    OK(aw_bundle_compile(AW_COMPILE_OPTIONS(.source = WRITES("9"), .kernels = AW_NAMES("write")),
+                         AW_NAMES("cpu"), &bundle, &size));
+    assert_int_equal(written_by(loaded(bundle), "write"), 9);
+    aw_bundle_free(bundle);
+}
+
+TEST(headers_come_from_beside_the_source_and_from_folders_as_editors_save_them) {
+    const char *root = temporary_folder();
+    write_file(text_of("%s/near.h", root), "\xef\xbb\xbf#include <deep/far.h>\r\n#define NEAR 1");
+    write_file(text_of("%s/a b/deep/far.h", root), "#include \"next.h\" // caf\xe9\n");
+    write_file(text_of("%s/a b/deep/next.h", root), "#pragma once\n#define FAR 20\n");
+    write_file(text_of("%s/sdk/cuda_runtime.h", root), "#error only for nvcc\n");
+    const char *image = compiled(
+        text_of("%s/main.cu", root),
+        "#include <cuda_runtime.h>\n#include \"near.h\"\n#if 0\n#include \"absent.h\"\n#endif\n" //
+        WRITES("NEAR + FAR + GIVEN"),
+        AW_NAMES(text_of("-I%s/sdk", root), "-I", text_of("%s/a b", root),
+                 "--define-macro=GIVEN=300", "-arch=sm_80"));
+    write_file(text_of("%s/near.h", root), "#error the program has its own copy\n");
+    assert_int_equal(written_by(loaded(image), "write"), 321);
+}
+
+TEST(a_header_that_cannot_be_used_is_named) {
+    const char *root = temporary_folder(), *name = text_of("%s/main.cu", root);
+    write_file(text_of("%s/a/first.h", root), "#include \"same.h\"\n");
+    write_file(text_of("%s/a/same.h", root), "// one\n");
+    write_file(text_of("%s/same.h", root), "// another\n");
+    CONTAINS(compiled(name, "#include \"a/first.h\"\n#include \"same.h\"\n", NULL), "two files");
+    assert_int_equal(result, NVRTC_ERROR_COMPILATION);
+
+    FILE *wide = fopen(text_of("%s/wide.h", root), "wb");
+    fwrite("\xff\xfe/\0/\0", 1, 6, wide);
+    fclose(wide);
+    CONTAINS(compiled(name, "#include \"wide.h\"\n", NULL), "wide.h has a NUL byte");
+    CONTAINS(compiled(name, "#include \"absent.h\"\n", NULL), "absent.h");
+    CONTAINS(compiled(name, "", AW_NAMES("-rdc=true")), "lacks the option -rdc=true");
+}
+
+TEST(a_kernel_under_a_false_condition_is_absent_and_one_from_a_macro_is_found) {
+    CUmodule module = loaded(compiled(
+        "made.cu",
+        "#if 0\n" WRITES(
+            "1") "__device__ int unused;\n#endif\n"
+                 "#define MAKE(n) extern \"C\" __global__ void made_##n(int *x) { *x = n; }\n"
+                 "MAKE(7)\n",
+        NULL));
+    CUfunction function;
+    REFUSES(CUDA_ERROR_NOT_FOUND, "no \"write\"", cuModuleGetFunction(&function, module, "write"));
+    assert_int_equal(written_by(module, "made_7"), 7);
+}
+
+/* Compiling again would give the new kernel a variable of its own. */
+TEST(a_late_name_never_splits_a_modules_variables) {
+    CUmodule module = loaded(compiled(
+        "late.cu",
+        "__device__ int shared_by_all = 4;\n"
+        "#define MAKE(n) extern \"C\" __global__ void made_##n(int *x) { *x = shared_by_all; }\n"
+        "MAKE(1) MAKE(2)\n",
+        NULL));
+    CUfunction function;
+    CUdeviceptr address;
+    WORKS(cuModuleGetFunction(&function, module, "made_1"));
+    WORKS(cuModuleGetGlobal(&address, NULL, module, "shared_by_all"));
+    WORKS(cuMemsetD32(address, 5, 1));
+    REFUSES(CUDA_ERROR_NOT_FOUND, "nvrtcAddNameExpression",
+            cuModuleGetFunction(&function, module, "made_2"));
+    assert_int_equal(written_by(module, "made_1"), 5);
+}

@@ -1,0 +1,62 @@
+# Each program is built as it stands, again in HIP's spelling, and against NVIDIA's toolkit where
+# that is installed. On one of NVIDIA's GPUs, `run.sh BIN cuda` and `run.sh BIN toolkit` must print
+# the same.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 11)
+set(pairs ${PROJECT_BINARY_DIR}/compat/cuda_hip/pairs.txt)
+if(NOT ANYWARP_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    find_package(CUDAToolkit 12.5 QUIET)
+endif()
+set(nvidias CUDA::cudart CUDA::cuda_driver CUDA::nvrtc CUDA::cublas CUDA::cusolver CUDA::cusparse)
+
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.[ch] *.cpp)
+list(TRANSFORM files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/ OUTPUT_VARIABLE respelled)
+list(TRANSFORM files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE originals)
+add_custom_command(
+    OUTPUT ${respelled}
+    COMMAND awk -v folder=${CMAKE_CURRENT_BINARY_DIR} -f respell.awk ${pairs} ${files}
+    DEPENDS respell.awk ${pairs} ${originals}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+add_custom_target(compat_respelled DEPENDS ${respelled})
+
+# compat_program(NAME SOURCE [DEFINITION])
+function(compat_program name source)
+    set(builds cuda hip toolkit)
+    if(name STREQUAL "driver")
+        list(REMOVE_ITEM builds hip)
+    elseif(name STREQUAL "hip_only")
+        set(builds hip)
+    endif()
+    if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cusolver)
+        list(REMOVE_ITEM builds toolkit)
+    endif()
+    foreach(build IN LISTS builds)
+        set(target compat-${build}-${name})
+        if(build STREQUAL "hip" AND NOT name STREQUAL "hip_only")
+            add_executable(${target} ${CMAKE_CURRENT_BINARY_DIR}/${source})
+            add_dependencies(${target} compat_respelled)
+        else()
+            add_executable(${target} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+        endif()
+        target_compile_definitions(${target} PRIVATE ${ARGN})
+        if(build STREQUAL "toolkit")
+            target_link_libraries(${target} PRIVATE ${nvidias} Threads::Threads)
+            set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+        else()
+            target_link_libraries(${target} PRIVATE anywarp::compat Threads::Threads)
+        endif()
+    endforeach()
+endfunction()
+
+foreach(name devices memory streams graphs driver kernels hip_only)
+    compat_program(${name} ${name}.c)
+endforeach()
+foreach(name blas solver sparse)
+    compat_program(${name}-double ${name}.c)
+    compat_program(${name}-single ${name}.c SINGLE)
+endforeach()
+compat_program(overloads overloads.cpp)
+
+set(run sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+anywarp_test(compat_in_cuda_spelling COMMAND ${run} cuda LABELS memory threads)
+anywarp_test(compat_in_hip_spelling COMMAND ${run} hip LABELS memory ENVIRONMENT ${on_hip_doubles})
