@@ -111,6 +111,18 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t tran
                    (const void *)b, ldb, beta, (const void *)c, ldc, count);
 }
 
+cublasStatus_t cublasGemmGroupedBatchedEx(
+    cublasHandle_t handle, const cublasOperation_t trans_a[], const cublasOperation_t trans_b[],
+    const int m[], const int n[], const int k[], const void *alpha, const void *const a[],
+    cudaDataType a_type, const int lda[], const void *const b[], cudaDataType b_type,
+    const int ldb[], const void *beta, void *const c[], cudaDataType c_type, const int ldc[],
+    int groups, const int counts[], cublasComputeType_t compute) {
+    return BY_TYPE(c_type,
+                   a_type == c_type && b_type == c_type && c_type == result_type_of(compute),
+                   gemmGroupedBatched, handle, trans_a, trans_b, m, n, k, alpha, (const void *)a,
+                   lda, (const void *)b, ldb, beta, (const void *)c, ldc, groups, counts);
+}
+
 /* anywarp has batches only of floats and doubles, so narrower ones go one at a time. */
 cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t trans_a,
                                           cublasOperation_t trans_b, int m, int n, int k,

@@ -5,10 +5,9 @@ endif()
 
 add_custom_target(record_abi)
 
-# anywarp_abi(TARGET HEADERS...), where a header is a path or a pattern from the project's root.
+# anywarp_abi(TARGET HEADERS...), where a header is a path or a pattern.
 function(anywarp_abi target)
-    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
-    file(GLOB headers CONFIGURE_DEPENDS ${patterns})
+    file(GLOB headers CONFIGURE_DEPENDS ${ARGN})
     set(folders $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
     set(script ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER} CPATH=$<JOIN:${folders},:>
                sh ${CMAKE_CURRENT_SOURCE_DIR}/abi.sh)
@@ -19,7 +18,8 @@ function(anywarp_abi target)
     add_dependencies(record_abi record_${target})
 endfunction()
 
-anywarp_abi(anywarp include/anywarp/*.h)
-anywarp_abi(anywarp_simple_gpu compat/simple_gpu/include/*.h)
+anywarp_abi(anywarp ${PROJECT_SOURCE_DIR}/include/anywarp/*.h)
+anywarp_abi(anywarp_simple_gpu ${PROJECT_SOURCE_DIR}/compat/simple_gpu/include/*.h)
+anywarp_abi(anywarp_compat ${PROJECT_BINARY_DIR}/compat/cuda_hip/include/parts/*.h)
 
 anywarp_test(compatibility_rules COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/rules.sh)

@@ -61,6 +61,8 @@ cc "$source/examples/square.c" -o square $(pkg-config --cflags --libs anywarp)
 ./square
 cc "$source/tests/install/user/dot.c" -o dot $(pkg-config --cflags --libs anywarp-simple-gpu)
 ./dot
+cc "$source/tests/compat/programs/solver.c" -o solver $(pkg-config --cflags --libs anywarp-compat)
+./solver >/dev/null
 
 for language in C CXX; do
     echo "find_package, from a project in $language"
@@ -73,6 +75,8 @@ for language in C CXX; do
 done
 C/with_simple_gpu
 C/with_simple_gpu_static
+C/with_compat >/dev/null
+C/with_compat_static >/dev/null
 
 if [ -n "${4:-}" ]; then
     echo "The Fortran module, through pkg-config and through find_package"

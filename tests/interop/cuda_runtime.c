@@ -1,5 +1,6 @@
 /* anywarp inside a program that uses the CUDA runtime: streams and pointers pass both ways. */
 #include "support/check.h"
+#include "through_compat.h"
 
 #if __has_include(<cuda_runtime_api.h>)
 #include <cuda_runtime_api.h>
@@ -104,5 +105,18 @@ TEST(our_calls_join_the_programs_graph) {
     check_and_close(stream, 2);
     CUDA(cudaFree(x));
     CUDA(cudaStreamDestroy(native));
+}
+
+TEST(both_sets_of_cuda_functions_share_memory_and_the_default_stream) {
+    open_device();
+    float *x;
+    CUDA(cudaMalloc((void **)&x, sizeof host));
+    CUDA(cudaMemcpyAsync(x, host, sizeof host, cudaMemcpyHostToDevice, 0));
+    float *tripled = scaled_copy_through_compat(x, COUNT, 3);
+    assert_non_null(tripled);
+    CUDA(cudaMemcpy(host, tripled, sizeof host, cudaMemcpyDeviceToHost));
+    assert_true(free_through_compat(tripled));
+    CUDA(cudaFree(x));
+    check_and_close(NULL, 3);
 }
 #endif

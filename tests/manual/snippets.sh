@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: ANYWARP=COMMAND [FC=GFORTRAN] snippets.sh PAGE...
+# Usage: ANYWARP=COMMAND [FC=GFORTRAN] [NVCC=NVCC] snippets.sh PAGE...
 # Compiles the fenced code of Markdown pages. A page's snippets in one language are joined, in their
 # order. They are a whole file, or replace the line @SNIPPETS@ in context/PAGE.LANGUAGE.in.
 set -eu
@@ -32,6 +32,10 @@ compile() {
     cuda)
         "$ANYWARP" compile "$2" -I"$source/include" --target cpu -o bundle \
             $(sed -n 's/.*__global__ void \([A-Za-z0-9_]*\)(.*/--kernel \1/p' "$2")
+        ;;
+    cu) # a whole program for NVIDIA's compiler, where cuda is a kernel for ours
+        [ -n "${NVCC:-}" ] || { echo "skipped: there is no nvcc" && return; }
+        CPATH='' "$NVCC" -x cu -c "$2" -o object
         ;;
     fortran)
         [ -n "${FC:-}" ] || { echo "skipped: there is no gfortran 12 or later" && return; }

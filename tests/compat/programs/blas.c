@@ -153,15 +153,20 @@ static void products(bool is_on_host) {
     EXPECT(BLAS(gemm)(blas, SHAPE, on_a, M - 1, on_b, LD, beta, out, LD),
            CUBLAS_STATUS_INVALID_VALUE);
 #ifdef CUDART_VERSION
-    const int leading[] = {LD, LD};
-    out = UPLOAD(c);
-    OK(BLAS(gemmGroupedBatched)(blas, (cublasOperation_t[]){CUBLAS_OP_N, CUBLAS_OP_N},
-                                (cublasOperation_t[]){CUBLAS_OP_T, CUBLAS_OP_N}, (int[]){M, 2},
-                                (int[]){N, 6}, (int[]){K, 7}, (real[]){ALPHA, 1}, each_a, leading,
-                                each_b, leading, (real[]){BETA, 0}, members(out), leading, 2,
-                                (int[]){2, 1}));
+    const cublasOperation_t trans_a[] = {CUBLAS_OP_N, CUBLAS_OP_N},
+                            trans_b[] = {CUBLAS_OP_T, CUBLAS_OP_N};
+    const int m[] = {M, 2}, n[] = {N, 6}, k[] = {K, 7}, leading[] = {LD, LD}, counts[] = {2, 1};
+    const real alphas[] = {ALPHA, 1}, betas[] = {BETA, 0};
     wanted[2] = product(2, 6, 7, 1, a[2], b[2], 0, c[2]);
+    out = UPLOAD(c);
+    OK(BLAS(gemmGroupedBatched)(blas, trans_a, trans_b, m, n, k, alphas, each_a, leading, each_b,
+                                leading, betas, members(out), leading, 2, counts));
     EXPECT_CELLS("gemmGroupedBatched", out, wanted);
+    out = UPLOAD(c);
+    OK(cublasGemmGroupedBatchedEx(blas, trans_a, trans_b, m, n, k, alphas, (const void *)each_a,
+                                  REAL, leading, (const void *)each_b, REAL, leading, betas,
+                                  (void *)members(out), REAL, leading, 2, counts, COMPUTE));
+    EXPECT_CELLS("GemmGroupedBatchedEx", out, wanted);
 #endif
 }
 

@@ -45,6 +45,32 @@ static void solver_with_work_space(void) {
     OK(hipsolverDestroy(solver));
 }
 
+static void batched_solver_with_work_space(void) {
+    const hipsolverFillMode_t lower = HIPSOLVER_FILL_MODE_LOWER;
+    hipsolverHandle_t solver;
+    struct {
+        double *a[2], *b[2], numbers[4], work;
+        int infos[2];
+    } host = {.numbers = {4, 16, 12, 80}}, *device;
+    int size = 0;
+    OK(hipsolverCreate(&solver));
+    OK(hipMalloc((void **)&device, sizeof host));
+    for (int i = 0; i < 2; i++) host.a[i] = device->numbers + i, host.b[i] = host.a[i] + 2;
+    OK(hipMemcpyHtoD(device, &host, sizeof host));
+    OK(hipsolverDpotrsBatched_bufferSize(solver, lower, 1, 1, device->a, 1, device->b, 1, &size,
+                                         2));
+    EXPECT(size, 1);
+    OK(hipsolverDpotrfBatched(solver, lower, 1, device->a, 1, &device->work, size, device->infos,
+                              2));
+    OK(hipMemsetD32(device->infos, 7, 2));
+    OK(hipsolverDpotrsBatched(solver, lower, 1, 1, device->a, 1, device->b, 1, &device->work, size,
+                              device->infos, 2));
+    OK(hipMemcpyDtoH(&host, device, sizeof host));
+    EXPECT(host.numbers[2] == 3 && host.numbers[3] == 5, 1);
+    EXPECT(host.infos[0] | host.infos[1], 0);
+    OK(hipsolverDestroy(solver));
+}
+
 int main(void) {
     hipDeviceProp_t device;
     OK(hipInit(0));
@@ -53,5 +79,6 @@ int main(void) {
     untyped_addresses();
     every_failure_is_the_last_error();
     solver_with_work_space();
+    batched_solver_with_work_space();
     OK(hipDeviceReset());
 }
