@@ -43,5 +43,11 @@ add_executable(square_with_dll ${PROJECT_SOURCE_DIR}/examples/square.c)
 target_link_libraries(square_with_dll PRIVATE anywarp::anywarp)
 anywarp_test(square_with_dll COMMAND square_with_dll)
 
+foreach(name memory streams kernels)
+    add_executable(compat_${name}_with_dll ../compat/programs/${name}.c)
+    target_link_libraries(compat_${name}_with_dll PRIVATE anywarp::compat Threads::Threads)
+    anywarp_test(compat_${name}_with_dll COMMAND compat_${name}_with_dll)
+endforeach()
+
 anywarp_test(windows_exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${CMAKE_OBJDUMP}
              ${CMAKE_NM} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
