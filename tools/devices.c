@@ -55,6 +55,12 @@ static json_t *device_json(const aw_device_info *info) {
     FIELD(max_axis_threads, size_json);
     FIELD(max_shared_bytes, size_json);
     FIELD(integrated, json_boolean);
+    FIELD(clock_khz, json_integer);
+    FIELD(memory_clock_khz, json_integer);
+    FIELD(memory_bus_bits, json_integer);
+    FIELD(max_block_registers, json_integer);
+    FIELD(max_resident_threads, json_integer);
+    FIELD(compute_mode, json_integer);
 #undef FIELD
     json_object_set_new(device, "sensors", sensors_json(info));
     return device;

@@ -13,6 +13,8 @@ module anywarp_devices
     integer(c_int64_t) :: memory_bytes, l2_cache_bytes, max_block_threads, max_block(3), max_grid(3)
     integer(c_int64_t) :: max_axis_threads, max_shared_bytes
     logical :: integrated
+    integer :: clock_khz = 0, memory_clock_khz = 0, memory_bus_bits = 0
+    integer :: max_block_registers = 0, max_resident_threads = 0, compute_mode = 0
   end type
 
 contains
@@ -40,6 +42,12 @@ contains
     info%max_axis_threads = c%max_axis_threads
     info%max_shared_bytes = c%max_shared_bytes
     info%integrated = c%integrated
+    info%clock_khz = c%clock_khz
+    info%memory_clock_khz = c%memory_clock_khz
+    info%memory_bus_bits = c%memory_bus_bits
+    info%max_block_registers = c%max_block_registers
+    info%max_resident_threads = c%max_resident_threads
+    info%compute_mode = c%compute_mode
   end subroutine
 
   ! All that aw_device_at gives.

@@ -9,6 +9,8 @@ module anywarp_runtime_c
     integer(c_size_t) :: memory_bytes, l2_cache_bytes, max_block_threads, max_block(3), max_grid(3)
     integer(c_size_t) :: max_axis_threads, max_shared_bytes
     logical(c_bool) :: integrated
+    integer(c_int) :: clock_khz, memory_clock_khz, memory_bus_bits
+    integer(c_int) :: max_block_registers, max_resident_threads, compute_mode
   end type
 
   type, bind(c) :: c_stream_options

@@ -1,13 +1,17 @@
 include(spell.cmake)
 spell(types CUDA vector_types.h library_types.h HIP hip/hip_vector_types.h hip/library_types.h)
 spell(complex NEEDS types CUDA cuComplex.h HIP hip/hip_complex.h)
-spell(runtime NEEDS types CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h)
-spell(driver CUDA cuda.h)
+spell(runtime NEEDS types CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h
+      MARKS __CUDA_RUNTIME_H__ __CUDA_RUNTIME_API_H__ __DRIVER_TYPES_H__)
+spell(driver CUDA cuda.h MARKS __cuda_cuda_h__)
 spell(hip NEEDS runtime driver HIP hip/hip_runtime.h hip/hip_runtime_api.h)
 spell(compiler CUDA nvrtc.h HIP hip/hiprtc.h)
-spell(blas NEEDS hip complex CUDA cublas_v2.h cublas_api.h HIP hipblas/hipblas.h)
-spell(solver NEEDS blas CUDA cusolverDn.h cusolver_common.h HIP hipsolver/hipsolver.h)
-spell(sparse NEEDS hip complex CUDA cusparse.h cusparse_v2.h HIP hipsparse/hipsparse.h)
+spell(blas NEEDS hip complex CUDA cublas_v2.h cublas_api.h HIP hipblas/hipblas.h
+      MARKS CUBLAS_V2_H_ CUBLAS_API_H_)
+spell(solver NEEDS blas CUDA cusolverDn.h cusolver_common.h HIP hipsolver/hipsolver.h
+      MARKS CUSOLVER_COMMON_H_)
+spell(sparse NEEDS hip complex CUDA cusparse.h cusparse_v2.h HIP hipsparse/hipsparse.h
+      MARKS CUSPARSE_H_ CUSPARSEAPI)
 foreach(name hipblas hipsolver hipsparse) # their paths before ROCm 6
     write_header(${name}.h "#include \"${name}/${name}.h\"\n")
 endforeach()

@@ -28,9 +28,10 @@ static cudaError_t retain(CUcontext *context, CUdevice device) {
     return site_open(*context);
 }
 
-static cudaError_t create(CUcontext *context, const void *settings, unsigned flags,
+static cudaError_t create(CUcontext *context, const CUctxCreateParams *settings, unsigned flags,
                           CUdevice device) {
-    if (settings) return refuse(cudaErrorNotSupported, "a context takes no parameters");
+    if (settings && (settings->numExecAffinityParams || settings->cigParams))
+        return refuse(cudaErrorNotSupported, "a context takes no parameters");
     DO(cudaSetDeviceFlags(flags));
     DO(retain(context, device));
     return push(*context);
@@ -68,9 +69,9 @@ CUresult(cuCtxCreate)(CUcontext *context, unsigned flags, CUdevice device) {
     return driver_result(create(context, NULL, flags, device));
 }
 
-CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *none, unsigned flags,
+CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *settings, unsigned flags,
                         CUdevice device) {
-    return driver_result(create(context, none, flags, device));
+    return driver_result(create(context, settings, flags, device));
 }
 
 CUresult cuCtxDestroy(CUcontext context) { return driver_result(destroy(context)); }

@@ -44,6 +44,12 @@ static void describe(const aw_device_info *info, cudaDeviceProp *to) {
         .maxThreadsPerBlock = clamped(info->max_block_threads),
         .integrated = info->integrated,
         .unifiedAddressing = 1,
+        .clockRate = info->clock_khz,
+        .memoryClockRate = info->memory_clock_khz,
+        .memoryBusWidth = info->memory_bus_bits,
+        .regsPerBlock = info->max_block_registers,
+        .maxThreadsPerMultiProcessor = info->max_resident_threads,
+        .computeMode = info->compute_mode,
     };
     snprintf(to->name, sizeof to->name, "%s", info->name);
     snprintf(to->gcnArchName, sizeof to->gcnArchName, "%s", info->arch);
@@ -110,6 +116,12 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
         {cudaDevAttrComputeCapabilityMinor, all.minor},
         {cudaDevAttrManagedMemory, all.managedMemory},
         {cudaDevAttrMemoryPoolsSupported, all.memoryPoolsSupported},
+        {cudaDevAttrClockRate, all.clockRate},
+        {cudaDevAttrMemoryClockRate, all.memoryClockRate},
+        {cudaDevAttrGlobalMemoryBusWidth, all.memoryBusWidth},
+        {cudaDevAttrMaxRegistersPerBlock, all.regsPerBlock},
+        {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
+        {cudaDevAttrComputeMode, all.computeMode},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].attribute == attribute) return *value = known[i].value, cudaSuccess;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #define MARK "// anywarp program "
-#define FORMAT "1\n"
-#define END "end\n"
+#define END "end"
+enum { FORMAT = 1 };
 
 void recipe_add(recipe *self, ingredient kind, const char *text) {
     strings_add(self, "%c%s", kind, text);
@@ -26,10 +26,10 @@ bool recipe_has(const recipe *self, ingredient kind, const char *text) {
 }
 
 void recipe_write(const recipe *self, buffer *text) {
-    buffer_print(text, MARK FORMAT);
+    buffer_print(text, MARK "%d\n", FORMAT);
     for (size_t i = 0; i < self->count; i++)
         buffer_print(text, "%zu %s\n", strlen(self->items[i]), self->items[i]);
-    buffer_print(text, END);
+    buffer_print(text, END "\n");
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -39,16 +39,11 @@ static bool starts_with(const char *text, const char *start) {
 bool is_recipe(const char *image) { return starts_with(image, MARK); }
 
 static cudaError_t damaged(void) {
-    return refuse(cudaErrorInvalidKernelImage,
-                  "the program is cut short or changed. Keep it as a binary file");
+    return refuse(cudaErrorInvalidKernelImage, "the program is cut short or changed");
 }
 
-cudaError_t recipe_read(const char *text, recipe *self) {
-    if (!starts_with(text, MARK FORMAT))
-        return strpbrk(text, "\r\n") == strchr(text, '\n') && strchr(text, '\n')
-                   ? refuse(cudaErrorInvalidKernelImage, "the program is from a later anywarp")
-                   : damaged();
-    for (text += strlen(MARK FORMAT); !starts_with(text, END);) {
+static cudaError_t read_items(const char *text, recipe *self) {
+    while (!starts_with(text, END)) {
         char *item;
         size_t length = strtoull(text, &item, 10);
         if (*item++ != ' ' || !length || length > INT_MAX || strnlen(item, length) < length ||
@@ -59,4 +54,22 @@ cudaError_t recipe_read(const char *text, recipe *self) {
     }
     if (self->failed) return no_host_memory();
     return recipe_first(self, SOURCE) && recipe_first(self, SOURCE_NAME) ? cudaSuccess : damaged();
+}
+
+cudaError_t recipe_read(const char *text, recipe *self) {
+    char *rest;
+    long format = strtol(text + strlen(MARK), &rest, 10);
+    if (format > FORMAT)
+        return refuse(cudaErrorInvalidKernelImage, "the program is from a later anywarp");
+    if (format != FORMAT) return damaged();
+    if (*rest == '\n') return read_items(rest + 1, self);
+    if (!starts_with(rest, "\r\n")) return damaged();
+
+    /* Programs write PTX as text, which on Windows puts a return before each newline. */
+    buffer plain = {0};
+    for (rest += 2; *rest; rest++)
+        if (!starts_with(rest, "\r\n")) buffer_append(&plain, rest, 1);
+    cudaError_t error = plain.failed ? no_host_memory() : read_items(buffer_text(&plain), self);
+    buffer_free(&plain);
+    return error;
 }

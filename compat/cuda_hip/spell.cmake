@@ -93,12 +93,16 @@ macro(add_name)
     set(hip_names "")
 endmacro()
 
-# spell(PART [NEEDS parts...] [CUDA headers...] [HIP headers...]) reads list/PART.in.
+# spell(PART [NEEDS parts...] [CUDA headers...] [HIP headers...] [MARKS macros...]) reads list/PART.in.
+# The marks are the macros by which programs tell that NVIDIA's header has been included.
 function(spell part)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS;CUDA;HIP")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS;CUDA;HIP;MARKS")
     read_list(${part} text)
     set(cuda_macros "#include \"${part}.h\"\n")
     set(hip_macros "${cuda_macros}")
+    foreach(mark IN LISTS arg_MARKS)
+        string(APPEND cuda_macros "#define ${mark}\n")
+    endforeach()
     foreach(needed IN LISTS arg_NEEDS)
         string(APPEND includes "#include \"${needed}.h\"\n")
         string(APPEND cuda_macros "#include \"${needed}_cuda.h\"\n")

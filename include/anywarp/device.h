@@ -32,6 +32,10 @@ typedef struct aw_device_info {
     size_t max_axis_threads; /* grid x block along one axis */
     size_t max_shared_bytes; /* for one block, static and dynamic together */
     bool integrated;         /* its memory is the host's */
+    int clock_khz, memory_clock_khz, memory_bus_bits; /* at their peak; 0 if unknown */
+    int max_block_registers;                          /* 0 on the CPU */
+    int max_resident_threads;                         /* on one multiprocessor at once */
+    int compute_mode; /* who may open it: 0 anyone, 2 nobody, 3 one process at a time */
 } aw_device_info;
 
 /* "cuda", "hip" or "cpu"; NULL past the last backend, so that a loop can end there. */

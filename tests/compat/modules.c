@@ -54,10 +54,19 @@ TEST(the_first_format_still_loads) {
     assert_int_equal(written_by(module, "ns::scaled<3>"), 3 * 5 + 2);
 }
 
+TEST(a_program_loads_with_the_line_ends_of_windows_and_with_no_last_one) {
+    const char *text = "";
+    for (const char *at = contents_of(STORED); at[1]; at++)
+        text = text_of("%s%s%c", text, *at == '\n' ? "\r" : "", *at);
+    CUmodule module;
+    WORKS(cuModuleLoadData(&module, text));
+    assert_int_equal(written_by(module, "ns::scaled<3>"), 3 * 5 + 2);
+}
+
 TEST(a_damaged_program_is_refused) {
     const char *whole = contents_of(STORED);
     CUmodule module;
-    for (int kept = 0; kept < (int)strlen(whole); kept++)
+    for (int kept = 0; kept < (int)strlen(whole) - 1; kept++)
         assert_int_equal(cuModuleLoadData(&module, text_of("%.*s", kept, whole)),
                          CUDA_ERROR_INVALID_IMAGE);
     const char *rest = strchr(whole, '\n');
@@ -68,9 +77,9 @@ TEST(a_damaged_program_is_refused) {
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)sizeof log};
     assert_int_equal(
-        cuModuleLoadDataEx(&module, text_of("// anywarp program 1\r%s", rest), 2, options, values),
+        cuModuleLoadDataEx(&module, text_of("// anywarp program 1 %s", rest), 2, options, values),
         CUDA_ERROR_INVALID_IMAGE);
-    CONTAINS(log, "binary file");
+    CONTAINS(log, "cut short or changed");
     assert_int_equal((size_t)values[1], strlen(log));
 }
 

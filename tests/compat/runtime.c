@@ -39,7 +39,9 @@ TEST(managed_memory_is_the_hosts_too) {
 TEST(a_context_is_created_as_in_cuda_12_or_13) {
     CUcontext first, second;
     WORKS(cuCtxCreate(&first, 0, 0));
-    WORKS(cuCtxCreate(&second, NULL, 0, 0));
+    REFUSES(CUDA_ERROR_NOT_SUPPORTED, "no parameters",
+            cuCtxCreate(&second, &(CUctxCreateParams){.numExecAffinityParams = 1}, 0, 0));
+    WORKS(cuCtxCreate(&second, &(CUctxCreateParams){0}, 0, 0));
     assert_ptr_equal(first, second);
     WORKS(cuCtxDestroy(second));
     WORKS(cuCtxDestroy(first));
@@ -52,8 +54,8 @@ TEST(a_refusal_names_its_cause) {
     WORKS(cudaMalloc((void **)&device, 8));
     REFUSES(cudaErrorInvalidValue, "has only 8", cudaMemcpy(bytes, device, 16, cudaMemcpyDefault));
     REFUSES(cudaErrorInvalidValue, "flags 0x10", cudaStreamCreateWithFlags(&stream, 17));
-    REFUSES(cudaErrorInvalidValue, "attribute 13",
-            cudaDeviceGetAttribute(&(int){0}, (cudaDeviceAttr)13, 0));
+    REFUSES(cudaErrorInvalidValue, "attribute 21",
+            cudaDeviceGetAttribute(&(int){0}, (cudaDeviceAttr)21, 0));
     REFUSES(cudaErrorInvalidValue, "pinned", cudaFreeHost(device));
     REFUSES(CUSPARSE_STATUS_NOT_SUPPORTED, "floats or doubles",
             cusparseCreateDnVec(&vector, 1, device, CUDA_C_32F));

@@ -16,6 +16,9 @@ HIP_TEST(devices_describe_themselves) {
         assert_true(info->warp_size == 64 && info->multiprocessors == 3 && !info->integrated);
         assert_true(info->l2_cache_bytes == 4 << 20 && info->max_shared_bytes == 65536);
         assert_true(info->max_grid[0] == INT32_MAX && info->max_grid[2] == 65536);
+        assert_true(info->clock_khz == 1700000 && info->memory_clock_khz == 1600000);
+        assert_true(info->memory_bus_bits == 4096 && info->max_block_registers == 65536);
+        assert_true(info->max_resident_threads == 2048 && info->compute_mode == 0);
         aw_device_close(device);
     }
 }

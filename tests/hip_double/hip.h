@@ -49,6 +49,8 @@ typedef struct hipArray *hipArray_t;
 
 typedef enum hipDeviceAttribute_t {
     hipDeviceAttributeCanMapHostMemory = 3,
+    hipDeviceAttributeClockRate = 5,
+    hipDeviceAttributeComputeMode = 6,
     hipDeviceAttributeIntegrated = 16,
     hipDeviceAttributeL2CacheSize = 19,
     hipDeviceAttributeManagedMemory = 24,
@@ -62,7 +64,10 @@ typedef enum hipDeviceAttribute_t {
     hipDeviceAttributeMaxTexture2DHeight = 44,
     hipDeviceAttributeMaxThreadsPerBlock = 56,
     hipDeviceAttributeMaxThreadsPerMultiProcessor = 57,
+    hipDeviceAttributeMemoryBusWidth = 59,
+    hipDeviceAttributeMemoryClockRate = 60,
     hipDeviceAttributeMultiprocessorCount = 63,
+    hipDeviceAttributeMaxRegistersPerBlock = 71,
     hipDeviceAttributeMaxSharedMemoryPerBlock = 74,
     hipDeviceAttributeSharedMemPerBlockOptin = 75,
     hipDeviceAttributeWarpSize = 87,

@@ -96,7 +96,8 @@ aw_status cpu_probe(backend_devices *found) {
                                    .max_grid = {INT32_MAX, 65535, 65535},
                                    .max_axis_threads = SIZE_MAX,
                                    .max_shared_bytes = CPU_MAX_SHARED_BYTES,
-                                   .integrated = true};
+                                   .integrated = true,
+                                   .max_resident_threads = CPU_MAX_BLOCK_THREADS};
     device.ops = &cpu_ops;
     *found = (backend_devices){&device, sizeof device, 1};
     return AW_OK;

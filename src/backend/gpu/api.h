@@ -129,6 +129,8 @@ typedef struct gpu_constants {
         int max_block_threads, max_block[3], max_grid[3];
         int max_shared_bytes, max_shared_bytes_on_request;
         int can_map_host_memory, managed_memory, pools;
+        int clock_khz, memory_clock_khz, memory_bus_bits;
+        int max_block_registers, max_resident_threads, compute_mode;
     } device;
     struct {
         int max_block_threads, static_shared_bytes, local_bytes, registers, max_dynamic_shared;

@@ -80,6 +80,12 @@
     X(device.multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16) \
     X(device.l2_cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38) \
     X(device.integrated, CU_DEVICE_ATTRIBUTE_INTEGRATED, 18) \
+    X(device.clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13) \
+    X(device.memory_clock_khz, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36) \
+    X(device.memory_bus_bits, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37) \
+    X(device.max_block_registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 12) \
+    X(device.max_resident_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39) \
+    X(device.compute_mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, 20) \
     X(device.max_block_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
     X(device.max_block[0], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2) \
     X(device.max_block[1], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3) \

@@ -80,6 +80,12 @@
     X(device.multiprocessors, hipDeviceAttributeMultiprocessorCount, 63) \
     X(device.l2_cache_bytes, hipDeviceAttributeL2CacheSize, 19) \
     X(device.integrated, hipDeviceAttributeIntegrated, 16) \
+    X(device.clock_khz, hipDeviceAttributeClockRate, 5) \
+    X(device.memory_clock_khz, hipDeviceAttributeMemoryClockRate, 60) \
+    X(device.memory_bus_bits, hipDeviceAttributeMemoryBusWidth, 59) \
+    X(device.max_block_registers, hipDeviceAttributeMaxRegistersPerBlock, 71) \
+    X(device.max_resident_threads, hipDeviceAttributeMaxThreadsPerMultiProcessor, 57) \
+    X(device.compute_mode, hipDeviceAttributeComputeMode, 6) \
     X(device.max_block_threads, hipDeviceAttributeMaxThreadsPerBlock, 56) \
     X(device.max_block[0], hipDeviceAttributeMaxBlockDimX, 26) \
     X(device.max_block[1], hipDeviceAttributeMaxBlockDimY, 27) \

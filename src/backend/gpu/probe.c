@@ -44,6 +44,12 @@ static void read_limits(gpu_device *gpu) {
     info->multiprocessors = gpu_attribute(gpu, ask->multiprocessors);
     info->l2_cache_bytes = size_attribute(gpu, ask->l2_cache_bytes);
     info->integrated = gpu_attribute(gpu, ask->integrated) != 0;
+    info->clock_khz = gpu_attribute(gpu, ask->clock_khz);
+    info->memory_clock_khz = gpu_attribute(gpu, ask->memory_clock_khz);
+    info->memory_bus_bits = gpu_attribute(gpu, ask->memory_bus_bits);
+    info->max_block_registers = gpu_attribute(gpu, ask->max_block_registers);
+    info->max_resident_threads = gpu_attribute(gpu, ask->max_resident_threads);
+    info->compute_mode = gpu_attribute(gpu, ask->compute_mode);
     info->max_block_threads = size_attribute(gpu, ask->max_block_threads);
     for (int axis = 0; axis < 3; axis++) {
         info->max_block[axis] = size_attribute(gpu, ask->max_block[axis]);

@@ -39,6 +39,13 @@ static void properties(void) {
     EXPECT(device.canMapHostMemory, attribute(cudaDevAttrCanMapHostMemory));
     EXPECT(device.managedMemory, attribute(cudaDevAttrManagedMemory));
     EXPECT(device.memoryPoolsSupported, attribute(cudaDevAttrMemoryPoolsSupported));
+    EXPECT(device.regsPerBlock, attribute(cudaDevAttrMaxRegistersPerBlock));
+    EXPECT(device.memoryBusWidth, attribute(cudaDevAttrGlobalMemoryBusWidth));
+    EXPECT(device.maxThreadsPerMultiProcessor, attribute(cudaDevAttrMaxThreadsPerMultiProcessor));
+    EXPECT(device.maxThreadsPerMultiProcessor >= device.maxThreadsPerBlock, 1);
+    EXPECT(SHOW(attribute(cudaDevAttrComputeMode)) == cudaComputeModeProhibited, 0);
+    SHOW(attribute(cudaDevAttrClockRate));
+    SHOW(attribute(cudaDevAttrMemoryClockRate));
 
     char address[32] = "?";
     OK(cudaDeviceGetPCIBusId(address, sizeof address, 0));

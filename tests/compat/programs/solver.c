@@ -3,6 +3,12 @@
 
 #include <cusolverDn.h>
 
+/* NVIDIA's helper_cuda.h, which many programs have copied, defines nothing without these. */
+#if defined CUDART_VERSION && !(defined __DRIVER_TYPES_H__ && defined __CUDA_RUNTIME_H__ && \
+                                defined CUBLAS_API_H_ && defined CUSOLVER_COMMON_H_)
+#error "a header has not left its mark"
+#endif
+
 enum { N = 6, SIDES = 2 };
 #define LOWER CUBLAS_FILL_MODE_LOWER
 

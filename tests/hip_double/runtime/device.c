@@ -118,6 +118,11 @@ static int attribute_value(const target *gpu, hipDeviceAttribute_t attribute) {
     case hipDeviceAttributeMemoryPoolsSupported: return true;
     case hipDeviceAttributeIntegrated: return false;
     case hipDeviceAttributeL2CacheSize: return 4 << 20;
+    case hipDeviceAttributeClockRate: return 1700000;
+    case hipDeviceAttributeMemoryClockRate: return 1600000;
+    case hipDeviceAttributeMemoryBusWidth: return 4096;
+    case hipDeviceAttributeMaxRegistersPerBlock: return 65536;
+    case hipDeviceAttributeComputeMode: return 0;
     case hipDeviceAttributeMaxBlockDimX:
     case hipDeviceAttributeMaxBlockDimY:
     case hipDeviceAttributeMaxBlockDimZ:
