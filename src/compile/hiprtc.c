@@ -70,8 +70,8 @@ aw_status hiprtc_run(const compile_target *target, uint64_t flags, rtc_job *job,
     if (job) {
         strings_add(&job->flags, "--offload-arch=%s", target->arch);
         strings_add(&job->flags, "-O3");
-        /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */
         if (flags & AW_COMPILE_NO_FUSION) strings_add(&job->flags, "-ffp-contract=off");
+        /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */
         if (flags & AW_COMPILE_FAST_MATH) {
             strings_add(&job->flags, "-fapprox-func");
             strings_add(&job->flags, "-freciprocal-math");

@@ -95,6 +95,22 @@ static void check_code(const char *arch, const char *kernel, const char *const *
     image_free(&compiled);
 }
 
+TEST(hiprtc_fuses_unless_told_not_to) {
+    compile_target target = target_for("gfx942");
+    for (int may_fuse = 0; may_fuse < 2; may_fuse++) {
+        image compiled;
+        OK(compile(
+            &target,
+            AW_COMPILE_OPTIONS(
+                    .source =
+                        "extern \"C\" __global__ void k(float *x) { *x = x[0] * x[1] + x[2]; }",
+                    .kernels = AW_NAMES("k"), .flags = may_fuse ? 0 : AW_COMPILE_NO_FUSION),
+            &compiled));
+        CONTAINS(disassemble_amd_kernel(&target, &compiled, "k"), may_fuse ? "v_fma" : "v_mul_f32");
+        image_free(&compiled);
+    }
+}
+
 /* The lane's number takes in the upper half, and the last lane, which keeps its value, is 63. */
 TEST(hiprtc_shuffles_across_64_lanes) {
     check_code("gfx942", "shuffle",

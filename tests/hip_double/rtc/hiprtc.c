@@ -43,8 +43,12 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expressi
 
 /* They change nothing here. */
 static bool is_known(const char *option) {
-    static const char *const known[] = {"-std=c++17", "-O3", "-fapprox-func", "-freciprocal-math",
-                                        "-fgpu-flush-denormals-to-zero"};
+    static const char *const known[] = {"-std=c++17",
+                                        "-O3",
+                                        "-fapprox-func",
+                                        "-freciprocal-math",
+                                        "-fgpu-flush-denormals-to-zero",
+                                        "-ffp-contract=off"};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (!strcmp(option, known[i])) return true;
     return false;
