@@ -51,6 +51,9 @@ static const struct {
     {"textures", "hipArray3DCreate hipArrayDestroy hipTexObjectCreate hipTexObjectDestroy"},
     {"external-memory",
      "hipImportExternalMemory hipExternalMemoryGetMappedBuffer hipDestroyExternalMemory"},
+    /* Only Windows has these to lose. */
+    {"", "hipDestroyExternalSemaphore hipImportExternalSemaphore "
+         "hipSignalExternalSemaphoresAsync hipWaitExternalSemaphoresAsync"},
     {"tf32", "hipblasSetMathMode"},
     {"fp16", "hipblasGemmEx_v2 hipblasGemmEx"},
     {"Ddot-async Sdot-async", "hipblasSetPointerMode"},
