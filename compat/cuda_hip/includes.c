@@ -45,6 +45,12 @@ typedef struct gathering {
     strings paths; /* of each item that has been added, and of the same index from `given` */
 } gathering;
 
+/* The file that an item came from. Those that were given count as beside the source. */
+static const char *path_of(const gathering *self, size_t item) {
+    return item >= self->given && self->paths.items ? self->paths.items[item - self->given]
+                                                    : recipe_first(self->recipe, SOURCE_NAME);
+}
+
 static bool search(const gathering *self, const char *includer, bool is_quoted, const char *name,
                    char path[OS_PATH_MAX], buffer *text) {
     const char *slash = strrchr(includer, '/');
@@ -76,7 +82,7 @@ static cudaError_t add_include(gathering *self, const char *includer, token incl
         error = refuse(cudaErrorInvalidValue, "%s has a NUL byte. Save it as UTF-8", path);
     else if (known && strcmp(recipe_next(self->recipe, HEADER_TEXT, &at), buffer_text(&text)) != 0)
         error = refuse(cudaErrorInvalidValue, "\"%s\" means two files: %s and %s", name, path,
-                       self->paths.items[at - 1 - self->given]);
+                       path_of(self, at - 1));
     else if (self->paths.count == 2 * MAX_FILES)
         error = refuse(cudaErrorInvalidValue, "a program can include %d files", MAX_FILES);
     for (int item = 0; item < 2 && !known && !error; item++) {
@@ -92,8 +98,7 @@ static cudaError_t gather(gathering *self) {
     for (size_t i = 0; i < self->recipe->count; i++) {
         const char *item = self->recipe->items[i];
         if (*item != SOURCE && *item != HEADER_TEXT) continue;
-        const char *includer = i >= self->given ? self->paths.items[i - self->given]
-                                                : recipe_first(self->recipe, SOURCE_NAME);
+        const char *includer = path_of(self, i);
         for (token at = token_from(item + 1), name; at.start != at.end; at = token_from(at.end))
             if (find_included_name(at, &name)) DO(add_include(self, includer, at = name));
     }

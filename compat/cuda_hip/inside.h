@@ -105,7 +105,7 @@ site *site_of(const aw_device *device);
 
 /* NULL if the thread has chosen no device and used none. */
 site *chosen_site(void);
-void choose_site(site *chosen);
+void choose_site(site *self);
 
 void resource_add(site *owner, resource *added, void (*end)(resource *self));
 cudaError_t resource_check(const void *handle, const char *what);

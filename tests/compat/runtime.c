@@ -134,7 +134,7 @@ TEST(two_devices_have_their_own_properties_and_memory) {
     int count = 0, can = 0, *numbers[2];
     WORKS(cudaGetDeviceCount(&count));
     assert_int_equal(count, 2);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < 2; i++) {
         cudaDeviceProp device;
         cudaPointerAttributes attributes;
         WORKS(cudaGetDeviceProperties(&device, i));
@@ -152,5 +152,5 @@ TEST(two_devices_have_their_own_properties_and_memory) {
     REFUSES(cudaErrorPeerAccessAlreadyEnabled, "already", cudaDeviceEnablePeerAccess(0, 0));
     WORKS(cudaMemcpyPeer(numbers[1], 1, numbers[0], 0, sizeof(int)));
     assert_int_equal(read_int(numbers[1]), 0x01010101);
-    for (int i = 0; i < count; i++) WORKS(cudaFree(numbers[i]));
+    for (int i = 0; i < 2; i++) WORKS(cudaFree(numbers[i]));
 }

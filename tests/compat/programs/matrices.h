@@ -90,9 +90,9 @@ static inline real **members(real *first) {
 }
 
 static inline void expect_cells(const char *what, const real *device, const matrix *wanted,
-                                size_t count, int line) {
+                                size_t bytes, int line) {
     long long digest = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < bytes / sizeof *wanted; i++) {
         matrix got;
         OK(cudaMemcpy(&got, device + i * CELLS, sizeof got, cudaMemcpyDeviceToHost));
         for (int cell = 0; cell < CELLS; cell++) {
@@ -104,8 +104,7 @@ static inline void expect_cells(const char *what, const real *device, const matr
 }
 
 /* `wanted` is a matrix, or an array of them. */
-#define EXPECT_CELLS(what, device, wanted)                                                   \
-    expect_cells(what, device, (const matrix *)&(wanted), sizeof(wanted) / (sizeof(matrix)), \
-                 __LINE__)
+#define EXPECT_CELLS(what, device, wanted) \
+    expect_cells(what, device, (const matrix *)&(wanted), sizeof(wanted), __LINE__)
 
 #endif
