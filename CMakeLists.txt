@@ -31,7 +31,7 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow
 if(ANYWARP_SANITIZE)
     # The compiler's helper opts out: it is expected to crash, inside a vendor's library.
     set(sanitize "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNSANITIZED>>>:-fsanitize=${ANYWARP_SANITIZE}>")
-    add_compile_options(${sanitize} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+    add_compile_options(${sanitize} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(${sanitize})
 endif()
 

@@ -12,6 +12,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+# How far clang-tidy's analyzer explores each function. Its own default, 225000, takes thrice as long.
+ANALYZER_NODES ?= 25000
 MAKEFLAGS += --no-print-directory
 
 build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenblas0-pthread \
@@ -55,7 +57,8 @@ lint:
 	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
 	@echo clang-format; clang-format --dry-run --Werror $(sources)
 	@echo clang-tidy; printf '%s\n' $(linted) | \
-	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
+	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics \
+	        $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES))
 
 format:
 	@sh scripts/need-packages clang-format

@@ -49,6 +49,8 @@ HIP_TEST(devices_serve_fresh_threads_and_leave_their_current_device_alone) {
     traveller travellers[] = {
         {"hip:0", 0, NULL}, {"hip:0", 1, NULL}, {"hip:1", 0, NULL}, {"hip:1", 1, NULL}};
     os_thread threads[COUNT_OF(travellers)];
+    /* This loads the double. ThreadSanitizer cannot see the loader's lock, were two threads to. */
+    assert_int_equal(HIP(hipDoubleLiveObjects)(), 0);
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         HIP_OK(os_thread_start(travel, &travellers[i], &threads[i]));
     for (size_t i = 0; i < COUNT_OF(threads); i++) os_thread_join(threads[i]);

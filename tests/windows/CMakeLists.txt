@@ -43,9 +43,9 @@ add_executable(square_with_dll ${PROJECT_SOURCE_DIR}/examples/square.c)
 target_link_libraries(square_with_dll PRIVATE anywarp::anywarp)
 anywarp_test(square_with_dll COMMAND square_with_dll)
 
-foreach(name memory streams kernels)
+foreach(name memory graphs kernels)
     add_executable(compat_${name}_with_dll ../compat/programs/${name}.c)
-    target_link_libraries(compat_${name}_with_dll PRIVATE anywarp::compat Threads::Threads)
+    target_link_libraries(compat_${name}_with_dll PRIVATE anywarp::compat)
     anywarp_test(compat_${name}_with_dll COMMAND compat_${name}_with_dll)
 endforeach()
 
