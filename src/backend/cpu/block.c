@@ -227,6 +227,7 @@ static void run_fiber(void *argument) {
         const unsigned *size = self->block.size;
         unsigned x = own->thread, y = 0, z = 0;
         if (x >= size[0]) {
+            // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a launch refuses a size of 0
             y = x / size[0] % size[1];
             z = x / size[0] / size[1];
             x %= size[0];
