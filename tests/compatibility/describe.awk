@@ -20,8 +20,9 @@ $2 ~ /^DW_AT_/ {
     at[entry, attribute] = value
 }
 
-# A row of the table of files.
-NF == 5 && $1 ~ /^[0-9]+$/ && index(headers, "/" $5 "/") { is_public[$1] = 1 }
+# Rows of the tables of folders and of files. A system's header may share a name with one of ours.
+/^  [0-9]+\t\// { folder[$1] = substr($0, index($0, "/")) }
+NF == 5 && $1 ~ /^[0-9]+$/ && index(headers, folder[$2] "/" $5 "/") { is_public[$1] = 1 }
 
 # Types read from right to left, as in `char const *`.
 function spell(type,    inner) {

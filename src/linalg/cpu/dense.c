@@ -36,6 +36,15 @@ static char *stretch_of(const dense_problem *p, char *vector, int64_t increment,
     return vector ? vector + skipped * (int64_t)element_size(p) : NULL;
 }
 
+/* On some ARM processors OpenBLAS gives 0 for a norm under 1e-300, so a 0 is checked. */
+static double double_norm(const cpu_routines *blas, blas_int n, const double *x, blas_int step) {
+    double norm = blas->nrm2.fp64(&n, x, &step);
+    if (norm != 0) return norm;
+    for (int64_t i = 0; i < n; i++)
+        if (x[i * step] != 0) norm = hypot(norm, x[i * step]);
+    return norm;
+}
+
 /* In stretches, since a BLAS may index a vector with 32 bits. */
 static void run_on_vectors(const dense_task *task, operands whole) {
     const dense_problem *p = &task->problem;
@@ -50,7 +59,7 @@ static void run_on_vectors(const dense_task *task, operands whole) {
         if (p->routine == DENSE_AXPY) task->blas->axpy(&n, &alpha, x, incx, y, incy);
         if (p->routine == DENSE_SCAL) task->blas->scal(&n, &alpha, y, incy);
         if (p->routine == DENSE_NRM2)
-            total = hypot(total, p->is_double ? task->blas->nrm2.fp64(&n, x, incx)
+            total = hypot(total, p->is_double ? double_norm(task->blas, n, (const double *)x, *incx)
                                               : task->blas->nrm2.fp32(&n, x, incx));
         if (p->routine != DENSE_DOT) continue;
         char *b = stretch_of(p, whole.b, *incb, first, n);
