@@ -36,6 +36,7 @@ if(ANYWARP_SANITIZE)
 endif()
 
 add_subdirectory(src)
+include(compat/layer.cmake)
 add_subdirectory(compat/simple_gpu)
 add_subdirectory(compat/cuda_hip)
 add_subdirectory(tools)

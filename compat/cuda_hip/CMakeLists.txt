@@ -30,31 +30,4 @@ anywarp_embed_kernels(compat_objects)
 target_include_directories(compat_objects PRIVATE ${headers} ${CMAKE_CURRENT_BINARY_DIR}
                                                   ${PROJECT_SOURCE_DIR}/include ${src})
 
-# The shared library exports only what the list declares, since all else is hidden.
-add_library(anywarp_compat SHARED $<TARGET_OBJECTS:compat_objects>)
-set_target_properties(anywarp_compat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
-                                                INSTALL_RPATH $ORIGIN)
-target_link_libraries(anywarp_compat PUBLIC anywarp PRIVATE ${system_libraries})
-set(make_local --localize-hidden)
-if(WIN32) # where nothing is hidden
-    anywarp_dll_exports(anywarp_compat ${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
-    set(make_local --keep-global-symbols=${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
-endif()
-
-# The static one is one object whose hidden names are local, so none clashes with a program's.
-add_custom_command(
-    OUTPUT compat.o
-    COMMAND ${CMAKE_LINKER} -r -o compat.o $<TARGET_OBJECTS:compat_objects>
-    COMMAND ${CMAKE_OBJCOPY} ${make_local} compat.o
-    DEPENDS compat_objects $<TARGET_OBJECTS:compat_objects>
-    COMMAND_EXPAND_LISTS VERBATIM)
-add_library(anywarp_compat_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/compat.o)
-set_target_properties(anywarp_compat_static PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(anywarp_compat_static PUBLIC anywarp_static)
-
-foreach(name compat compat_static)
-    set_target_properties(anywarp_${name} PROPERTIES OUTPUT_NAME anywarp-compat EXPORT_NAME ${name})
-    target_include_directories(anywarp_${name} INTERFACE $<BUILD_INTERFACE:${headers}>
-                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/anywarp-compat>)
-    add_library(anywarp::${name} ALIAS anywarp_${name})
-endforeach()
+anywarp_layer(compat ${CMAKE_CURRENT_BINARY_DIR}/exports.txt ${headers} PUBLIC)
