@@ -9,13 +9,11 @@ typedef struct rows {
 } rows;
 
 static bool is_of_kind(const void *pointer, aw_memory_kind kind) {
-    aw_memory_info memory = {.struct_size = sizeof memory};
-    return aw_memory_find(pointer, &memory) && memory.kind == kind;
+    aw_memory_info memory;
+    return memory_find(pointer, &memory) && memory.kind == kind;
 }
 
-static bool is_pageable(const void *pointer) {
-    return !aw_memory_find(pointer, &(aw_memory_info){0});
-}
+static bool is_pageable(const void *pointer) { return !memory_find(pointer, &(aw_memory_info){0}); }
 
 static bool must_wait(const rows *copied, cudaMemcpyKind kind, bool is_async) {
     if (kind == cudaMemcpyDeviceToDevice)

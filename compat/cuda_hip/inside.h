@@ -127,6 +127,10 @@ cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream);
 cudaError_t refuse_if_captured(const aw_stream *stream, const char *what);
 void capture_abandon(cudaStream_t origin);
 
+/* Memory. */
+
+bool memory_find(const void *pointer, aw_memory_info *found);
+
 cudaError_t fill(void *to, const void *value, size_t value_bytes, size_t count,
                  cudaStream_t stream);
 

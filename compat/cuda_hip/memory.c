@@ -1,7 +1,7 @@
 /* Allocating, registering and freeing. */
 #include "inside.h"
 
-static bool find(const void *pointer, aw_memory_info *found) {
+bool memory_find(const void *pointer, aw_memory_info *found) {
     *found = (aw_memory_info){.struct_size = sizeof *found};
     return aw_memory_find(pointer, found);
 }
@@ -58,7 +58,7 @@ static cudaError_t free_into_pool(const aw_memory_info *memory, void *pointer,
 cudaError_t cudaFree(void *pointer) {
     if (!pointer) return current_site(&(site *){0});
     aw_memory_info memory;
-    if (!find(pointer, &memory) || is_on_the_host(&memory))
+    if (!memory_find(pointer, &memory) || is_on_the_host(&memory))
         return refuse(cudaErrorInvalidValue, "%p is not live memory of a device", pointer);
     if (!memory.pool) return error_of(aw_free(memory.device, pointer));
     DO(error_of(aw_device_wait(memory.device)));
@@ -68,7 +68,7 @@ cudaError_t cudaFree(void *pointer) {
 cudaError_t cudaFreeHost(void *pointer) {
     if (!pointer) return cudaSuccess;
     aw_memory_info memory;
-    if (!find(pointer, &memory) || !is_on_the_host(&memory))
+    if (!memory_find(pointer, &memory) || !is_on_the_host(&memory))
         return refuse(cudaErrorInvalidValue, "%p is not live pinned memory", pointer);
     return error_of(aw_free(memory.device, pointer));
 }
@@ -78,14 +78,14 @@ cudaError_t cudaHostRegister(void *start, size_t bytes, unsigned flags) {
     aw_memory_info memory;
     DO(check_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped));
     DO(current_site(&owner));
-    bool is_taken = find(start, &memory) && memory.is_registered;
+    bool is_taken = memory_find(start, &memory) && memory.is_registered;
     return error_with(is_taken ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
                       aw_host_register(owner->device, start, bytes, NULL));
 }
 
 cudaError_t cudaHostUnregister(void *start) {
     aw_memory_info memory;
-    if (!find(start, &memory) || !memory.is_registered)
+    if (!memory_find(start, &memory) || !memory.is_registered)
         return refuse(cudaErrorHostMemoryNotRegistered, "%p is not registered", start);
     return error_of(aw_host_unregister(memory.device, start));
 }
@@ -94,7 +94,7 @@ cudaError_t cudaHostGetDevicePointer(void **for_kernels, void *host, unsigned fl
     NEED(for_kernels);
     aw_memory_info memory;
     DO(check_flags(flags, 0));
-    if (!find(host, &memory) || memory.kind != AW_MEMORY_MAPPED)
+    if (!memory_find(host, &memory) || memory.kind != AW_MEMORY_MAPPED)
         return refuse(cudaErrorInvalidValue, "%p is not mapped memory", host);
     *for_kernels = memory.for_kernels;
     return cudaSuccess;
@@ -105,7 +105,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
     aw_memory_info memory;
     *attributes = (cudaPointerAttributes){cudaMemoryTypeUnregistered, cudaInvalidDeviceId, NULL,
                                           (void *)pointer};
-    const site *owner = find(pointer, &memory) ? site_of(memory.device) : NULL;
+    const site *owner = memory_find(pointer, &memory) ? site_of(memory.device) : NULL;
     if (!owner) return cudaSuccess;
     attributes->type = is_on_the_host(&memory)            ? cudaMemoryTypeHost
                        : memory.kind == AW_MEMORY_MANAGED ? cudaMemoryTypeManaged
@@ -139,7 +139,8 @@ cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
     aw_memory_info memory;
-    if (find(pointer, &memory) && memory.pool) return free_into_pool(&memory, pointer, stream);
+    if (memory_find(pointer, &memory) && memory.pool)
+        return free_into_pool(&memory, pointer, stream);
     DO(stream_find(NULL, stream, &stream));
     DO(refuse_if_captured(stream->stream, "a free"));
     return cudaFree(pointer);

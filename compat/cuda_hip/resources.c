@@ -9,12 +9,12 @@ void resource_add(site *owner, resource *added, void (*end)(resource *self)) {
     os_unlock(&owner->lock);
 }
 
-static cudaError_t check_given(const void *handle, const char *what) {
-    return handle ? cudaSuccess : refuse(cudaErrorInvalidResourceHandle, "the %s is NULL", what);
+static cudaError_t no_handle(const char *what) {
+    return refuse(cudaErrorInvalidResourceHandle, "the %s is NULL", what);
 }
 
 cudaError_t resource_check(const void *handle, const char *what) {
-    if (!handle) return check_given(handle, what);
+    if (!handle) return no_handle(what);
     if (!((const resource *)handle)->is_ended) return cudaSuccess;
     return refuse(cudaErrorInvalidResourceHandle, "the %s's device has been reset", what);
 }
@@ -31,7 +31,7 @@ static void end(resource *self) {
 }
 
 cudaError_t resource_destroy(void *handle, const char *what) {
-    if (!handle) return check_given(handle, what);
+    if (!handle) return no_handle(what);
     resource *self = handle;
     os_lock(&self->site->lock);
     unlist(self);
