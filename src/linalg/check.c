@@ -35,8 +35,8 @@ static bool find_extent(const matrix_argument *matrix, size_t *bytes) {
 
 static aw_status check_extent(const char *caller, const char *name, const void *start,
                               size_t bytes) {
-    bool is_foreign = false;
-    aw_status status = check_range(start, bytes, name, &is_foreign);
+    allocation holder;
+    aw_status status = locate_range(start, bytes, name, &holder);
     return status == AW_OK ? AW_OK : fail(status, "%s: %s", caller, aw_last_error());
 }
 

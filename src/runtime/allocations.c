@@ -1,5 +1,7 @@
 #include "runtime/allocations.h"
 
+#include "runtime/uses.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +66,7 @@ bool allocations_remove(const void *owner, const void *pointer, allocation *remo
                 (table.count-- - after) * sizeof *removed);
     }
     os_unspin(&table.lock);
+    if (is_found && removed->is_captured) end_graphs_using(removed->start, "memory that was freed");
     return is_found;
 }
 
@@ -95,9 +98,32 @@ aw_status locate_range(const void *start, size_t bytes, const char *what, alloca
                    bytes, offset, holder->bytes);
 }
 
-aw_status check_range(const void *start, size_t bytes, const char *what, bool *is_foreign) {
+bool device_reaches(const aw_device *device, const allocation *holder) {
+    const aw_device *owner = holder->device;
+    if (!owner || owner == device) return true;
+    aw_backend backend = device->backend->info.backend;
+    if (backend == AW_BACKEND_CPU) return !is_in_a_gpu(holder);
+    if (backend != owner->backend->info.backend) return false;
+    if (!is_in_a_gpu(holder)) return true;
+    bool is_from_aw_alloc = holder->owner == owner;
+    return is_from_aw_alloc && device_is_connected(device, owner);
+}
+
+aw_status capture_uses_memory(const aw_stream *stream, const allocation *holder) {
+    if (!stream->capture || !holder->device) return AW_OK;
+    os_spin(&table.lock);
+    size_t after = count_starting_by(holder->start);
+    if (after) table.items[after - 1].is_captured = true;
+    os_unspin(&table.lock);
+    return capture_uses(stream, holder->start);
+}
+
+aw_status check_buffer(const aw_stream *stream, const void *start, size_t bytes, const char *name) {
+    if (bytes == 0) return AW_OK;
     allocation holder;
-    TRY(locate_range(start, bytes, what, &holder));
-    if (!holder.device) *is_foreign = true;
-    return AW_OK;
+    TRY(locate_range(start, bytes, name, &holder));
+    if (!device_reaches(stream->device, &holder))
+        return invalid("%s is in the memory of %s, which %s cannot reach", name,
+                       device_id(holder.device), device_id(stream->device));
+    return capture_uses_memory(stream, &holder);
 }

@@ -15,6 +15,7 @@ typedef struct allocation {
     int kind;
     const void *owner; /* who frees it: the device, a pool, an import */
     char *for_kernels; /* of registered memory */
+    bool is_captured;  /* some graph may use it */
 } allocation;
 
 static inline bool is_in_a_gpu(const allocation *holder) {
@@ -27,7 +28,8 @@ aw_status allocations_add(allocation added);
 /* Finds the one that holds `pointer`. */
 bool allocations_find(const void *pointer, allocation *found);
 
-/* Removes the owner's one that starts at `pointer` or, with NULL, any of the owner's. */
+/* Removes the owner's one that starts at `pointer` or, with NULL, any of the owner's, and ends the
+ * graphs that use it. */
 bool allocations_remove(const void *owner, const void *pointer, allocation *removed);
 
 bool allocations_overlap(const void *start, size_t bytes);
@@ -35,9 +37,19 @@ bool allocations_overlap(const void *start, size_t bytes);
 /* Adds the size and the device to the message. */
 aw_status allocation_failure(aw_status status, const aw_device *device, size_t bytes);
 
-/* Both refuse a range that starts in an allocation and ends outside it. Memory from elsewhere
- * passes: it gets a zeroed holder, or sets `is_foreign`. */
+/* Refuses a range that starts in an allocation and ends outside it. Memory from elsewhere passes,
+ * and gets a zeroed holder. */
 aw_status locate_range(const void *start, size_t bytes, const char *what, allocation *holder);
-aw_status check_range(const void *start, size_t bytes, const char *what, bool *is_foreign);
+
+/* Whether the device's kernels can use it. Memory from elsewhere is taken on trust. */
+bool device_reaches(const aw_device *device, const allocation *holder);
+
+/* If the stream is being captured, its graph will end when the holder is freed. */
+aw_status capture_uses_memory(const aw_stream *stream, const allocation *holder);
+
+/* Checks that the stream's work can use these bytes, which the message calls `name`: they are not
+ * NULL, do not run past the end of their allocation, and are not out of the device's reach. A
+ * capture notes the allocation. Zero bytes always pass. */
+aw_status check_buffer(const aw_stream *stream, const void *start, size_t bytes, const char *name);
 
 #endif

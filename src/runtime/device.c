@@ -43,7 +43,12 @@ static aw_status probe_devices(backend_entry *backend) {
     if (backend != &backends[AW_BACKEND_CPU]) forbid_use_after_fork();
     backend->devices = calloc(found.count, sizeof *backend->devices);
     capture_domain *domains = calloc(found.count, sizeof *domains);
-    if (!backend->devices || !domains) return free(domains), out_of_host_memory();
+    atomic_bool *links = calloc(found.count * found.count, sizeof *links);
+    if (!backend->devices || !domains || !links) {
+        free(domains);
+        free(links);
+        return out_of_host_memory();
+    }
     /* Waiting for one of HIP's devices ruins the captures on all of them. */
     bool is_hip = backend == &backends[AW_BACKEND_HIP];
     for (size_t i = 0; i < found.count; i++) {
@@ -53,7 +58,10 @@ static aw_status probe_devices(backend_entry *backend) {
                                           .ops = device->ops,
                                           .users_lock = OS_MUTEX_INIT,
                                           .lock = OS_MUTEX_INIT,
-                                          .captures = &domains[is_hip ? 0 : i]};
+                                          .captures = &domains[is_hip ? 0 : i],
+                                          .siblings = backend->devices,
+                                          .sibling_count = found.count,
+                                          .reaches = &links[i * found.count]};
     }
     backend->device_count = found.count;
     return AW_OK;
@@ -160,6 +168,13 @@ void device_retain(aw_device *device) {
     os_unlock(&device->users_lock);
 }
 
+static void disconnect(aw_device *device) {
+    for (size_t i = 0; i < device->sibling_count; i++) {
+        device->reaches[i] = false;
+        device->siblings[i].reaches[device - device->siblings] = false;
+    }
+}
+
 void aw_device_close(aw_device *device) {
     if (!device || runtime_is_forked) return;
     os_lock(&device->users_lock);
@@ -171,6 +186,7 @@ void aw_device_close(aw_device *device) {
         scratch_destroy_spares(device);
         builtin_modules_destroy(device);
         memory_free_all(device);
+        disconnect(device);
         device->ops->close(device->backend);
     }
     os_unlock(&device->users_lock);
@@ -194,10 +210,12 @@ aw_status aw_device_connect(aw_device *device, aw_device *peer) {
     TRY(device_ready(device));
     TRY(device_ready(peer));
     if (peer == device) return AW_OK;
-    if (peer->backend->info.backend == device->backend->info.backend)
-        return BACKEND(device, connect, peer->backend);
-    return fail(AW_ERROR_UNSUPPORTED, "unsupported: %s and %s are of different backends",
-                device_id(device), device_id(peer));
+    if (peer->siblings != device->siblings)
+        return fail(AW_ERROR_UNSUPPORTED, "unsupported: %s and %s are of different backends",
+                    device_id(device), device_id(peer));
+    TRY(BACKEND(device, connect, peer->backend));
+    device->reaches[peer - device->siblings] = true;
+    return AW_OK;
 }
 
 compile_target device_target(const aw_device *device) {

@@ -1,7 +1,7 @@
 /* Capturing streams, and replaying the result. */
 #include "runtime/capture.h"
 
-#include "base/buffer.h"
+#include "runtime/uses.h"
 
 #include <stdlib.h>
 
@@ -11,6 +11,7 @@ struct aw_graph {
     os_mutex launch_lock;
     buffer modules; /* of pointers */
     scratch *scratch;
+    graph_uses uses;
 
     /* While it is being captured, under the device's capture lock. */
     aw_graph *next_capture;
@@ -160,6 +161,11 @@ aw_status capture_keep_module(aw_graph *graph, aw_module *module) {
     return failed ? out_of_host_memory() : AW_OK;
 }
 
+aw_status capture_uses(const aw_stream *stream, const void *thing) {
+    aw_graph *graph = stream->capture;
+    return graph ? graph_uses_add(&graph->uses, thing) : AW_OK;
+}
+
 /* The vendors refuse to end a capture with a loose end. */
 static aw_status join_streams(const aw_graph *graph, void **event) {
     aw_device *device = graph->device;
@@ -186,6 +192,7 @@ static void graph_free(aw_device *device, void *context) {
     aw_module **modules = modules_of(graph, &count);
     for (size_t i = 0; i < count; i++) aw_module_destroy(modules[i]);
     buffer_free(&graph->modules);
+    graph_uses_free(&graph->uses);
     free(graph);
     aw_device_close(device);
 }
@@ -239,6 +246,7 @@ aw_status aw_graph_launch(aw_stream *stream, aw_graph *graph) {
     if (graph->device != stream->device)
         return invalid("%s: the graph is of %s, but the stream of %s", __func__,
                        device_id(graph->device), device_id(stream->device));
+    TRY(graph_uses_check(&graph->uses, __func__));
     os_lock(&graph->launch_lock);
     aw_status status = BACKEND(graph->device, graphs->launch, graph->handle, stream->handle);
     os_unlock(&graph->launch_lock);

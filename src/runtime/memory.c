@@ -21,7 +21,7 @@ aw_status aw_alloc(aw_device *device, aw_memory_kind kind, size_t bytes, void *p
     aw_status status = bytes >> 56 ? fail(AW_ERROR_OUT_OF_MEMORY, "no machine has that much")
                                    : BACKEND(device, alloc, kind, bytes, &start);
     if (status != AW_OK) return allocation_failure(status, device, bytes);
-    status = allocations_add((allocation){start, bytes, device, (int)kind, device, NULL});
+    status = allocations_add((allocation){start, bytes, device, (int)kind, device, NULL, false});
     if (status == AW_OK)
         store_pointer(pointer, start);
     else
@@ -87,8 +87,8 @@ aw_status aw_host_register(aw_device *device, void *start, size_t bytes, void *f
                        __func__);
     void *mapped;
     TRY(BACKEND(device, host_register, start, bytes, &mapped));
-    aw_status status =
-        allocations_add((allocation){start, bytes, device, MEMORY_REGISTERED, device, mapped});
+    aw_status status = allocations_add(
+        (allocation){start, bytes, device, MEMORY_REGISTERED, device, mapped, false});
     if (status != AW_OK) return unregister(device, start), status;
     if (for_kernels) store_pointer(for_kernels, mapped);
     return AW_OK;

@@ -33,6 +33,9 @@ struct aw_device {
     aw_module *builtin_modules;
     atomic_bool lacks_compiler; /* as the last attempt at one of those found */
     capture_domain *captures;   /* its own, or on HIP one for all */
+    aw_device *siblings;        /* the devices of its backend, itself among them */
+    size_t sibling_count;
+    atomic_bool *reaches; /* for each of those, whether aw_device_connect has linked it */
 };
 
 struct aw_stream {
@@ -101,6 +104,11 @@ typedef void after_work_function(aw_device *device, void *context);
 aw_status device_after_work(aw_device *device, after_work_function *run, void *context);
 
 static inline const char *device_id(const aw_device *device) { return device->backend->info.id; }
+
+/* `peer` is of the same backend. */
+static inline bool device_is_connected(const aw_device *device, const aw_device *peer) {
+    return device->reaches[peer - device->siblings];
+}
 
 /* A handle keeps its device open, and lets go with aw_device_close. */
 void device_retain(aw_device *device);
