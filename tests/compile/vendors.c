@@ -9,9 +9,15 @@
 
 #define DECLARE(recipe) extern const aw_compile_options recipe;
 #define ADDRESS(recipe) &(recipe),
-SHIPPED_RECIPES(DECLARE)
+/* The solver compiles its files again for each precision. */
+// clang-format off
+#define RECIPES(X) SHIPPED_RECIPES(X) \
+    X(cholesky_float_factor_recipe) X(cholesky_float_solve_recipe) X(cholesky_float_values_recipe) \
+    X(cholesky_mixed_solve_recipe) X(cholesky_mixed_values_recipe) X(inversion_float_recipe)
+// clang-format on
+RECIPES(DECLARE)
 
-static const aw_compile_options *const recipes[] = {SHIPPED_RECIPES(ADDRESS) & language_recipe};
+static const aw_compile_options *const recipes[] = {RECIPES(ADDRESS) & language_recipe};
 
 static compile_target target_for(const char *arch) {
     compile_target target = {.backend = AW_BACKEND_CUDA, .arch = arch, .warp_size = 32};

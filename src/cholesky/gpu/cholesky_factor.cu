@@ -7,13 +7,16 @@ constexpr int BLOCKS_TOGETHER = 3;    // on a multiprocessor
 constexpr int STEP = 4;               // pivots that are eliminated together
 constexpr int CHILDREN_TOGETHER = 16; // whose tables are in shared memory at once
 
+// It has a name because NVRTC before 12.8 loses the members of an unnamed struct in a union.
+struct child_tables {
+    child children[CHILDREN_TOGETHER];
+    int32_t rows[CHILDREN_TOGETHER][2 * TILE]; // for a child's rows, then its columns
+};
+
 template <class T> struct alignas(16) workshop {
     union {
         T slabs[TILE * PITCH];
-        struct {
-            child children[CHILDREN_TOGETHER];
-            int32_t child_rows[CHILDREN_TOGETHER][2 * TILE]; // for its rows, then its columns
-        };
+        child_tables tables;
     };
     T unsolved[STEP * PITCH], solved[2][STEP * PITCH], inverses[TILE];
     int seen;
@@ -48,9 +51,9 @@ template <class T> struct tile_task {
     }
 
     __device__ __forceinline__ void add_child(int index) {
-        const T *update = updates + shared.children[index].update;
-        const int32_t *places = shared.child_rows[index];
-        int side = shared.children[index].side;
+        const T *update = updates + shared.tables.children[index].update;
+        const int32_t *places = shared.tables.rows[index];
+        int side = shared.tables.children[index].side;
 #pragma unroll
         for (int c = 0; c < 8; c++) {
             int j = places[TILE + cells.column(c)], first = j < 0 ? side : j;
@@ -70,11 +73,11 @@ template <class T> struct tile_task {
             int count = min(CHILDREN_TOGETHER, own.shape.child_count - first);
             const int32_t *places = tree.child_rows + own.child_rows + int64_t(first) * height;
             if (threadIdx.x < count)
-                shared.children[threadIdx.x] =
+                shared.tables.children[threadIdx.x] =
                     tree.children[own.shape.first_child + first + threadIdx.x];
 #pragma unroll 4
             for (int c = 0; c < count; c++)
-                shared.child_rows[c][threadIdx.x] =
+                shared.tables.rows[c][threadIdx.x] =
                     row < height ? places[int64_t(c) * height + row] : -1;
             if (threadIdx.x == 0) await_counter(progress - 1, own.awaited);
             __syncthreads();

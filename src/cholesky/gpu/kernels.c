@@ -29,20 +29,22 @@ static const aw_header headers[] = {{"cholesky/layout.cuh", layout_cuh},
 
 const aw_compile_options cholesky_factor_recipe = FACTOR("double"),
                          cholesky_solve_recipe = SOLVE("double", "double"),
-                         cholesky_values_recipe = VALUES("double", "double");
-static const aw_compile_options float_factor = FACTOR("float"),
-                                float_solve = SOLVE("float", "float"),
-                                float_values = VALUES("float", "float"),
-                                mixed_solve = SOLVE("float", "double"),
-                                mixed_values = VALUES("float", "double");
+                         cholesky_values_recipe = VALUES("double", "double"),
+                         cholesky_float_factor_recipe = FACTOR("float"),
+                         cholesky_float_solve_recipe = SOLVE("float", "float"),
+                         cholesky_float_values_recipe = VALUES("float", "float"),
+                         cholesky_mixed_solve_recipe = SOLVE("float", "double"),
+                         cholesky_mixed_values_recipe = VALUES("float", "double");
 
 static const struct {
     const aw_compile_options *factor, *solve, *values;
 } recipes[] = {
     [AW_PRECISION_DOUBLE] = {&cholesky_factor_recipe, &cholesky_solve_recipe,
                              &cholesky_values_recipe},
-    [AW_PRECISION_FLOAT] = {&float_factor, &float_solve, &float_values},
-    [AW_PRECISION_MIXED] = {&float_factor, &mixed_solve, &mixed_values},
+    [AW_PRECISION_FLOAT] = {&cholesky_float_factor_recipe, &cholesky_float_solve_recipe,
+                            &cholesky_float_values_recipe},
+    [AW_PRECISION_MIXED] = {&cholesky_float_factor_recipe, &cholesky_mixed_solve_recipe,
+                            &cholesky_mixed_values_recipe},
 };
 
 /* `places` is in the order of the recipe's list, and ends in NULL as that does. */

@@ -24,7 +24,7 @@ const aw_compile_options inversion_recipe = {.struct_size = sizeof(aw_compile_op
                                              .name = "inversion.cu",
                                              .headers = headers,
                                              .kernels = AW_NAMES(KERNELS("double"))};
-static const aw_compile_options float_recipe = {
+const aw_compile_options inversion_float_recipe = {
     .struct_size = sizeof(aw_compile_options),
     .source = inversion_cu,
     .name = "inversion.cu",
@@ -52,7 +52,7 @@ static void free_inverter(extra *self) { buffer_free(&((inverter *)self)->launch
 
 static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
     bool is_double = solver->factors.is_double;
-    const aw_compile_options *recipe = is_double ? &inversion_recipe : &float_recipe;
+    const aw_compile_options *recipe = is_double ? &inversion_recipe : &inversion_float_recipe;
     for (int i = 0; i <= GATHER; i++) {
         bool widens = i == GATHER && solver->has_double_values && !is_double;
         TRY(builtin_kernel(solver->device, recipe, recipe->kernels[widens ? GATHER_WIDENED : i],

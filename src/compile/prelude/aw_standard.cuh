@@ -50,8 +50,16 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t, ::size_t;
 #define LLONG_MIN INT64_MIN
 #define LLONG_MAX INT64_MAX
 #define ULLONG_MAX UINT64_MAX
+
+// NVRTC has had __builtin_bit_cast only since 12.3. Before that, 0 / 0 is a NaN with the sign set.
+#if defined(AW_CUDA) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
+#define AW_LACKS_BIT_CAST_
+#define INFINITY (1.0f / 0.0f)
+#define NAN (-(0.0f / 0.0f))
+#else
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
+#endif
 
 #define FLT_MIN 0x1p-126f
 #define FLT_MAX 0x1.fffffep127f
@@ -75,5 +83,12 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t, ::size_t;
 template <class T> struct aw_same { typedef T type; };
 
 template <class To, class From> AW_INLINE_ To aw_bits_as(From from) {
+#ifdef AW_LACKS_BIT_CAST_
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+#else
     return __builtin_bit_cast(To, from);
+#endif
 }
