@@ -14,11 +14,12 @@ anywarp_embed_file(anywarp_tools report_page_js ${CMAKE_CURRENT_SOURCE_DIR}/repo
 find_library(ZLIB_ARCHIVE libz.a)
 find_path(ZLIB_INCLUDE_DIR zlib.h)
 if(ZLIB_ARCHIVE AND ZLIB_INCLUDE_DIR)
-    set_source_files_properties(solve/byte_source.c PROPERTIES COMPILE_DEFINITIONS HAVE_ZLIB)
+    set_source_files_properties(solve/byte_source.c solve/solution.c
+                                PROPERTIES COMPILE_DEFINITIONS HAVE_ZLIB)
     target_include_directories(anywarp_tools PUBLIC ${ZLIB_INCLUDE_DIR})
     target_link_libraries(anywarp_tools PUBLIC ${ZLIB_ARCHIVE})
 else()
-    message(WARNING "No libz.a (zlib1g-dev): anywarp solve will not read gzipped files")
+    message(WARNING "No libz.a (zlib1g-dev): anywarp solve will not read or write gzipped files")
 endif()
 
 add_executable(anywarp_command main.c)

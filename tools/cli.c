@@ -1,5 +1,8 @@
 #include "cli.h"
 
+#include "base/os/file_id.h"
+#include "base/os/os.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,6 +32,29 @@ int next_option_of(int argc, char **argv, const char *letters, const struct opti
         !optopt || (!strncmp(argv[optind - 1], "--", 2) && strchr(argv[optind - 1], '='));
     return complain('?', "%s has no option %s. `anywarp %s --help` lists them", argv[0],
                     is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, '\0'}, argv[0]);
+}
+
+static bool would_replace(const char *path, FILE *stream) {
+    os_file_id named, printed;
+    return !os_file_is_stream(path) && os_file_identify(path, &named) &&
+           os_stream_identify(stream, &printed) && os_is_same_file(named, printed);
+}
+
+int check_outputs(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *path = paths[i];
+        if (!path) continue;
+        int error = os_file_check_writable(path);
+        if (error)
+            return complain(EXIT_USAGE, "cannot write \"%s\": %s", path, os_error_text(error));
+        if (would_replace(path, stdout) || would_replace(path, stderr))
+            return complain(EXIT_USAGE, "\"%s\" is given for an output, but standard %s goes there",
+                            path, would_replace(path, stdout) ? "output" : "error");
+        for (size_t j = 0; j < i; j++)
+            if (paths[j] && os_is_same_destination(path, paths[j]))
+                return complain(EXIT_USAGE, "\"%s\" is given for two outputs", path);
+    }
+    return 0;
 }
 
 json_t *json_from_number(double number) {

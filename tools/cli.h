@@ -18,6 +18,10 @@ int next_option(int argc, char **argv, const struct option *options);
 /* The same with these short options, which start with ":h". */
 int next_option_of(int argc, char **argv, const char *letters, const struct option *options);
 
+/* For before the work. Gives 0 if each path that is not NULL can be written, and none would replace
+ * another or what the command prints. Otherwise it complains and gives EXIT_USAGE. */
+int check_outputs(const char *const *paths, size_t count);
+
 /* Jansson refuses NaN, and text that is not UTF-8. These give null, and a ? for each odd byte. */
 json_t *json_from_number(double number);
 json_t *json_from_text(const char *text);

@@ -125,7 +125,7 @@ TEST(command_says_what_is_wrong_with_its_arguments) {
     ENDS(2, "its own --kernel", K_FOR("cpu"), "--kernel", "a", "b");
     ENDS(2, "\"sm90\" is no target", K_FOR("cpu,sm90"));
     ENDS(2, "is no define", K_FOR("cpu"), "-D", "1");
-    ENDS(2, "cannot write absent/k.awb", K_FOR("cpu"), "-o", "absent/k.awb");
+    ENDS(2, "cannot write \"absent/k.awb\"", K_FOR("cpu"), "-o", "absent/k.awb");
     assert_int_not_equal(access("k.awb", F_OK), 0);
 }
 

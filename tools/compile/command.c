@@ -98,7 +98,7 @@ static int read_request(request *asked, int argc, char **argv) {
 
 static int write_output(const char *path, const void *bytes, size_t size) {
     int error = os_file_replace(path, bytes, size, false);
-    return error ? complain(EXIT_USAGE, "cannot write %s: %s", path, os_error_text(error)) : 0;
+    return error ? complain(EXIT_USAGE, "cannot write \"%s\": %s", path, os_error_text(error)) : 0;
 }
 
 static void append_for_make(buffer *to, const char *path) {
@@ -141,6 +141,7 @@ static int build(const request *asked, sources *files) {
     for (const char *const *path = AW_NAMES(asked->output, asked->depfile); *path; path++)
         if (sources_have(files, *path))
             return complain(EXIT_USAGE, "%s is an input, so it cannot be an output", *path);
+    if (check_outputs((const char *[]){asked->output, asked->depfile}, 2)) return EXIT_USAGE;
 
     if (!os_environment("ANYWARP_LOG")) aw_set_log(AW_LOG_WARNING, print_warning, NULL);
     void *bytes;

@@ -24,8 +24,7 @@ enum { HTML, PROMETHEUS, JUNIT, OUTPUT_COUNT };
 
 /* In `--html *.json`, the first record is no input but has been taken for the output. */
 static bool is_record(const char *path) {
-    os_file_status status;
-    if (os_file_stat(path, &status) != 0 || !status.is_regular) return false;
+    if (os_file_is_stream(path)) return false;
     char *bytes;
     size_t size;
     if (os_file_read(path, (size_t)RECORD_MAX_MIB << 20, &bytes, &size) != 0) return false;
@@ -34,11 +33,11 @@ static bool is_record(const char *path) {
     return names_format;
 }
 
-static int check_outputs(const char *const *outputs, const inputs *files) {
+static int check_outputs_and_inputs(const char *const *outputs, const inputs *files) {
     for (size_t i = 0; i < OUTPUT_COUNT; i++)
         if (outputs[i] && (inputs_include(files, outputs[i]) || is_record(outputs[i])))
             return complain(EXIT_USAGE, "the output \"%s\" would overwrite a record", outputs[i]);
-    return check_output_paths(outputs, OUTPUT_COUNT);
+    return check_outputs(outputs, OUTPUT_COUNT);
 }
 
 /* To standard output, if `path` is NULL. */
@@ -86,7 +85,7 @@ int report_command(int argc, char **argv) {
     inputs files = {0};
     fleet merged = {0};
     for (int i = optind; i < argc; i++) inputs_add(&files, argv[i]);
-    int exit_status = check_outputs(outputs, &files);
+    int exit_status = check_outputs_and_inputs(outputs, &files);
     if (!exit_status)
         exit_status = inputs_read(&files, &merged) && fleet_judge(&merged, true)
                           ? write_all(&merged, outputs, wants_json)

@@ -1,10 +1,10 @@
 /* anywarp solve: from the files to the report and the exit status. */
-#include "base/os/file_id.h"
 #include "base/os/os.h"
 #include "base/status.h"
 #include "cli.h"
 #include "solve/options.h"
 #include "solve/progress.h"
+#include "solve/solution.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,45 +24,8 @@ typedef struct session {
 
 static double ms_since(double seconds) { return (os_seconds() - seconds) * 1e3; }
 
-static bool writes_to_standard_output(const solve_options *options) {
-    return options->x_path && !strcmp(options->x_path, "-");
-}
-
-static bool is_same_file(const char *path, const char *input) {
-    os_file_id first, second;
-    return input && os_file_identify(path, &first) && os_file_identify(input, &second) &&
-           os_is_same_file(first, second);
-}
-
-/* Before the work, which may be long. */
-static aw_status check_output(const solve_options *options) {
-    const char *path = options->x_path;
-    if (!path || writes_to_standard_output(options)) return AW_OK;
-    if (is_same_file(path, options->a_path) || is_same_file(path, options->b_path))
-        return invalid("%s is an input, and the solution would replace it", path);
-    int error = os_file_check_writable(path);
-    return error ? invalid("cannot write %s: %s", path, os_error_text(error)) : AW_OK;
-}
-
-static aw_status write_solution(const session *self) {
-    const char *path = self->options.x_path;
-    progress_set("writing %s", path);
-    buffer text = {0};
-    market_print(&text, self->result.x, self->system.a.rows, self->system.sides);
-    if (text.failed) return buffer_free(&text), out_of_host_memory();
-    int error = 0;
-    if (writes_to_standard_output(&self->options))
-        fwrite(text.bytes, 1, text.size, stdout); /* which is checked at exit */
-    else
-        error = os_file_replace(path, text.bytes, text.size, false);
-    buffer_free(&text);
-    return error ? invalid("cannot write %s: %s", path, os_error_text(error)) : AW_OK;
-}
-
 static aw_status work(session *self) {
     const solve_options *options = &self->options;
-    TRY(check_output(options));
-
     progress_set("opening the device");
     double began = os_seconds();
     TRY(aw_device_open(options->device, &self->device));
@@ -87,7 +50,7 @@ static aw_status work(session *self) {
                      "solution may have few right digits\n",
                      self->system.name, solve_precision_names[options->settings.precision],
                      self->result.smallest_pivot);
-    return options->x_path ? write_solution(self) : AW_OK;
+    return options->x_path ? solution_write(options->x_path, &self->system, self->result.x) : AW_OK;
 }
 
 static void print_as_json(const session *self) {
@@ -157,7 +120,7 @@ static int report(const session *self) {
     if (self->options.wants_json)
         print_as_json(self);
     else
-        print_as_text(self, writes_to_standard_output(&self->options) ? stderr : stdout);
+        print_as_text(self, is_standard_stream(self->options.x_path) ? stderr : stdout);
     if (!self->result.is_unconverged) return 0;
     return complain(EXIT_INACCURATE,
                     "refinement did not converge: the residual is still %.1e%s. Use --precision "
@@ -179,6 +142,7 @@ int solve_command(int argc, char **argv) {
     int exit_status = solve_read_options(argc, argv, &self.options);
     if (exit_status) return exit_status;
     if (self.options.wants_help) return solve_print_usage(), 0;
+    if (solution_check_path(&self.options)) return EXIT_USAGE;
 
     progress_begin();
     aw_status status = work(&self);

@@ -126,11 +126,16 @@ int os_file_open(const char *path, int *descriptor);
 /* The caller frees `bytes`, which has a NUL after its end. EFBIG past `limit`. */
 int os_file_read(const char *path, size_t limit, char **bytes, size_t *size);
 
-/* A reader sees the old contents or the new, never a part. */
+/* A reader sees the old contents or the new, never a part. A private file is a cache or scratch.
+ * Any other is the user's: links lead to it, it keeps its permissions, and a stream is added to.
+ * It is overwritten in place where a new file could not stand in for it, as with hard links. */
 int os_file_replace(const char *path, const void *bytes, size_t size, bool is_private);
 
 /* Whether os_file_replace could write there now. It leaves the file as it is. */
 int os_file_check_writable(const char *path);
+
+/* A device, a pipe, or a descriptor's link such as /dev/stdout, whatever that is open on. */
+bool os_file_is_stream(const char *path);
 
 /* Calls `visit` with the name of each entry that is not hidden, in order. */
 int os_directory_list(const char *path, void (*visit)(void *context, const char *name),

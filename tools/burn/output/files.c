@@ -17,12 +17,10 @@ int burn_files_open(burn_files *self, const burn_request *request, const char *c
         .history = {.start_time = os_calendar_seconds(), .arguments = arguments},
     };
     os_host_name(self->history.host, sizeof self->history.host);
-    if (check_output_paths(self->paths, BURN_FILE_COUNT)) return EXIT_USAGE;
+    if (check_outputs(self->paths, BURN_FILE_COUNT)) return EXIT_USAGE;
     for (size_t i = 0; i < BURN_FILE_COUNT; i++) {
         if (!self->paths[i]) continue;
-        os_file_status status;
         self->is_wanted = true;
-        self->is_stream[i] = os_file_stat(self->paths[i], &status) == 0 && !status.is_regular;
         self->writers[i] = burn_writer_start(self->paths[i]);
         if (!self->writers[i])
             return complain(EXIT_USAGE, "cannot start a thread to write \"%s\"", self->paths[i]);
@@ -52,8 +50,7 @@ static void submit(burn_files *self, const burn_run *run) {
         convert(record, fleet_as_prometheus, &contents[BURN_PROMETHEUS_FILE]);
     if (self->writers[BURN_JUNIT_FILE]) convert(record, fleet_as_junit, &contents[BURN_JUNIT_FILE]);
     for (size_t i = 0; i < BURN_FILE_COUNT; i++) {
-        if (self->writers[i] && (self->history.is_finished || !self->is_stream[i]))
-            burn_writer_submit(self->writers[i], &contents[i]);
+        if (self->writers[i]) burn_writer_submit(self->writers[i], &contents[i]);
         buffer_free(&contents[i]);
     }
 }

@@ -12,7 +12,6 @@ enum { BURN_RECORD_FILE, BURN_PROMETHEUS_FILE, BURN_JUNIT_FILE, BURN_FILE_COUNT 
 typedef struct burn_files {
     const char *paths[BURN_FILE_COUNT];
     burn_writer *writers[BURN_FILE_COUNT];
-    bool is_stream[BURN_FILE_COUNT]; /* a pipe or the like, which gets only the last version */
     bool is_wanted;
     burn_history history;
     double next_time;

@@ -11,7 +11,7 @@ struct burn_writer {
     os_mutex lock;
     os_condition has_news;
     buffer waiting;
-    bool is_waiting, is_closed;
+    bool is_stream, is_waiting, is_closed;
     int error;
     atomic_bool has_ended;
 };
@@ -20,7 +20,7 @@ static void *write_until_closed(void *argument) {
     burn_writer *self = argument;
     os_lock(&self->lock);
     while (self->is_waiting || !self->is_closed) {
-        if (!self->is_waiting) {
+        if (!self->is_waiting || (self->is_stream && !self->is_closed)) {
             os_wait(&self->has_news, &self->lock);
             continue;
         }
@@ -42,7 +42,10 @@ static void *write_until_closed(void *argument) {
 burn_writer *burn_writer_start(const char *path) {
     burn_writer *self = malloc(sizeof *self);
     if (!self) return NULL;
-    *self = (burn_writer){.path = path, .lock = OS_MUTEX_INIT, .has_news = OS_CONDITION_INIT};
+    *self = (burn_writer){.path = path,
+                          .is_stream = os_file_is_stream(path),
+                          .lock = OS_MUTEX_INIT,
+                          .has_news = OS_CONDITION_INIT};
     if (os_thread_start(write_until_closed, self, &self->thread) != 0) return free(self), NULL;
     return self;
 }

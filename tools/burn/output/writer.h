@@ -1,5 +1,5 @@
 /* Replaces one file again and again on a thread of its own, so that a slow disk holds up nothing.
- */
+ * A stream gets only the last contents, as the writer finishes and so after what burn prints. */
 #ifndef TOOLS_BURN_OUTPUT_WRITER_H
 #define TOOLS_BURN_OUTPUT_WRITER_H
 

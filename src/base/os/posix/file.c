@@ -7,20 +7,24 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
-#include <stdatomic.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int write_all(int file, const char *bytes, size_t size) {
+int write_all(int file, const char *bytes, size_t size) {
     while (size > 0) {
         ssize_t written = write(file, bytes, size);
-        if (written < 0 && errno == EINTR) continue;
-        if (written < 0) return errno;
-        bytes += written;
-        size -= (size_t)written;
+        if (written >= 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if (errno == EAGAIN) { /* an inherited descriptor may be non-blocking */
+            poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
     }
     return 0;
 }
@@ -83,59 +87,6 @@ int os_file_read(const char *path, size_t limit, char **bytes, size_t *size) {
         free(*bytes);
         *bytes = NULL;
     }
-    return error;
-}
-
-static int write_in_place(const char *path, const void *bytes, size_t size) {
-    int file = open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0) return errno;
-    int error = write_all(file, bytes, size);
-    close(file);
-    return error;
-}
-
-enum { PARTIAL_PATH_MAX = OS_PATH_MAX + 64 };
-
-static int create_partial(const char *path, bool is_private, char partial[PARTIAL_PATH_MAX]) {
-    /* Machines that share a disk can share a process number, so the time is in the name too. */
-    static atomic_uint serial;
-    snprintf(partial, PARTIAL_PATH_MAX, "%s.%d.%u.%.0f.partial", path, (int)getpid(), serial++,
-             os_seconds() * 1e9);
-    return open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
-}
-
-int os_file_replace(const char *path, const void *bytes, size_t size, bool is_private) {
-    /* A rename would destroy /dev/null, a pipe, or a link that the user made. */
-    struct stat found;
-    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
-        return write_in_place(path, bytes, size);
-    char target[OS_PATH_MAX], partial[PARTIAL_PATH_MAX];
-    if (!is_private && realpath(path, target)) path = target;
-    int file = create_partial(path, is_private, partial);
-    if (file < 0) return errno;
-    int error = write_all(file, bytes, size);
-    /* Private files are caches and scratch. A user's must survive the loss of power. */
-    if (!error && !is_private && fdatasync(file) != 0) error = errno;
-    if (close(file) != 0 && !error) error = errno;
-    if (!error && rename(partial, path) != 0) error = errno;
-    if (error) unlink(partial);
-    return error;
-}
-
-int os_file_check_writable(const char *path) {
-    if (!*path) return ENOENT;
-    struct stat found;
-    if (stat(path, &found) == 0) {
-        if (S_ISDIR(found.st_mode)) return EISDIR;
-        if (access(path, W_OK) != 0) return errno;
-        if (!S_ISREG(found.st_mode)) return 0;
-    }
-    char target[OS_PATH_MAX], partial[PARTIAL_PATH_MAX];
-    int file = create_partial(realpath(path, target) ? target : path, false, partial);
-    if (file < 0) return errno;
-    int error = write_all(file, "", 1); /* a full disk may still take an empty file */
-    if (close(file) != 0 && !error) error = errno;
-    unlink(partial);
     return error;
 }
 

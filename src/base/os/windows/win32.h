@@ -41,6 +41,14 @@ bool try_folders_on_path(bool (*try_folder)(void *context, const char *folder), 
 
 int temporary_directory_create(const char *prefix, char path[OS_PATH_MAX]);
 
+/* file.c */
+enum { MOST_AT_ONCE = 1 << 30 }; /* bytes to read or write */
+bool is_directory_path(const wchar_t *path);
+int describe_file(const char *path, BY_HANDLE_FILE_INFORMATION *found);
+
+/* Others stay free to use, replace and remove the file. With no access, it may be a folder. */
+int open_existing(const char *path, DWORD access, HANDLE *file);
+
 /* security.c */
 SECURITY_ATTRIBUTES *private_access(void); /* for this user alone; NULL on failure */
 bool is_private_file(const wchar_t *path);
