@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include "output.h"
 #include "program.h"
 #include "reader.h"
 

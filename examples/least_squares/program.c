@@ -1,6 +1,7 @@
 #include "program.h"
 
-#include <errno.h>
+#include "output.h"
+
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
@@ -11,15 +12,27 @@ enum { DEFAULT_ITERATIONS = 100 };
 
 static const char *program_name;
 
+static void __attribute__((format(printf, 2, 0)))
+say(const char *kind, const char *format, va_list values) {
+    fflush(stdout);
+    fprintf(stderr, "%s: %s", program_name, kind);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+}
+
 void quit(int exit_status, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    fflush(stdout);
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    say("", format, values);
     va_end(values);
     exit(exit_status);
+}
+
+void warning(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    say("warning: ", format, values);
+    va_end(values);
 }
 
 void check(aw_status status) {
@@ -34,18 +47,6 @@ void *reallocate(void *items, int64_t count, size_t size) {
 
 void *allocate(int64_t count, size_t size) {
     return memset(reallocate(NULL, count, size), 0, (size_t)count * size);
-}
-
-FILE *open_output(const char *path) {
-    FILE *file = fopen(path, "w");
-    if (!file) quit(EXIT_FAILURE, "cannot write %s: %s", path, strerror(errno));
-    return file;
-}
-
-void close_output(FILE *file, const char *path) {
-    if (ferror(file) || fclose(file))
-        quit(EXIT_FAILURE, "cannot write %s: %s", path, strerror(errno));
-    printf("wrote %s\n", path);
 }
 
 static double uniform(void) {
@@ -127,5 +128,6 @@ arguments parse_arguments(int argc, char **argv, const char *usage, double defau
     }
     if (argc - optind > 1) quit(EXIT_BAD_INPUT, "give one file, not %d", argc - optind);
     given.input = argv[optind];
+    if (given.output) check_output(given.output, given.input);
     return given;
 }

@@ -1,4 +1,4 @@
-/* What any small program needs: options, giving up, memory, an output file, noise. */
+/* What any small program needs: options, giving up, memory, noise. */
 #ifndef EXAMPLES_PROGRAM_H
 #define EXAMPLES_PROGRAM_H
 
@@ -18,13 +18,12 @@ typedef struct arguments {
 arguments parse_arguments(int argc, char **argv, const char *usage, double default_damping);
 
 _Noreturn void quit(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* These all quit if they fail. */
 void check(aw_status status);
 void *allocate(int64_t count, size_t size); /* zeroed */
 void *reallocate(void *items, int64_t count, size_t size);
-FILE *open_output(const char *path);
-void close_output(FILE *file, const char *path);
 
 /* Normally distributed, and the same sequence in every run. */
 double noise(double deviation);

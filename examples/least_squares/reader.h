@@ -6,18 +6,29 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct word {
+    const char *start;
+    int length;
+} word;
+
+/* The latest numbers of one meaning that ended a line. They show whether the file's last is whole.
+ */
+typedef struct line_ends {
+    const char *what;
+    int64_t count;
+    int narrowest, widest; /* from the decimal point on */
+    word first;
+    bool are_all_alike;
+} line_ends;
+
 typedef struct reader {
     const char *name;
     char *text; /* the whole file, which the caller frees */
     int64_t size;
     const char *at;
     int64_t line;
+    line_ends ends;
 } reader;
-
-typedef struct word {
-    const char *start;
-    int length;
-} word;
 
 /* "-" is standard input. */
 reader read_text(const char *path);
@@ -31,7 +42,8 @@ bool find_word(reader *r);
 bool line_has_more(reader *r);
 void end_line(reader *r);
 
-/* These stay on the line. `what` is for messages: "a camera's number". */
+/* These stay on the line. `what` is for messages: "a camera's number". A number that
+ * runs into the end of the file is refused if it looks cut off, and warned of if it may be. */
 word read_word(reader *r, const char *what);
 double read_number(reader *r, const char *what);
 int64_t read_integer(reader *r, const char *what, int64_t least, int64_t most);

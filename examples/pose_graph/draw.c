@@ -2,6 +2,7 @@
  * loops, and a dot is a fixed pose. */
 #include "graph.h"
 
+#include "output.h"
 #include "program.h"
 
 #include <math.h>

@@ -45,6 +45,9 @@ TEST(record_that_another_tool_has_saved_gives_the_same_result) {
     assert_int_equal(json_dump_file(whole, path, JSON_INDENT(2) | JSON_SORT_KEYS), 0);
     assert_true(json_equal(MERGE(1, path, "--html", page), expected));
     assert_true(!strcmp(read_text(page), expected_page));
+    write_file(path, text_of("\xef\xbb\xbf%s", read_text(version_1)));
+    assert_true(json_equal(MERGE(1, path, "--html", page), expected));
+    assert_true(!strcmp(read_text(page), expected_page));
     write_file(path, replace(read_text(version_1), "}\n", "}\r\n\r\n"));
     assert_true(json_equal(MERGE(1, path), expected));
     write_file(path, replace(read_text(version_1), "\"host\"", "\"rack\":[7],\"host\""));

@@ -4,6 +4,7 @@
 #include "base/os/os.h"
 #include "burn/protocol.h"
 #include "cli.h"
+#include "compile/token.h"
 #include "report/style.h"
 
 #include <errno.h>
@@ -224,6 +225,9 @@ static void mark_damaged(fleet_record *record, const char *path, buffer *problem
 void fleet_record_parse(fleet_record *record, const char *path, char *bytes, size_t size) {
     reader self = {.record = record};
     begin(record, path);
+    size_t mark = byte_order_mark_size(bytes, size);
+    bytes += mark;
+    size -= mark;
     json_error_t error;
     json_t *object =
         json_loadb(bytes, cut_at_seal(record, bytes, size), JSON_REJECT_DUPLICATES, &error);
@@ -232,9 +236,8 @@ void fleet_record_parse(fleet_record *record, const char *path, char *bytes, siz
     else if (!size)
         buffer_print(&self.problem, "it is empty");
     else
-        buffer_print(&self.problem,
-                     "it is damaged, or not JSON (UTF-8 with no byte order mark): line %d: %s",
-                     error.line, error.text);
+        buffer_print(&self.problem, "it is damaged, or not JSON in UTF-8: line %d: %s", error.line,
+                     error.text);
     json_decref(object);
     if (!self.problem.size && !self.problem.failed) return;
     fleet_record_free(record);

@@ -3,6 +3,7 @@
 #include "solve/lines.h"
 #include "solve/number.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,11 +17,13 @@ typedef struct reader {
     market *file;
     size_t capacity;
     bool is_integer;
-    int64_t promised, taken;       /* entries */
-    int32_t next_row, next_column; /* of an array */
-    size_t narrowest, widest;      /* of the values so far, without their signs */
-    word words[MOST_WORDS];        /* of the latest line */
-    int word_count;                /* 0 past the last line */
+    bool is_vector;                  /* its size and its entries name no column */
+    bool has_long_value, has_double; /* off the diagonal */
+    int64_t promised, taken;         /* entries */
+    int32_t next_row, next_column;   /* of an array */
+    size_t narrowest, widest;        /* of the values so far, from their points on */
+    word words[MOST_WORDS];          /* of the latest line */
+    int word_count;                  /* 0 past the last line */
     char quoted[QUOTED_BYTES + sizeof "..."];
 } reader;
 
@@ -71,12 +74,22 @@ static aw_status expect_words(reader *self, int count, const char *meaning) {
     return bad_line(&self->input, "expected %s, not \"%s\"", meaning, quote(self, all));
 }
 
+/* NumPy's savetxt and the like print an index as they print any number. */
+static aw_status take_whole_real(reader *self, word text, const char *meaning, int64_t *value) {
+    double real;
+    if (!parse_real(text, &real) || real != floor(real))
+        return bad_line(&self->input, "the %s, \"%s\", is not a whole number", meaning,
+                        quote(self, text));
+    *value = (int64_t)fmax(-0x1p62, fmin(real, 0x1p62));
+    if (!looks_rounded_above_units(text, real)) return AW_OK;
+    return bad_line(&self->input, "the %s, %s, may have been rounded. Write all of its digits",
+                    meaning, quote(self, text));
+}
+
 static aw_status take_integer(reader *self, word text, const char *meaning, int64_t least,
                               int64_t most, int32_t *value) {
     int64_t found;
-    if (!parse_integer(text, &found))
-        return bad_line(&self->input, "the %s, \"%s\", is not a whole number", meaning,
-                        quote(self, text));
+    if (!parse_integer(text, &found)) TRY(take_whole_real(self, text, meaning, &found));
     if (found < least || found > most)
         return bad_line(&self->input,
                         "the %s, %s, is out of range: it must be from %" PRId64 " to %" PRId64,
@@ -93,11 +106,15 @@ static aw_status refuse_banner_word(reader *self, word text, const char *choices
 }
 
 static aw_status take_banner(reader *self) {
+    self->is_vector = self->word_count > 1 && is(self->words[1], "vector");
+    if (self->is_vector && self->word_count == 4) /* it has no symmetry to state */
+        self->words[self->word_count++] = (word){"general", strlen("general")};
     TRY(expect_words(self, 5,
                      "a banner such as \"%%MatrixMarket matrix coordinate real general\""));
     word object = self->words[1], format = self->words[2], field = self->words[3],
          symmetry = self->words[4];
-    if (!is(object, "matrix")) return refuse_banner_word(self, object, "matrix");
+    if (!self->is_vector && !is(object, "matrix"))
+        return refuse_banner_word(self, object, "matrix or vector");
 
     self->file->is_array = is(format, "array");
     if (!self->file->is_array && !is(format, "coordinate"))
@@ -143,22 +160,37 @@ static int32_t first_listed_row(const market *file, int32_t column) {
     return file->symmetry == MARKET_GENERAL ? 0 : column + (file->symmetry == MARKET_SKEW);
 }
 
+static aw_status take_shape(reader *self) {
+    market *file = self->file;
+    int matrix_words = file->is_array ? 2 : 3;
+    /* Some programs lay a vector out as a matrix of one column. */
+    if (self->word_count == matrix_words) self->is_vector = false;
+    const char *meaning =
+        self->is_vector
+            ? (file->is_array ? "a vector's length" : "a vector's length and count of entries")
+            : (file->is_array ? "the counts of an array's rows and columns"
+                              : "the counts of rows, columns and entries");
+    TRY(expect_words(self, matrix_words - self->is_vector, meaning));
+    TRY(take_integer(self, self->words[0], "count of rows", 1, INT32_MAX, &file->rows));
+    file->columns = 1;
+    if (self->is_vector) return AW_OK;
+    return take_integer(self, self->words[1], "count of columns", 1, INT32_MAX, &file->columns);
+}
+
 static aw_status read_size(reader *self) {
     market *file = self->file;
     TRY(next_words(self));
     if (!self->word_count)
         return bad_line(&self->input, "the file is truncated: it ends before the matrix's size");
     file->size_line = self->input.number;
-    TRY(file->is_array ? expect_words(self, 2, "the counts of an array's rows and columns")
-                       : expect_words(self, 3, "the counts of rows, columns and entries"));
-    TRY(take_integer(self, self->words[0], "count of rows", 1, INT32_MAX, &file->rows));
-    TRY(take_integer(self, self->words[1], "count of columns", 1, INT32_MAX, &file->columns));
+    TRY(take_shape(self));
     if (file->symmetry != MARKET_GENERAL && file->rows != file->columns)
         return bad_line(&self->input, "the banner says symmetric, but %d x %d is not square",
                         file->rows, file->columns);
     if (!file->is_array) {
         int32_t count;
-        TRY(take_integer(self, self->words[2], "count of entries", 0, INT32_MAX, &count));
+        TRY(take_integer(self, self->words[self->word_count - 1], "count of entries", 0, INT32_MAX,
+                         &count));
         return self->promised = count, AW_OK;
     }
     self->next_row = first_listed_row(file, 0);
@@ -186,31 +218,43 @@ static aw_status refuse_value(reader *self, word text) {
 }
 
 /* What is left of a number that was cut off is often a number too. It shows only in a file whose
- * values are printed to one width. */
+ * values all have the same number of decimals, or all have many. */
 static aw_status check_width(reader *self, word text) {
-    enum { TELLING_COUNT = 8, TELLING_WIDTH = 8 };
-    size_t width = text.length - (text.start[0] == '-' || text.start[0] == '+');
+    enum { TELLING_COUNT = 8, TELLING_WIDTH = 4, LONG_WIDTH = 10 };
+    const char *point = memchr(text.start, '.', text.length);
+    size_t width = point ? text.length - (size_t)(point - text.start) : 0;
     if (self->input.is_unended && !text.start[text.length]) {
-        if (self->taken < TELLING_COUNT || self->widest < TELLING_WIDTH ||
-            self->narrowest != self->widest)
-            self->file->doubtful_line = self->input.number;
-        else if (width < self->widest)
+        bool is_telling = self->taken >= TELLING_COUNT && self->narrowest >= TELLING_WIDTH;
+        bool is_uniform = is_telling && self->narrowest == self->widest;
+        if ((is_uniform && width < self->widest) || (is_telling && self->narrowest >= LONG_WIDTH &&
+                                                     width + TELLING_WIDTH <= self->narrowest))
             return bad_line(&self->input,
-                            "the file looks truncated: it ends in \"%s\", which is "
-                            "shorter than every other value. If it is whole, end the line",
+                            "the file looks truncated: it ends in \"%s\", which has fewer "
+                            "decimals than every other value. If it is whole, end the line",
                             quote(self, text));
+        if (!is_uniform || width != self->widest) self->file->doubtful_line = self->input.number;
     }
     self->narrowest = MIN(self->narrowest, width);
     self->widest = MAX(self->widest, width);
     return AW_OK;
 }
 
-static aw_status take_value(reader *self, word text, double *value) {
+/* Short values prove nothing: 1 and 2 do not differ by a float's rounding. */
+static void note_precision(reader *self, word text, double value) {
+    if (self->has_double) return;
+    self->has_double = !could_be_float(text, value);
+    if (!self->has_long_value) self->has_long_value = significant_digits(text) >= FLT_DIG;
+    self->file->holds_floats = self->has_long_value && !self->has_double;
+}
+
+static aw_status take_value(reader *self, word text, market_entry *entry) {
+    double *value = &entry->value;
     if (!parse_real(text, value)) return refuse_value(self, text);
     if (!isfinite(*value))
         return bad_line(&self->input, "%s is out of range for a double", quote(self, text));
     if (self->is_integer && *value != floor(*value))
         return bad_line(&self->input, "the banner says integer, but %s is not", quote(self, text));
+    if (entry->row != entry->column) note_precision(self, text, *value);
     return check_width(self, text);
 }
 
@@ -227,19 +271,21 @@ static aw_status keep(reader *self, market_entry entry) {
 }
 
 static aw_status take_coordinate_entry(reader *self) {
-    int32_t row, column;
-    double value;
-    TRY(expect_words(self, 3, "a row, a column and a value"));
+    int32_t row, column = 1;
+    TRY(self->is_vector ? expect_words(self, 2, "an index and a value")
+                        : expect_words(self, 3, "a row, a column and a value"));
     TRY(take_integer(self, self->words[0], "row", 1, self->file->rows, &row));
-    TRY(take_integer(self, self->words[1], "column", 1, self->file->columns, &column));
-    TRY(take_value(self, self->words[2], &value));
-    return keep(self, (market_entry){row - 1, column - 1, value, self->input.number});
+    if (!self->is_vector)
+        TRY(take_integer(self, self->words[1], "column", 1, self->file->columns, &column));
+    market_entry entry = {row - 1, column - 1, 0, self->input.number};
+    TRY(take_value(self, self->words[self->word_count - 1], &entry));
+    return keep(self, entry);
 }
 
 static aw_status take_array_entry(reader *self) {
     market_entry entry = {self->next_row, self->next_column, 0, self->input.number};
     TRY(expect_words(self, 1, "one value of the array"));
-    TRY(take_value(self, self->words[0], &entry.value));
+    TRY(take_value(self, self->words[0], &entry));
     if (++self->next_row == self->file->rows)
         self->next_row = first_listed_row(self->file, ++self->next_column);
     return entry.value == 0 ? AW_OK : keep(self, entry);

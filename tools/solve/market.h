@@ -19,6 +19,7 @@ typedef struct market {
     market_symmetry symmetry;
     int32_t rows, columns;
     bool is_array;
+    bool holds_floats; /* off the diagonal, to judge by the digits */
     market_entry *entries;
     int32_t count;
     int64_t doubtful_line; /* 0, or the last line if its number may have been cut short */

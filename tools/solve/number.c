@@ -1,6 +1,7 @@
 #include "solve/number.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Any double, written out in full, has fewer digits. */
@@ -83,4 +84,37 @@ bool parse_real(word text, double *value) {
         *value = round_slowly(digits, count, exponent);
     if (text.start[0] == '-') *value = -*value;
     return true;
+}
+
+typedef struct digit_counts {
+    int written, significant; /* both without leading zeros, and the second without trailing ones */
+} digit_counts;
+
+static digit_counts count_digits(word text) {
+    digit_counts counts = {0};
+    for (size_t at = is_sign(text.start[0]); at < text.length; at++) {
+        char c = text.start[at];
+        if (c == '.') continue;
+        if (!is_digit(c)) break;
+        if (c != '0' || counts.written) counts.written++;
+        if (c != '0') counts.significant = counts.written;
+    }
+    return counts;
+}
+
+int significant_digits(word text) { return count_digits(text).significant; }
+
+bool could_be_float(word text, double value) {
+    double size = fabs(value);
+    if (size > FLT_MAX) return false;
+    double error = fabs(size - (float)size);
+    if (error <= DBL_EPSILON * size) return true;
+    /* Beside a power of two, a float's shortest text can be off by two thirds of its last place. */
+    return error <= 0.7 * pow(10, floor(log10(size)) + 1 - significant_digits(text));
+}
+
+bool looks_rounded_above_units(word text, double value) {
+    enum { MOST_BY_HAND = 3 }; /* 1e3 and 2.5e6 mean what they say */
+    int digits = count_digits(text).written;
+    return digits > MOST_BY_HAND && fabs(value) >= pow(10, digits);
 }

@@ -14,4 +14,15 @@ typedef struct word {
 bool parse_integer(word text, int64_t *value);
 bool parse_real(word text, double *value);
 
+/* These take a word that parse_real has taken, and the value that it gave. */
+
+/* From the first that is not zero to the last. */
+int significant_digits(word text);
+
+/* Whether some float, printed to as many digits, gives this. */
+bool could_be_float(word text, double value);
+
+/* As in 1.23457e+06, which is what %g makes of ten different whole numbers. */
+bool looks_rounded_above_units(word text, double value);
+
 #endif

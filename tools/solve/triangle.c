@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* How far (i, j) and (j, i) may differ, as a fraction of sqrt(a_ii a_jj), which bounds them. */
-static const double symmetry_tolerance = 1e-12;
+static const double double_tolerance = 1e-12, float_tolerance = 4e-6;
 
 #define not_spd(file, line, ...) \
     fail_on_line(AW_ERROR_NOT_POSITIVE_DEFINITE, (file)->name, line, __VA_ARGS__)
@@ -119,7 +119,10 @@ static aw_status settle(assembly *self, const element *found, double *value) {
     if (below == above) return *value = below, AW_OK;
     double scale =
         sqrt(fabs(self->diagonal[found->row])) * sqrt(fabs(self->diagonal[found->column]));
-    if (fabs(below - above) > symmetry_tolerance * scale) return refuse_unsymmetric(self, found);
+    /* Rounding does not empty a whole triangle. */
+    bool is_float = self->file->holds_floats && self->is_listed[0] && self->is_listed[1];
+    if (fabs(below - above) > (is_float ? float_tolerance : double_tolerance) * scale)
+        return refuse_unsymmetric(self, found);
     self->averaged++;
     return *value = below / 2 + above / 2, AW_OK;
 }
