@@ -1,6 +1,7 @@
 #include "windows/tests.h"
 
 #include "base/buffer.h"
+#include "base/os/file_id.h"
 
 static void note_name(void *list, const char *name) { buffer_print(list, "%s;", name); }
 
@@ -38,6 +39,23 @@ TEST(file_is_replaced_whole_or_not_at_all) {
     CloseHandle(held);
     assert_string_equal(contents_of(path), "second");
     assert_string_equal(names_in(folder), "record;");
+}
+
+TEST(file_is_replaced_under_all_its_names_and_keeps_its_access) {
+    const char *folder = temporary_folder(), *path = text_of("%s/record", folder),
+               *other = text_of("%s/other", folder);
+    assert_true(os_is_same_destination(path, text_of("%s/./RECORD", folder)));
+    assert_false(os_is_same_destination(path, other));
+    assert_int_equal(os_file_replace(path, "first", 5, true), 0);
+    assert_int_equal(os_file_replace(path, "the second", 10, false), 0);
+    os_file_status status;
+    assert_int_equal(os_file_stat(path, &status), 0);
+    assert_true(status.is_private);
+
+    assert_true(CreateHardLinkW(to_utf16(other), to_utf16(path), NULL));
+    assert_true(os_is_same_destination(path, other));
+    assert_int_equal(os_file_replace(path, "third", 5, false), 0);
+    assert_string_equal(contents_of(other), "third");
 }
 
 TEST(file_errors_name_the_cause) {
