@@ -49,7 +49,7 @@ AW_API aw_status aw_ssyrk_batched(aw_stream *stream, aw_triangle triangle, aw_tr
                                   int64_t lda, float beta, float *const *c, int64_t ldc,
                                   int64_t count);
 
-/* `info` gets 0, or the number from 1 of the first 0 or NaN on the member's diagonal. */
+/* `info` gets 0, or the number from 1 of the first 0, infinity or NaN on the member's diagonal. */
 AW_API aw_status aw_dtrsm_strided(aw_stream *stream, aw_side side, aw_triangle triangle,
                                   aw_transpose trans, aw_diagonal diagonal, int64_t m, int64_t n,
                                   double alpha, const double *a, int64_t lda, int64_t stride_a,
@@ -69,7 +69,8 @@ AW_API aw_status aw_strsm_batched(aw_stream *stream, aw_side side, aw_triangle t
                                   float alpha, const float *const *a, int64_t lda, float *const *b,
                                   int64_t ldb, int64_t count, int32_t *info);
 
-/* `info` gets 0, or the number from 1 of the member's first pivot that is NaN or not above zero. */
+/* `info` gets 0, or the number from 1 of the member's first pivot that is NaN, infinite or not
+ * above zero. */
 AW_API aw_status aw_dpotrf_strided(aw_stream *stream, aw_triangle triangle, int64_t n, double *a,
                                    int64_t lda, int64_t stride_a, int64_t count, int32_t *info);
 AW_API aw_status aw_spotrf_strided(aw_stream *stream, aw_triangle triangle, int64_t n, float *a,

@@ -4,7 +4,8 @@
  *
  * BLAS's rules hold. What is multiplied by an alpha or a beta of 0 is not read. Empty sizes do
  * nothing. With a negative increment a vector runs backwards, and its pointer is still its lowest
- * address; an increment of 0 is an error. A bad argument is an error, and nothing is written. */
+ * address; an increment of 0 is an error. An output may share no element with another operand,
+ * unless the routine says so. A bad argument is an error, and nothing is written. */
 #ifndef ANYWARP_BLAS_H
 #define ANYWARP_BLAS_H
 
@@ -37,7 +38,7 @@ AW_API aw_status aw_dnrm2_async(aw_stream *stream, int64_t n, const double *x, i
 AW_API aw_status aw_snrm2_async(aw_stream *stream, int64_t n, const float *x, int64_t incx,
                                 float *result);
 
-/* y = alpha x + y */
+/* y = alpha x + y. y may be x, with the same increment. */
 AW_API aw_status aw_daxpy(aw_stream *stream, int64_t n, double alpha, const double *x, int64_t incx,
                           double *y, int64_t incy);
 AW_API aw_status aw_saxpy(aw_stream *stream, int64_t n, float alpha, const float *x, int64_t incx,

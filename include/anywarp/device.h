@@ -67,7 +67,8 @@ AW_API aw_status aw_device_memory(aw_device *device, size_t *free_bytes, size_t 
 AW_API aw_status aw_device_wait(aw_device *device);
 
 /* Lets the device's kernels use the peer's memory from aw_alloc, and makes copies between the two
- * direct, for as long as both stay open. AW_ERROR_UNSUPPORTED if nothing links them. */
+ * direct, for as long as both stay open. Without it, only a copy takes another GPU's device memory.
+ * AW_ERROR_UNSUPPORTED if nothing links them. */
 AW_API aw_status aw_device_connect(aw_device *device, aw_device *peer);
 
 typedef enum aw_feature {

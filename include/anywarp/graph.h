@@ -26,7 +26,10 @@ AW_API aw_status aw_capture_begin(aw_stream *stream);
 AW_API aw_status aw_capture_end(aw_stream *stream, aw_graph **graph);
 
 /* Queues the graph on any stream of its device. Two runs of one graph never overlap. The graph
- * keeps its modules and its BLAS scratch memory alive; the memory that it uses is yours to keep. */
+ * keeps its modules, its textures and its BLAS scratch memory alive. Once memory from anywarp that
+ * it uses has been freed, or a matrix or a solver that it uses destroyed, launching it is an error.
+ * A kernel uses each allocation that its arguments point into. Memory from elsewhere, and memory
+ * that a kernel finds through other memory, is yours to keep. */
 AW_API aw_status aw_graph_launch(aw_stream *stream, aw_graph *graph);
 
 /* Waits for the device, and then ends the graph. */

@@ -6,7 +6,7 @@
 #include <anywarp/blas.h>
 
 /* Replaces that triangle of A with L, where A = L L^T, or with U = L^T. The other is not touched.
- * This waits for the stream. If a pivot is not above zero, or is NaN, the result is
+ * This waits for the stream. If a pivot is NaN, infinite or not above zero, the result is
  * AW_ERROR_NOT_POSITIVE_DEFINITE and the triangle is spoilt. `info`, unless NULL, gets the first
  * such pivot's number, counted from 1, or else 0. */
 AW_API aw_status aw_dpotrf(aw_stream *stream, aw_triangle triangle, int64_t n, double *a,

@@ -41,6 +41,7 @@ typedef struct aw_memory_info {
     void *for_kernels;   /* the pointer that was asked about, as kernels know it; NULL if pinned */
     aw_memory_kind kind; /* registered memory counts as mapped, and imported as the device's */
     bool is_registered;
+    uint64_t serial; /* no other allocation ever has the same, even at the same address */
 } aw_memory_info;
 
 /* Tells of the memory that holds `pointer`. False, and no error, unless anywarp allocated,

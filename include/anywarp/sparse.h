@@ -31,7 +31,7 @@ typedef struct aw_csr_options {
  * keep no analysis, so they may be slower, and a bad index loses the device. */
 AW_API aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr **matrix);
 
-/* Waits for the device. A graph that uses the matrix must not be launched afterwards. */
+/* Waits for the device. Launching a graph that uses the matrix is then an error. */
 AW_API void aw_csr_destroy(aw_csr *matrix);
 
 /* y = alpha op(A) x + beta y. The letter must suit the matrix's format, and y must not overlap x.

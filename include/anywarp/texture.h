@@ -89,7 +89,8 @@ typedef struct aw_texture_options {
 AW_API aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
                                    aw_texture **texture);
 
-/* May wait for the device. */
+/* May wait for the device. A graph whose kernels were given the texture keeps it until its own end.
+ */
 AW_API void aw_texture_destroy(aw_texture *texture);
 
 /* The cudaTextureObject_t for kernels on the array's device, valid until the texture is destroyed;

@@ -1,7 +1,8 @@
 /* Making a CSR matrix. Products trust its offsets and indices, so every one is checked here. */
 #include "linalg/sparse.h"
 
-#include "linalg/check.h"
+#include "runtime/allocations.h"
+#include "runtime/uses.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,9 +37,13 @@ static aw_status check_options(const aw_csr_options *given) {
     return AW_OK;
 }
 
-static aw_status check_array(const char *name, const void *start, int64_t count, size_t bytes) {
-    return check_matrix(caller, &(matrix_argument){name, start, count, 1, count, bytes, false});
+static void list_arrays(const aw_csr *a, matrix_argument arrays[CSR_ARRAY_COUNT]) {
+    arrays[0] = array_argument("values", a->values, a->nonzeros, value_size(a));
+    arrays[1] = array_argument("row_offsets", a->row_offsets, a->rows + 1, index_size(a));
+    arrays[2] = array_argument("column_indices", a->column_indices, a->nonzeros, index_size(a));
 }
+
+static bool is_allocated(const void *start) { return allocations_find(start, &(allocation){0}); }
 
 typedef struct index_array {
     const char *name;
@@ -68,15 +73,18 @@ static aw_status check_indices(aw_stream *stream, const aw_csr *a, index_array a
     return AW_OK;
 }
 
-static aw_status check_arrays(aw_stream *stream, const aw_csr *a) {
+static aw_status check_arrays(aw_stream *stream, aw_csr *a) {
+    matrix_argument whole[CSR_ARRAY_COUNT];
+    list_arrays(a, whole);
+    for (size_t i = 0; i < CSR_ARRAY_COUNT; i++) {
+        TRY(check_matrix(caller, stream, &whole[i]));
+        a->was_allocated[i] = is_allocated(whole[i].start);
+    }
+    if (a->is_changing) return AW_OK;
     const index_array arrays[] = {
         {"row_offsets", a->row_offsets, a->rows + 1, a->base + a->nonzeros, true},
         {"column_indices", a->column_indices, a->nonzeros, a->base + a->columns - 1, false},
     };
-    TRY(check_array("values", a->values, a->nonzeros, value_size(a)));
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        TRY(check_array(arrays[i].name, arrays[i].start, arrays[i].count, index_size(a)));
-    if (a->is_changing) return AW_OK;
     void *piece = malloc(INDICES_AT_A_TIME * index_size(a));
     aw_status status = piece ? AW_OK : out_of_host_memory();
     for (size_t i = 0; i < COUNT_OF(arrays) && status == AW_OK; i++)
@@ -116,6 +124,19 @@ aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr
     return AW_OK;
 }
 
+aw_status csr_check_use(const char *user, const aw_stream *stream, const aw_csr *matrix,
+                        const matrix_argument *output) {
+    matrix_argument arrays[CSR_ARRAY_COUNT];
+    list_arrays(matrix, arrays);
+    for (size_t i = 0; i < CSR_ARRAY_COUNT; i++) {
+        if (matrix->was_allocated[i] && !is_allocated(arrays[i].start))
+            return invalid("%s: the matrix's %s have been freed", user, arrays[i].name);
+        TRY(check_matrix(user, stream, &arrays[i]));
+        TRY(check_apart(user, output, &arrays[i]));
+    }
+    return capture_uses(stream, matrix);
+}
+
 static void end_matrix(aw_device *device, void *context) {
     aw_csr *matrix = context;
     if (matrix->by_column) cpu_sparse_forget(matrix);
@@ -125,5 +146,7 @@ static void end_matrix(aw_device *device, void *context) {
 }
 
 void aw_csr_destroy(aw_csr *matrix) {
-    if (matrix && !runtime_is_forked) device_after_work(matrix->device, end_matrix, matrix);
+    if (!matrix || runtime_is_forked) return;
+    end_graphs_using(matrix, "a CSR matrix that was destroyed");
+    device_after_work(matrix->device, end_matrix, matrix);
 }

@@ -2,6 +2,7 @@
 #include "linalg/dense.h"
 
 #include "linalg/check.h"
+#include "runtime/allocations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,63 +85,97 @@ static bool is_solving(const dense_problem *p) {
     return p->routine == DENSE_TRSM || p->routine == DENSE_POTRS;
 }
 
-static aw_status check_operands(const char *caller, const dense_problem *p) {
+enum { A, B, C, OPERAND_COUNT };
+
+static void describe_operands(const dense_problem *p, matrix_argument operands[OPERAND_COUNT]) {
     const struct signature *called = &signatures[p->routine];
     const char *const names[] = {called->a, called->b, called->c};
-    const batch *const operands[] = {&p->a, &p->b, &p->c};
-    const bool is_read[] = {has_product(p),
+    const batch *const given[] = {&p->a, &p->b, &p->c};
+    const bool is_used[] = {has_product(p),
                             p->routine == DENSE_GEAM ? p->beta != 0 : has_product(p), true};
-    extent extents[3];
+    extent extents[OPERAND_COUNT];
     find_extents(p, extents);
-    for (int i = 0; i < 3; i++) {
-        if (!names[i]) continue;
-        matrix_argument matrix = {names[i],
-                                  operands[i]->first,
-                                  extents[i].rows,
-                                  extents[i].columns,
-                                  operands[i]->leading,
-                                  element_size(p),
-                                  is_empty(p) || !is_read[i]};
-        if (*names[i] >= 'x')
-            TRY(check_vector(caller, matrix));
-        else if (p->is_batch)
-            TRY(check_batch(caller, matrix, operands[i], p->count, i == 2));
-        else
-            TRY(check_matrix(caller, &matrix));
+    for (int i = 0; i < OPERAND_COUNT; i++) {
+        const void *list = (const void *)given[i]->members;
+        operands[i] = (matrix_argument){.name = names[i],
+                                        .start = list ? list : given[i]->first,
+                                        .rows = extents[i].rows,
+                                        .columns = extents[i].columns,
+                                        .leading = given[i]->leading,
+                                        .element_bytes = element_size(p),
+                                        .is_unused = !names[i] || is_empty(p) || !is_used[i],
+                                        .count = p->count,
+                                        .stride = given[i]->stride,
+                                        .is_listed = list != NULL};
     }
-    return AW_OK;
+    if (!(called->letters & TRIANGLE)) return;
+    matrix_argument *triangle = &operands[is_solving(p) || p->routine == DENSE_SYMM ? A : C];
+    triangle->part = p->is_upper ? UPPER_TRIANGLE : LOWER_TRIANGLE;
+    triangle->skips_diagonal = p->has_unit_diagonal;
 }
 
-static aw_status check_result(const char *caller, const dense_problem *p) {
+/* A sum may replace a term, if each element is written only where it was read. */
+static aw_status check_input(const char *caller, const dense_problem *p,
+                             const matrix_argument operands[OPERAND_COUNT], int which) {
+    const matrix_argument *input = &operands[which];
+    const batch *given = which == A ? &p->a : &p->b;
+    bool is_transposed = which == A ? p->trans_a : p->trans_b;
+    bool is_sum = p->routine == DENSE_GEAM || p->routine == DENSE_AXPY;
+    if (is_sum && !input->is_unused && given->first == p->c.first) {
+        if (!is_transposed && given->leading == p->c.leading) return AW_OK;
+        if (p->routine == DENSE_GEAM)
+            return invalid("%s: c may be %s only if %s is not transposed and ld%s is ldc", caller,
+                           input->name, input->name, input->name);
+    }
+    return check_apart(caller, &operands[C], input);
+}
+
+static aw_status check_host_result(const char *caller, const dense_problem *p, const char *name) {
+    allocation holder;
+    if (!allocations_find(p->result, &holder) || !is_in_a_gpu(&holder)) return AW_OK;
+    return invalid("%s: %s must be the host's, but is in the memory of %s", caller, name,
+                   device_id(holder.device));
+}
+
+static aw_status check_result(const char *caller, const aw_stream *stream, const dense_problem *p,
+                              const matrix_argument operands[OPERAND_COUNT]) {
     bool is_scalar = p->routine == DENSE_DOT || p->routine == DENSE_NRM2;
     const char *name = is_scalar ? "result" : "info";
     if (!p->result && (is_scalar || (p->routine == DENSE_POTRF && !p->is_batch)))
         return invalid("%s: %s is NULL", caller, name);
-    if (!p->result || p->waits) return AW_OK;
-    return check_matrix(caller,
-                        &(matrix_argument){name, p->result, p->count, 1, p->count,
-                                           is_scalar ? element_size(p) : sizeof(int32_t), false});
+    if (!p->result) return AW_OK;
+    if (p->waits) return check_host_result(caller, p, name);
+    matrix_argument result =
+        array_argument(name, p->result, p->count, is_scalar ? element_size(p) : sizeof(int32_t));
+    TRY(check_matrix(caller, stream, &result));
+    for (int i = 0; i < OPERAND_COUNT; i++) TRY(check_apart(caller, &result, &operands[i]));
+    return AW_OK;
 }
 
-static aw_status check_in_place(const char *caller, const dense_problem *p, const char *name,
-                                const batch *input, bool is_transposed) {
-    if (input->first != p->c.first || (!is_transposed && input->leading == p->c.leading))
-        return AW_OK;
-    return invalid("%s: c may be %s only if %s is not transposed and ld%s is ldc", caller, name,
-                   name, name);
+static aw_status check_operands(const char *caller, const aw_stream *stream,
+                                const dense_problem *p) {
+    matrix_argument operands[OPERAND_COUNT];
+    describe_operands(p, operands);
+    for (int i = 0; i < OPERAND_COUNT; i++) {
+        if (!operands[i].name) continue;
+        TRY(*operands[i].name >= 'x' ? check_vector(caller, stream, &operands[i])
+                                     : check_matrix(caller, stream, &operands[i]));
+    }
+    TRY(check_members_apart(caller, &operands[C]));
+    TRY(check_input(caller, p, operands, A));
+    TRY(check_input(caller, p, operands, B));
+    return check_result(caller, stream, p, operands);
 }
 
-static aw_status check(const char *caller, dense_letters letters, dense_problem *p) {
+static aw_status check(const char *caller, const aw_stream *stream, dense_letters letters,
+                       dense_problem *p) {
     const struct signature *called = &signatures[p->routine];
     TRY(read_letters(caller, letters, p));
     if (called->m) TRY(check_size(caller, called->m, p->m));
     TRY(check_size(caller, called->n, p->n));
     if (called->k) TRY(check_size(caller, called->k, p->k));
     TRY(check_size(caller, "count", p->count));
-    TRY(check_operands(caller, p));
-    if (p->routine != DENSE_GEAM || is_empty(p)) return check_result(caller, p);
-    if (p->alpha != 0) TRY(check_in_place(caller, p, "a", &p->a, p->trans_a));
-    return p->beta != 0 ? check_in_place(caller, p, "b", &p->b, p->trans_b) : AW_OK;
+    return check_operands(caller, stream, p);
 }
 
 static aw_status clear_result(aw_stream *stream, const dense_problem *p) {
@@ -176,7 +211,7 @@ aw_status dense_submit(const char *caller, aw_stream *stream, dense_letters lett
     if (!p->is_batch) p->count = 1;
     if (p->routine <= DENSE_SCAL) p->m = 1;
     if (p->routine <= DENSE_NRM2) p->alpha = 1;
-    TRY(check(caller, letters, p));
+    TRY(check(caller, stream, letters, p));
 
     bool has_no_diagonal = is_solving(p) && (p->has_unit_diagonal || !has_product(p));
     if (p->result && (is_empty(p) || has_no_diagonal)) {

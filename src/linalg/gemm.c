@@ -42,18 +42,20 @@ static aw_status round_scalar(const char *caller, const char *name, aw_format fo
     return AW_OK;
 }
 
-static aw_status check_operands(const char *caller, const gemm_problem *p) {
+static aw_status check_operands(const char *caller, const aw_stream *stream,
+                                const gemm_problem *p) {
     const aw_format_info *format = aw_format_describe(p->format);
     bool has_no_product = p->m == 0 || p->n == 0 || p->alpha == 0;
     const matrix_argument matrices[] = {
         {"a", p->a, p->trans_a ? p->k : p->m, p->trans_a ? p->m : p->k, p->lda,
-         format->operand_bytes, has_no_product},
+         format->operand_bytes, .is_unused = has_no_product},
         {"b", p->b, p->trans_b ? p->n : p->k, p->trans_b ? p->k : p->n, p->ldb,
-         format->operand_bytes, has_no_product},
-        {"c", p->c, p->m, p->n, p->ldc, format->result_bytes, false},
+         format->operand_bytes, .is_unused = has_no_product},
+        {"c", p->c, p->m, p->n, p->ldc, .element_bytes = format->result_bytes},
     };
-    for (size_t i = 0; i < COUNT_OF(matrices); i++) TRY(check_matrix(caller, &matrices[i]));
-    return AW_OK;
+    for (size_t i = 0; i < COUNT_OF(matrices); i++) TRY(check_matrix(caller, stream, &matrices[i]));
+    TRY(check_apart(caller, &matrices[2], &matrices[0]));
+    return check_apart(caller, &matrices[2], &matrices[1]);
 }
 
 static aw_status gemm(const char *caller, aw_stream *stream, aw_format format, aw_transpose trans_a,
@@ -70,7 +72,7 @@ static aw_status gemm(const char *caller, aw_stream *stream, aw_format format, a
     TRY(check_size(caller, "k", k));
     TRY(round_scalar(caller, "alpha", format, &problem.alpha));
     TRY(round_scalar(caller, "beta", format, &problem.beta));
-    TRY(check_operands(caller, &problem));
+    TRY(check_operands(caller, stream, &problem));
 
     if (m == 0 || n == 0) return AW_OK;
     if (k == 0 || problem.alpha == 0) {

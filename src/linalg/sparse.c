@@ -1,8 +1,6 @@
 /* Checking a sparse product, and taking out the cases on which vendors differ. */
 #include "linalg/sparse.h"
 
-#include "linalg/check.h"
-
 static aw_status check_csr(const char *caller, const aw_stream *stream, const aw_csr *a,
                            bool is_double) {
     if (!a) return invalid("%s: a is NULL", caller);
@@ -17,15 +15,19 @@ static aw_status check_csr(const char *caller, const aw_stream *stream, const aw
 static bool is_empty(const sparse_product *p) { return !p->m || !p->n; }
 static bool has_product(const sparse_product *p) { return p->alpha != 0 && p->a->nonzeros; }
 
-static aw_status check_operands(const char *caller, const sparse_product *p) {
-    const char *b = p->is_vector ? "x" : "b", *c = p->is_vector ? "y" : "c";
-    bool reads_b = !is_empty(p) && has_product(p);
-    TRY(check_matrix(caller,
-                     &(matrix_argument){b, p->b, p->trans_b ? p->n : p->k, p->trans_b ? p->k : p->n,
-                                        p->ldb, value_size(p->a), !reads_b}));
-    TRY(check_matrix(caller,
-                     &(matrix_argument){c, p->c, p->m, p->n, p->ldc, value_size(p->a), false}));
-    return reads_b && p->b == p->c ? invalid("%s: %s cannot be %s", caller, c, b) : AW_OK;
+static aw_status check_operands(const char *caller, const aw_stream *stream,
+                                const sparse_product *p) {
+    bool multiplies = !is_empty(p) && has_product(p);
+    const matrix_argument b = {p->is_vector ? "x" : "b", p->b,   p->trans_b ? p->n : p->k,
+                               p->trans_b ? p->k : p->n, p->ldb, value_size(p->a),
+                               .is_unused = !multiplies};
+    const matrix_argument c = {p->is_vector ? "y" : "c",         p->c, p->m, p->n, p->ldc,
+                               .element_bytes = value_size(p->a)};
+    TRY(check_matrix(caller, stream, &b));
+    TRY(check_matrix(caller, stream, &c));
+    if (!multiplies) return AW_OK;
+    TRY(check_apart(caller, &c, &b));
+    return csr_check_use(caller, stream, p->a, &c);
 }
 
 /* What is left when the product is nothing: C = beta C. */
@@ -53,7 +55,7 @@ static aw_status submit(const char *caller, aw_stream *stream, bool is_double, a
     p->m = p->trans_a ? p->a->columns : p->a->rows;
     p->k = p->trans_a ? p->a->rows : p->a->columns;
     if (p->is_vector) p->ldb = p->k, p->ldc = p->m;
-    TRY(check_operands(caller, p));
+    TRY(check_operands(caller, stream, p));
 
     if (is_empty(p)) return AW_OK;
     if (!has_product(p)) return p->beta == 1 ? AW_OK : scale(caller, stream, p);

@@ -5,13 +5,16 @@
 
 #include <anywarp/sparse.h>
 
-#include "runtime/runtime.h"
+#include "linalg/check.h"
+
+enum { CSR_ARRAY_COUNT = 3 };
 
 struct aw_csr {
     aw_device *device;
     int64_t rows, columns, nonzeros, base;
     const void *row_offsets, *column_indices, *values;
     bool is_double, is_wide, is_changing;
+    bool was_allocated[CSR_ARRAY_COUNT]; /* by anywarp, which can then tell when it is freed */
 
     /* What the first products work out, and later ones use. */
     os_mutex lock;
@@ -51,6 +54,10 @@ static inline sparse_product columns_of(const sparse_product *p, int64_t first, 
     part.c = (char *)p->c + skipped * p->ldc;
     return part;
 }
+
+/* That the matrix's arrays are still there, and apart from the output. A capture notes it all. */
+aw_status csr_check_use(const char *user, const aw_stream *stream, const aw_csr *matrix,
+                        const matrix_argument *output);
 
 /* These get no empty product, no matrix without nonzeros, and no alpha of 0. */
 aw_status cpu_sparse(aw_stream *stream, const sparse_product *product);

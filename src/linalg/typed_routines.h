@@ -134,9 +134,10 @@ aw_status NAME(potrf)(aw_stream *stream, aw_triangle triangle, int64_t n, REAL *
     TRY(POTRF(.c = ONE(a, lda), .result = &pivot, .waits = true));
     if (info) *info = pivot;
     if (!pivot) return AW_OK;
-    return fail(AW_ERROR_NOT_POSITIVE_DEFINITE,
-                "%s: the matrix is not positive definite: pivot %d is NaN or not above zero",
-                __func__, pivot);
+    return fail(
+        AW_ERROR_NOT_POSITIVE_DEFINITE,
+        "%s: the matrix is not positive definite: pivot %d is NaN, infinite or not above zero",
+        __func__, pivot);
 }
 
 aw_status NAME(potrf_async)(aw_stream *stream, aw_triangle triangle, int64_t n, REAL *a,

@@ -10,6 +10,7 @@ static struct {
     os_spin_lock lock;
     allocation *items;
     size_t count, capacity;
+    uint64_t last_serial;
 } table;
 
 static size_t count_starting_by(const void *pointer) {
@@ -40,6 +41,7 @@ aw_status allocations_add(allocation added) {
     if (has_room) {
         size_t at = count_starting_by(added.start);
         memmove(&table.items[at + 1], &table.items[at], (table.count++ - at) * sizeof added);
+        if (!added.serial) added.serial = ++table.last_serial;
         table.items[at] = added;
     }
     os_unspin(&table.lock);
@@ -66,7 +68,10 @@ bool allocations_remove(const void *owner, const void *pointer, allocation *remo
                 (table.count-- - after) * sizeof *removed);
     }
     os_unspin(&table.lock);
-    if (is_found && removed->is_captured) end_graphs_using(removed->start, "memory that was freed");
+    if (is_found && removed->is_captured)
+        end_graphs_using(removed->start, removed->kind == MEMORY_REGISTERED
+                                             ? "memory that was unregistered"
+                                             : "memory that was freed");
     return is_found;
 }
 
@@ -116,6 +121,12 @@ aw_status capture_uses_memory(const aw_stream *stream, const allocation *holder)
     if (after) table.items[after - 1].is_captured = true;
     os_unspin(&table.lock);
     return capture_uses(stream, holder->start);
+}
+
+aw_status capture_uses_pointer(const aw_stream *stream, const void *pointer) {
+    allocation holder;
+    bool is_noted = stream->capture && allocations_find(pointer, &holder);
+    return is_noted ? capture_uses_memory(stream, &holder) : AW_OK;
 }
 
 aw_status check_buffer(const aw_stream *stream, const void *start, size_t bytes, const char *name) {

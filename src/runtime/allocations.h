@@ -16,6 +16,7 @@ typedef struct allocation {
     const void *owner; /* who frees it: the device, a pool, an import */
     char *for_kernels; /* of registered memory */
     bool is_captured;  /* some graph may use it */
+    uint64_t serial;   /* from allocations_add */
 } allocation;
 
 static inline bool is_in_a_gpu(const allocation *holder) {
@@ -46,6 +47,7 @@ bool device_reaches(const aw_device *device, const allocation *holder);
 
 /* If the stream is being captured, its graph will end when the holder is freed. */
 aw_status capture_uses_memory(const aw_stream *stream, const allocation *holder);
+aw_status capture_uses_pointer(const aw_stream *stream, const void *pointer);
 
 /* Checks that the stream's work can use these bytes, which the message calls `name`: they are not
  * NULL, do not run past the end of their allocation, and are not out of the device's reach. A

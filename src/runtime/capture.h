@@ -12,7 +12,14 @@ bool capture_is_in_progress(aw_device *device, uint64_t number);
 /* For an event that was recorded in a capture that is still in progress. */
 aw_status capture_wait_event(aw_stream *stream, aw_event *event);
 
+/* Makes the graph one of the object's `users`, once, until it calls `release` at its own end. */
+aw_status capture_keep(aw_graph *graph, void *object, atomic_size_t *users,
+                       void (*release)(void *object));
 aw_status capture_keep_module(aw_graph *graph, aw_module *module);
+
+/* Keeps the texture, if any, for which aw_texture_object gives this number. On NVIDIA those are
+ * small, like any other argument, so a match is no ground for ever refusing the graph. */
+aw_status capture_keep_texture(const aw_stream *stream, uint64_t object);
 
 /* True if the capture will finish destroying the stream when it ends. */
 bool capture_takes_destroyed_stream(aw_stream *stream);

@@ -1,6 +1,8 @@
 /* Copies and fills. */
 #include "runtime/allocations.h"
 
+#include "base/region.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@ static aw_status check_end(const aw_stream *stream, const void *start, size_t by
                            const char *what, bool *is_foreign, aw_device **owner) {
     allocation holder;
     TRY(locate_range(start, bytes, what, &holder));
+    TRY(capture_uses_memory(stream, &holder));
     aw_backend own = stream->device->backend->info.backend;
     if (holder.device && holder.device->backend->info.backend == own) return AW_OK;
     *is_foreign = true;
@@ -28,6 +31,10 @@ static aw_status check_ends(const aw_stream *stream, const void *to, size_t to_b
                   &ends->to_owner));
     return check_end(stream, from, from_bytes, "the copy's source", &ends->is_foreign,
                      &ends->from_owner);
+}
+
+static aw_status refuse_overlap(void) {
+    return invalid("the copy's source and destination overlap");
 }
 
 enum { RELAY_BYTES = 32 << 20 };
@@ -79,7 +86,7 @@ aw_status aw_copy_async(aw_stream *stream, void *to, const void *from, size_t by
     reach ends;
     TRY(check_ends(stream, to, bytes, from, bytes, &ends));
     if ((uintptr_t)to - (uintptr_t)from < bytes || (uintptr_t)from - (uintptr_t)to < bytes)
-        return invalid("the copy's source and destination overlap");
+        return refuse_overlap();
     if (!ends.to_owner && !ends.from_owner)
         return BACKEND(stream->device, copy, stream->handle, to, from, bytes, ends.is_foreign);
     box row = {{to, bytes, 1, NULL}, {(char *)from, bytes, 1, NULL}, bytes, 1, 1};
@@ -103,6 +110,13 @@ static aw_status measure(const box *whole, const box_end *end, const char *name,
     return AW_OK;
 }
 
+static region region_of(const box *whole, const box_end *end) {
+    return (region){end->start,
+                    whole->width,
+                    {whole->height, end->pitch},
+                    {whole->depth, end->rows * end->pitch}};
+}
+
 aw_status aw_copy_3d_async(aw_stream *stream, void *to, size_t to_pitch, size_t to_rows,
                            const void *from, size_t from_pitch, size_t from_rows, size_t width,
                            size_t height, size_t depth) {
@@ -121,6 +135,8 @@ aw_status aw_copy_3d_async(aw_stream *stream, void *to, size_t to_pitch, size_t 
         return aw_copy_async(stream, to, from, dense_bytes);
     reach ends;
     TRY(check_ends(stream, to, to_bytes, from, from_bytes, &ends));
+    region written = region_of(&whole, &whole.to), read = region_of(&whole, &whole.from);
+    if (regions_overlap(&written, &read)) return refuse_overlap();
     if (ends.to_owner || ends.from_owner) return relay(stream, &ends, &whole);
     TRY(BACKEND(stream->device, supports, AW_FEATURE_PITCHED_COPIES));
     return BACKEND(stream->device, copy_box, stream->handle, &whole, ends.is_foreign);
@@ -142,12 +158,7 @@ aw_status aw_fill_async(aw_stream *stream, void *to, const void *value, size_t v
     if (count > SIZE_MAX / value_bytes) return invalid("a fill of %zu values is too long", count);
     if ((uintptr_t)to % value_bytes)
         return invalid("the fill's destination is not aligned to %zu bytes", value_bytes);
-    bool is_foreign = false;
-    aw_device *owner = NULL;
-    TRY(check_end(stream, to, count * value_bytes, "the fill's destination", &is_foreign, &owner));
-    if (owner)
-        return invalid("%s cannot fill the memory of %s", device_id(stream->device),
-                       device_id(owner));
+    TRY(check_buffer(stream, to, count * value_bytes, "the fill's destination"));
     uint64_t bits = 0;
     memcpy(&bits, value, value_bytes);
     return BACKEND(stream->device, fill, stream->handle, to, bits, value_bytes, count);

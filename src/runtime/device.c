@@ -22,6 +22,7 @@ static backend_entry backends[] = {
 };
 
 atomic_bool runtime_is_forked;
+atomic_size_t open_device_count;
 
 static void note_fork(void) { runtime_is_forked = true; }
 static void register_fork_handler(void) { os_on_fork(note_fork); }
@@ -155,7 +156,7 @@ aw_status aw_device_open(const char *id, aw_device **device) {
     aw_status status = device_ready(found);
     if (status == AW_OK && found->users == 0) status = found->ops->open(found->backend);
     if (status == AW_OK) {
-        found->users++;
+        if (found->users++ == 0) open_device_count++;
         *device = found;
     }
     os_unlock(&found->users_lock);
@@ -187,6 +188,7 @@ void aw_device_close(aw_device *device) {
         builtin_modules_destroy(device);
         memory_free_all(device);
         disconnect(device);
+        open_device_count--;
         device->ops->close(device->backend);
     }
     os_unlock(&device->users_lock);

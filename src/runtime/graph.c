@@ -9,7 +9,7 @@ struct aw_graph {
     aw_device *device;
     void *handle;
     os_mutex launch_lock;
-    buffer modules; /* of pointers */
+    buffer kept; /* of kept_object: its modules and textures */
     scratch *scratch;
     graph_uses uses;
 
@@ -19,9 +19,14 @@ struct aw_graph {
     aw_stream *origin, *streams;
 };
 
-static aw_module **modules_of(const aw_graph *graph, size_t *count) {
-    *count = graph->modules.size / sizeof(aw_module *);
-    return (aw_module **)graph->modules.bytes;
+typedef struct kept_object {
+    void *object;
+    void (*release)(void *object);
+} kept_object;
+
+static const kept_object *kept_by(const aw_graph *graph, size_t *count) {
+    *count = graph->kept.size / sizeof(kept_object);
+    return (const kept_object *)graph->kept.bytes;
 }
 
 uint64_t capture_number(const aw_stream *stream) {
@@ -148,17 +153,24 @@ aw_status capture_wait_event(aw_stream *stream, aw_event *event) {
     return status;
 }
 
-aw_status capture_keep_module(aw_graph *graph, aw_module *module) {
-    if (module->builtin_recipe) return AW_OK; /* it lasts as long as the device */
+aw_status capture_keep(aw_graph *graph, void *object, atomic_size_t *users,
+                       void (*release)(void *object)) {
     os_lock(&graph->device->captures->lock);
     size_t count, i = 0;
-    aw_module **kept = modules_of(graph, &count);
-    while (i < count && kept[i] != module) i++;
-    if (i == count) buffer_append(&graph->modules, &module, sizeof(aw_module *));
-    bool failed = graph->modules.failed;
-    if (i == count && !failed) module->users++;
+    const kept_object *kept = kept_by(graph, &count);
+    while (i < count && kept[i].object != object) i++;
+    if (i == count) buffer_append(&graph->kept, &(kept_object){object, release}, sizeof *kept);
+    bool failed = graph->kept.failed;
+    if (i == count && !failed) ++*users;
     os_unlock(&graph->device->captures->lock);
     return failed ? out_of_host_memory() : AW_OK;
+}
+
+static void release_module(void *module) { aw_module_destroy(module); }
+
+aw_status capture_keep_module(aw_graph *graph, aw_module *module) {
+    if (module->builtin_recipe) return AW_OK; /* it lasts as long as the device */
+    return capture_keep(graph, module, &module->users, release_module);
 }
 
 aw_status capture_uses(const aw_stream *stream, const void *thing) {
@@ -189,9 +201,9 @@ static void graph_free(aw_device *device, void *context) {
         scratch_retire(device, first, NO_STREAM);
     }
     size_t count;
-    aw_module **modules = modules_of(graph, &count);
-    for (size_t i = 0; i < count; i++) aw_module_destroy(modules[i]);
-    buffer_free(&graph->modules);
+    const kept_object *kept = kept_by(graph, &count);
+    for (size_t i = 0; i < count; i++) kept[i].release(kept[i].object);
+    buffer_free(&graph->kept);
     graph_uses_free(&graph->uses);
     free(graph);
     aw_device_close(device);

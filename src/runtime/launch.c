@@ -85,6 +85,7 @@ static inline aw_status check_launch(const char *caller, aw_stream *stream, cons
 
 static inline aw_status queue(aw_stream *stream, aw_kernel *kernel, const launch_shape *shape,
                               void **values) {
+    TRY(check_kernel_memory(stream, kernel, values));
     if (stream->capture) TRY(capture_keep_module(stream->capture, kernel->module));
     return BACKEND(stream->device, launch, stream->handle, &kernel->backend, shape, values);
 }

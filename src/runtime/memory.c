@@ -21,7 +21,7 @@ aw_status aw_alloc(aw_device *device, aw_memory_kind kind, size_t bytes, void *p
     aw_status status = bytes >> 56 ? fail(AW_ERROR_OUT_OF_MEMORY, "no machine has that much")
                                    : BACKEND(device, alloc, kind, bytes, &start);
     if (status != AW_OK) return allocation_failure(status, device, bytes);
-    status = allocations_add((allocation){start, bytes, device, (int)kind, device, NULL, false});
+    status = allocations_add((allocation){start, bytes, device, (int)kind, .owner = device});
     if (status == AW_OK)
         store_pointer(pointer, start);
     else
@@ -88,7 +88,7 @@ aw_status aw_host_register(aw_device *device, void *start, size_t bytes, void *f
     void *mapped;
     TRY(BACKEND(device, host_register, start, bytes, &mapped));
     aw_status status = allocations_add(
-        (allocation){start, bytes, device, MEMORY_REGISTERED, device, mapped, false});
+        (allocation){start, bytes, device, MEMORY_REGISTERED, device, .for_kernels = mapped});
     if (status != AW_OK) return unregister(device, start), status;
     if (for_kernels) store_pointer(for_kernels, mapped);
     return AW_OK;
@@ -114,6 +114,7 @@ bool aw_memory_find(const void *pointer, aw_memory_info *info) {
                             .device = found.device,
                             .start = found.start,
                             .bytes = found.bytes,
+                            .serial = found.serial,
                             .for_kernels = found.kind == AW_MEMORY_PINNED ? NULL : (void *)pointer};
     if (found.kind == MEMORY_REGISTERED) {
         whole.kind = AW_MEMORY_MAPPED;

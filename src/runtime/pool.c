@@ -64,8 +64,8 @@ aw_status aw_pool_alloc(aw_pool *pool, aw_stream *stream, size_t bytes, void *po
                            ? fail(AW_ERROR_OUT_OF_MEMORY, "that is more than it has")
                            : POOL(pool, alloc, stream->handle, bytes, &start);
     if (status != AW_OK) return allocation_failure(status, pool->device, bytes);
-    status = allocations_add(
-        (allocation){start, bytes, pool->device, AW_MEMORY_DEVICE, pool, NULL, false});
+    status =
+        allocations_add((allocation){start, bytes, pool->device, AW_MEMORY_DEVICE, .owner = pool});
     if (status != AW_OK) return POOL(pool, free, stream->handle, start), status;
     store_pointer(pointer, start);
     return AW_OK;

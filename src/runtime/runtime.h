@@ -110,6 +110,8 @@ static inline bool device_is_connected(const aw_device *device, const aw_device 
     return device->reaches[peer - device->siblings];
 }
 
+extern atomic_size_t open_device_count;
+
 /* A handle keeps its device open, and lets go with aw_device_close. */
 void device_retain(aw_device *device);
 
@@ -117,6 +119,12 @@ compile_target device_target(const aw_device *device);
 
 /* Stores a pointer through the address of a pointer of any type. */
 void store_pointer(void *address, void *pointer);
+
+/* Refuses a launch's pointer into memory that the device cannot reach, and tells a capture of the
+ * memory and textures among the arguments. With one device open and no capture, it looks at none.
+ */
+aw_status check_kernel_memory(const aw_stream *stream, const aw_kernel *kernel,
+                              void *const *values);
 
 /* The library's own kernels, compiled on first use and kept while the device is open.
  * `recipe` is a static object. */

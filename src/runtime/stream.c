@@ -1,3 +1,4 @@
+#include "runtime/allocations.h"
 #include "runtime/capture.h"
 
 #include <stdlib.h>
@@ -71,5 +72,6 @@ aw_status aw_stream_call(aw_stream *stream, aw_host_function *function, void *co
     TRY(stream_ready(stream, __func__));
     REQUIRE(function);
     TRY(BACKEND(stream->device, supports, AW_FEATURE_HOST_FUNCTIONS));
+    TRY(capture_uses_pointer(stream, context));
     return BACKEND(stream->device, stream_call, stream->handle, function, context);
 }

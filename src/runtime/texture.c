@@ -1,5 +1,6 @@
 /* Arrays and textures. What either vendor cannot do, or does its own way, is refused on all. */
 #include "runtime/allocations.h"
+#include "runtime/capture.h"
 
 #include "backend/texture.h"
 
@@ -14,7 +15,13 @@ struct aw_array {
 struct aw_texture {
     aw_array *array;
     backend_texture *backend;
+    atomic_size_t users; /* its maker, and the graphs whose kernels were given it */
+    aw_texture *next, **link;
 };
+
+/* Those that their makers have not destroyed. */
+static os_mutex textures_lock = OS_MUTEX_INIT;
+static aw_texture *textures;
 
 #define TEXTURES(device, operation, ...) \
     texture_ops_of((device)->backend)->operation((device)->backend, __VA_ARGS__)
@@ -163,11 +170,16 @@ aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
 
     aw_texture *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
-    made->array = array;
+    *made = (aw_texture){.array = array, .users = 1, .link = &textures};
     aw_status status = TEXTURES(device, texture_create, array->backend, &wanted, &made->backend);
     if (status != AW_OK) return free(made), status;
     array->users++;
     device_retain(device);
+    os_lock(&textures_lock);
+    made->next = textures;
+    if (textures) textures->link = &made->next;
+    textures = made;
+    os_unlock(&textures_lock);
     *texture = made;
     return AW_OK;
 }
@@ -179,11 +191,32 @@ static void free_texture(aw_device *device, void *context) {
     free(texture);
 }
 
-void aw_texture_destroy(aw_texture *texture) {
-    if (!texture || runtime_is_forked) return;
+static void release_texture(void *context) {
+    aw_texture *texture = context;
+    if (--texture->users > 0) return;
     aw_device *device = texture->array->device;
     device_after_work(device, free_texture, texture);
     aw_device_close(device);
+}
+
+void aw_texture_destroy(aw_texture *texture) {
+    if (!texture || runtime_is_forked) return;
+    os_lock(&textures_lock);
+    *texture->link = texture->next;
+    if (texture->next) texture->next->link = texture->link;
+    os_unlock(&textures_lock);
+    release_texture(texture);
+}
+
+aw_status capture_keep_texture(const aw_stream *stream, uint64_t object) {
+    os_lock(&textures_lock);
+    aw_texture *found = textures;
+    while (found && (found->backend->object != object || found->array->device != stream->device))
+        found = found->next;
+    aw_status status =
+        found ? capture_keep(stream->capture, found, &found->users, release_texture) : AW_OK;
+    os_unlock(&textures_lock);
+    return status;
 }
 
 uint64_t aw_texture_object(const aw_texture *texture) {

@@ -170,9 +170,19 @@ TEST(dense_potrf_reports_the_first_bad_pivot) {
     unsigned turn = 0;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         int64_t n = sizes[i], middle = n / 2 + 1;
-        const flaw flaws[] = {{1, 1, -1},   {middle, middle, 0}, {middle, middle, NAN},
-                              {n, n, -1},   {middle, 1, NAN},    {n, n - 1, NAN},
-                              {n, 1, 1000}, {1, 1, 0},           {middle, middle, -1}};
+        const flaw flaws[] = {{1, 1, -1},
+                              {middle, middle, 0},
+                              {middle, middle, NAN},
+                              {n, n, -1},
+                              {middle, 1, NAN},
+                              {n, n - 1, NAN},
+                              {n, 1, 1000},
+                              {1, 1, 0},
+                              {middle, middle, -1},
+                              {1, 1, INFINITY},
+                              {middle, middle, INFINITY},
+                              {n, n, INFINITY},
+                              {n, 1, INFINITY}};
         for (size_t j = 0; j < COUNT_OF(flaws); j++, turn++)
             for (call_form form = 0; form < FORMS; form++)
                 run_trial_as(&(trial){POTRF, (turn / 2 + form / 2) % 2 ? "U" : "L", n, .padding = 1,
@@ -190,6 +200,7 @@ TEST(dense_solves_report_the_first_bad_diagonal) {
         RUN(TRSM, "RUTN", 2, n, 0, 2, 0, 0, 3, .flaw = {n, n, NAN});
         RUN(TRSM, "LUNN", n, 2, 0, 1, 0, 0, 1, .flaw = {1, 1, -0.0});
         RUN(POTRS, "L", n, 1, .count = 8, .flaw = {n - 1, n - 1, NAN});
+        RUN(POTRS, "L", n, 2, .count = 3, .flaw = {2, 2, -INFINITY});
         RUN(POTRS, "U", n, 2, .count = 3, .flaw = {n, n, 0});
     }
 }

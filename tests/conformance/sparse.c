@@ -480,7 +480,7 @@ TEST(sparse_bad_arguments_are_named_and_nothing_is_written) {
     REFUSED("x is NULL", aw_dcsrmv(stream, 'N', 1, a, NULL, 0, c));
     REFUSED("y is NULL", aw_dcsrmv(stream, 'N', 1, a, b, 0, NULL));
     REFUSED("y needs", aw_dcsrmv(stream, 'T', 1, a, b, 0, c + 70));
-    REFUSED("y cannot be x", aw_dcsrmv(stream, 'N', 1, a, c, 0, c));
+    REFUSED("must not overlap x", aw_dcsrmv(stream, 'N', 1, a, c, 0, c));
     REFUSED("trans_a is 0", aw_dcsrmm(stream, 0, 'N', 2, 1, a, b, 50, 0, c, 40));
     REFUSED("trans_b is 0", aw_dcsrmm(stream, 'N', 0, 2, 1, a, b, 50, 0, c, 40));
     REFUSED("n is -1", aw_dcsrmm(stream, 'N', 'N', -1, 1, a, b, 50, 0, c, 40));

@@ -105,3 +105,51 @@ HIP_TEST(devices_refuse_each_others_handles_and_memory) {
     aw_device_close(other);
     aw_stream_destroy(stream);
 }
+
+static void expect_use(aw_stream *stream, double *x, bool is_reached) {
+    aw_module *module;
+    aw_kernel *kernel;
+    OK(aw_module_compile(aw_stream_device(stream),
+                         AW_COMPILE_OPTIONS(.source = "__global__ void k(double *x) { *x = 1; }",
+                                            .kernels = AW_NAMES("k")),
+                         &module));
+    OK(aw_module_kernel(module, "k", &kernel));
+    const aw_shape *shape = AW_SHAPE(.grid = {1}, .block = {1});
+    if (is_reached) {
+        OK(aw_fill(stream, x, &(double){1}, sizeof *x, 2));
+        OK(aw_launch(stream, kernel, shape, AW_ARGS(x)));
+        OK(aw_stream_wait(stream));
+    } else {
+        const aw_status wanted = AW_ERROR_INVALID_ARGUMENT;
+        FAILS(wanted, "cannot reach", aw_fill(stream, x, &(double){1}, sizeof *x, 2));
+        FAILS(wanted, "argument 1 is in the memory of",
+              aw_launch(stream, kernel, shape, AW_ARGS(x + 1)));
+        FAILS(wanted, "cannot reach", aw_dscal(stream, 2, 2, x, 1));
+        FAILS(wanted, "cannot reach",
+              aw_dgemm(stream, 'N', 'N', 1, 1, 1, 1, x, 1, x, 1, 0, x + 1, 1));
+    }
+    aw_module_destroy(module);
+}
+
+HIP_TEST(devices_use_only_the_memory_that_they_can_reach) {
+    aw_stream *first = stream_on("hip:0"), *second = stream_on("hip:1"), *host = stream_on("cpu");
+    aw_device *gpu = aw_stream_device(first);
+    double *own, *mapped, *hosts;
+    OK(aw_alloc(gpu, AW_MEMORY_DEVICE, sizeof(double[2]), &own));
+    OK(aw_alloc(gpu, AW_MEMORY_MAPPED, sizeof(double[2]), &mapped));
+    OK(aw_alloc(aw_stream_device(host), AW_MEMORY_DEVICE, sizeof(double[2]), &hosts));
+    expect_use(host, own, false);
+    expect_use(host, mapped, true);
+    expect_use(first, hosts, false);
+    expect_use(second, mapped, true);
+    expect_use(second, own, false);
+    FAILS(AW_ERROR_INVALID_ARGUMENT, "must be the host's", aw_dnrm2(first, 1, own, 1, own + 1));
+    OK(aw_device_connect(aw_stream_device(second), gpu));
+    expect_use(second, own, true);
+    aw_stream_destroy(second); /* which closes its device, and so ends the link */
+    second = stream_on("hip:1");
+    expect_use(second, own, false);
+    aw_stream_destroy(host);
+    aw_stream_destroy(second);
+    aw_stream_destroy(first);
+}

@@ -85,15 +85,17 @@ static void solve(const cpu_routines *blas, const dense_problem *p, operands at)
                    &p->a.leading, at.c, &p->c.leading, 1, 1, 1, 1);
 }
 
-/* The number from 1 of the first 0 or NaN among the first `size` on the diagonal, or else 0. */
+/* The number from 1 of the first 0, infinity or NaN in `size` of the diagonal, or else 0. */
 static int32_t first_bad_diagonal(const dense_problem *p, const char *matrix, int64_t leading,
                                   int64_t size) {
-    for (int64_t i = 0; i < size; i++)
-        if (!(fabs(value_at(p, matrix, i * (leading + 1))) > 0)) return (int32_t)i + 1;
+    for (int64_t i = 0; i < size; i++) {
+        double value = value_at(p, matrix, i * (leading + 1));
+        if (value == 0 || !isfinite(value)) return (int32_t)i + 1;
+    }
     return 0;
 }
 
-/* Not every LAPACK stops at a NaN. */
+/* Not every LAPACK stops at a NaN, and none at an infinity. */
 static int32_t factor(const cpu_routines *blas, const dense_problem *p, char *matrix) {
     blas_int stopped_at = 0;
     blas->potrf(triangle_letter(p), &p->n, matrix, &p->c.leading, &stopped_at, 1);

@@ -62,6 +62,6 @@ aw_status vendor_potrf(aw_stream *stream, const dense_problem *p) {
     aw_status status = companion_load(solver, device);
     if (status == AW_OK) status = factor(session, solver, p, info);
     TRY(blas_finish(stream, session, status));
-    /* Not every release stops at a NaN. */
+    /* Not every release stops at a NaN or an infinity. */
     return p->result ? kernel_find_bad_diagonal(stream, p, &p->c, info, true) : AW_OK;
 }

@@ -14,6 +14,11 @@ __device__ inline int members_from(int64_t first, int64_t count, int most) {
     return count - first < most ? int(count - first) : most;
 }
 
+// Above zero, and finite.
+template <class T> __device__ bool is_good_pivot(T pivot) {
+    return pivot > 0 && pivot < T(INFINITY);
+}
+
 enum { WHOLE_MATRIX, LOWER_TRIANGLE, UPPER_TRIANGLE };
 
 __device__ inline bool is_in_part(int part, int64_t i, int64_t j) {

@@ -21,8 +21,8 @@ __global__ void add(batch<const T> a, batch<const T> b, batch<T> c, int64_t m, i
     }
 }
 
-// Gives each member the number from 1 of the first 0 or NaN on its diagonal, or else 0. With
-// `has_earlier`, that is only if it comes before the number that is there already.
+// Gives each member the number from 1 of the first 0, infinity or NaN on its diagonal, or else 0.
+// With `has_earlier`, that is only if it comes before the number that is there already.
 template <class T>
 __global__ void find_bad_diagonal(batch<const T> a, int64_t count, int n, int32_t *info,
                                   bool has_earlier) {
@@ -32,7 +32,7 @@ __global__ void find_bad_diagonal(batch<const T> a, int64_t count, int n, int32_
         __syncthreads();
         const T *matrix = a[member];
         for (int64_t i = threadIdx.x; i < n; i += blockDim.x)
-            if (!(fabs(matrix[i * (a.leading + 1)]) > 0)) atomicMin(&first, int(i) + 1);
+            if (!is_good_pivot(fabs(matrix[i * (a.leading + 1)]))) atomicMin(&first, int(i) + 1);
         __syncthreads();
         if (threadIdx.x == 0) info[member] = first == INT_MAX ? 0 : first;
     }

@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(Threads)
         for (int e = 0; e < elements; e++) l[e] = staged[own][e];
 #pragma unroll
         for (int j = 0; j < N; j++) {
-            if (!(l[packed(j, j)] > 0) && !bad) bad = j + 1;
+            if (!is_good_pivot(l[packed(j, j)]) && !bad) bad = j + 1;
             T inverse = rsqrt(l[packed(j, j)]);
             l[packed(j, j)] = sqrt(l[packed(j, j)]);
 #pragma unroll
@@ -119,7 +119,7 @@ __global__ void __launch_bounds__(Side *Side *Members, 2)
             }
             meet();
             T pivot = rows ? column[j] : 1, inverse = 1 / pivot;
-            if (!(pivot > 0) && !bad) bad = j + 1;
+            if (!is_good_pivot(pivot) && !bad) bad = j + 1;
             if (own_row == 0 && own_column == 0) roots[j] = pivot;
             T left[Tiles];
 #pragma unroll
