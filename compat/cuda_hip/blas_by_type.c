@@ -123,6 +123,20 @@ cublasStatus_t cublasGemmGroupedBatchedEx(
                    lda, (const void *)b, ldb, beta, (const void *)c, ldc, groups, counts);
 }
 
+static region operand_at(const void *first, size_t element_bytes, cublasOperation_t trans, int rows,
+                         int columns, int leading, int count, long long stride) {
+    return matrices_at(first, element_bytes, trans ? columns : rows, trans ? rows : columns,
+                       leading, count, stride);
+}
+
+static cudaError_t check_batches(region a, region b, region c) {
+    DO(check_region("a", a));
+    DO(check_region("b", b));
+    DO(check_region("c", c));
+    DO(check_apart("c", c, "a", a));
+    return check_apart("c", c, "b", b);
+}
+
 /* anywarp has batches only of floats and doubles, so narrower ones go one at a time. */
 cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t trans_a,
                                           cublasOperation_t trans_b, int m, int n, int k,
@@ -137,8 +151,19 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
     if (is_real(a_type))
         return BY_TYPE(a_type, true, gemmStridedBatched, handle, trans_a, trans_b, m, n, k, alpha,
                        a, lda, stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count);
-    if (count < 0) return blas_result(refuse(cudaErrorInvalidValue, "the count is %d", count));
+    if ((m | n | k | lda | ldb | ldc | count | stride_a | stride_b | stride_c) < 0)
+        return blas_result(
+            refuse(cudaErrorInvalidValue, "a size, a stride or the count is negative"));
     const aw_format_info *sizes = aw_format_describe(format);
+    library_call call;
+    cudaError_t error = call_begin_with(handle, c_type, alpha, beta, &call);
+    if (error) return blas_result(error);
+    int members_read = m && n && call.alpha != 0 ? count : 0;
+    error = check_batches(
+        operand_at(a, sizes->operand_bytes, trans_a, m, k, lda, members_read, stride_a),
+        operand_at(b, sizes->operand_bytes, trans_b, k, n, ldb, members_read, stride_b),
+        matrices_at(c, sizes->result_bytes, m, n, ldc, count, stride_c));
+    if (error) return blas_result(error);
     long long operand = (long long)sizes->operand_bytes, result = (long long)sizes->result_bytes;
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (int i = 0; i < count && !status; i++)

@@ -129,13 +129,25 @@ static nvrtcResult logged(nvrtcProgram program, cudaError_t error, nvrtcResult i
     return compiler_result(error, if_failed);
 }
 
-static nvrtcResult compile(nvrtcProgram program, recipe *whole, const strings *folders) {
+/* Compiling works in no context, so it holds the device itself. The site is opened too, or each
+ * compiling would open the device afresh. */
+static cudaError_t open_device(aw_device **device) {
+    int number;
     site *home;
+    DO(cudaGetDevice(&number));
+    DO(site_at(number, &home));
+    DO(site_open(home));
+    return error_of(aw_device_open(home->info->id, device));
+}
+
+static nvrtcResult compile(nvrtcProgram program, recipe *whole, const strings *folders) {
+    aw_device *device;
     cudaError_t error = recipe_add_includes(whole, folders);
     if (error) return logged(program, error, NVRTC_ERROR_COMPILATION);
-    if ((error = current_site(&home))) return logged(program, error, NVRTC_ERROR_INTERNAL_ERROR);
+    if ((error = open_device(&device))) return logged(program, error, NVRTC_ERROR_INTERNAL_ERROR);
     aw_module *module;
-    aw_status status = recipe_build(whole, home->device, "", NULL, &module);
+    aw_status status = recipe_build(whole, device, "", NULL, &module);
+    aw_device_close(device);
     if (status != AW_OK) {
         buffer_print(&program->log, "%s\n", aw_last_error()); /* it may be long */
         return compiler_result(error_of(status), NVRTC_ERROR_COMPILATION);

@@ -107,6 +107,7 @@ cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, s
         return refuse(cudaErrorInvalidValue, "a pitch of %zu does not suit %zu rows of %zu bytes",
                       pitch, height, width);
     if (pitch == width) return cudaMemsetAsync(to, value, bytes, stream);
+    DO(check_region("the fill's destination", (region){to, width, .runs = {height, pitch}}));
     DO(cudaMemsetAsync(to, value, width, stream));
     for (size_t filled = 1; filled < height; filled *= 2)
         DO(cudaMemcpy2DAsync((char *)to + filled * pitch, pitch, to, pitch, width,

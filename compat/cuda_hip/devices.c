@@ -1,4 +1,4 @@
-/* Choosing, opening and resetting devices. Each is opened when a thread first needs it. */
+/* Choosing, opening and closing devices. Each is opened when a thread first needs it. */
 #include "inside.h"
 
 #include "../numbering.h"
@@ -9,14 +9,15 @@ static struct {
     char why_none[512];
 } devices;
 
-static _Thread_local site *chosen;
-
 static void list_devices(void) {
     numbering list = {0};
     if (number_devices(&list) != AW_OK)
         snprintf(devices.why_none, sizeof devices.why_none, "%s", aw_last_error());
     for (int i = 0; i < list.count; i++)
-        devices.sites[i] = (site){.info = list.infos[i], .number = i, .lock = OS_MUTEX_INIT};
+        devices.sites[i] = (site){.info = list.infos[i],
+                                  .number = i,
+                                  .lock = OS_MUTEX_INIT,
+                                  .primary.site = &devices.sites[i]};
     devices.count = list.count;
 }
 
@@ -51,12 +52,21 @@ cudaError_t site_open(site *self) {
     return error;
 }
 
-site *chosen_site(void) { return chosen; }
-void choose_site(site *self) { chosen = self; }
+void site_close(site *self) {
+    if (!self->device) return;
+    default_stream_destroy(self);
+    aw_module_destroy(self->helpers);
+    aw_pool_destroy(self->pool);
+    aw_device_close(self->device);
+    self->helpers = NULL;
+    self->pool = NULL;
+    self->peers = self->release_threshold = 0;
+    self->device = NULL;
+}
 
 cudaError_t current_site(site **found) {
-    if (!chosen) DO(cudaSetDevice(0));
-    return site_open(*found = chosen);
+    if (!chosen_site()) DO(cudaSetDevice(0));
+    return site_use(*found = chosen_site());
 }
 
 site *site_of(const aw_device *device) {
@@ -74,8 +84,8 @@ cudaError_t cudaGetDeviceCount(int *count) {
 
 cudaError_t cudaGetDevice(int *device) {
     NEED(device);
-    site *self;
-    DO(site_at(chosen ? chosen->number : 0, &self));
+    site *self = chosen_site();
+    if (!self) DO(site_at(0, &self));
     *device = self->number;
     return cudaSuccess;
 }
@@ -83,7 +93,7 @@ cudaError_t cudaGetDevice(int *device) {
 cudaError_t cudaSetDevice(int device) {
     site *self;
     DO(site_at(device, &self));
-    chosen = self;
+    choose_site(self);
     return cudaSuccess;
 }
 
@@ -102,30 +112,14 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return error_of(aw_device_memory(self->device, free_bytes, total_bytes));
 }
 
-cudaError_t cudaDeviceReset(void) {
-    site *self;
-    DO(site_at(chosen ? chosen->number : 0, &self));
-    if (!self->device) return cudaSuccess;
-    resources_end(self);
-    default_stream_destroy(self);
-    aw_module_destroy(self->helpers);
-    aw_pool_destroy(self->pool);
-    aw_device_close(self->device);
-    *self = (site){.info = self->info,
-                   .number = self->number,
-                   .lock = OS_MUTEX_INIT,
-                   .resources = self->resources};
-    return cudaSuccess;
-}
-
 /* anywarp cannot ask without linking them. */
 cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
     NEED(can);
     site *self, *other;
     DO(site_at(device, &self));
     DO(site_at(peer, &other));
-    DO(site_open(self));
-    DO(site_open(other));
+    DO(site_use(self));
+    DO(site_use(other));
     aw_status status = aw_device_connect(self->device, other->device);
     *can = status == AW_OK && self != other;
     return status == AW_ERROR_UNSUPPORTED ? cudaSuccess : error_of(status);

@@ -74,7 +74,13 @@ cudaError_t hipNoteResult(CUresult result) {
     return is_failure(error) ? note(error) : error;
 }
 
-CUresult driver_result(cudaError_t error) {
+static _Thread_local int driver_calls;
+
+void driver_call_begin(void) { driver_calls++; }
+bool is_in_a_driver_call(void) { return driver_calls > 0; }
+
+CUresult driver_call_end(cudaError_t error) {
+    driver_calls--;
     take_back(error);
     switch (error) {
     case cudaErrorInvalidConfiguration:

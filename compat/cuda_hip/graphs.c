@@ -8,7 +8,11 @@ struct CUgraph_st {
 };
 
 static cudaGraph_t graph_of(cudaGraphExec_t runnable) { return (cudaGraph_t)runnable; }
-static void end_graph(resource *ended) { aw_graph_destroy(((cudaGraph_t)ended)->graph); }
+
+static void end_graph(resource *ended) {
+    aw_graph_destroy(((cudaGraph_t)ended)->graph);
+    graph_has_gone(ended->site);
+}
 
 /* The modes say which other calls to forbid meanwhile, and anywarp need forbid none of them. */
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
@@ -28,7 +32,7 @@ void capture_abandon(cudaStream_t origin) {
     aw_graph *unwanted;
     aw_capture_end(origin->stream, &unwanted);
     aw_graph_destroy(unwanted);
-    origin->resource.site->graphs--;
+    graph_has_gone(origin->resource.site);
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
@@ -89,11 +93,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
     NEED(graph);
-    if (--graph->users) return cudaSuccess;
-    resource was = graph->resource;
-    DO(resource_destroy(graph, "graph"));
-    if (!was.is_ended) graph_has_gone(was.site);
-    return cudaSuccess;
+    return --graph->users ? cudaSuccess : resource_destroy(graph, "graph");
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t runnable) {

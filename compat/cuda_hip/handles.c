@@ -94,6 +94,19 @@ cudaError_t check_reals(cudaDataType type, cudaDataType other) {
     return refuse(cudaErrorNotSupported, "this routine takes floats or doubles, all of one type");
 }
 
+static size_t bytes_of(int64_t elements, size_t element_bytes) {
+    size_t bytes;
+    return __builtin_mul_overflow(elements, element_bytes, &bytes) ? SIZE_MAX : bytes;
+}
+
+region matrices_at(const void *first, size_t element_bytes, int64_t rows, int64_t columns,
+                   int64_t leading, int64_t count, int64_t stride) {
+    return (region){first,
+                    columns && count ? bytes_of(rows, element_bytes) : 0,
+                    {(size_t)columns, bytes_of(leading, element_bytes)},
+                    {(size_t)count, bytes_of(stride, element_bytes)}};
+}
+
 cudaError_t launch_helper(aw_stream *stream, const char *name, int64_t count, const aw_arg *args) {
     enum { THREADS = 256, MOST_BLOCKS = 1 << 16 };
     extern const char helpers_cu[];
@@ -104,9 +117,11 @@ cudaError_t launch_helper(aw_stream *stream, const char *name, int64_t count, co
         status = aw_module_compile(
             owner->device,
             AW_COMPILE_OPTIONS(.source = helpers_cu, .name = "helpers.cu",
-                               .kernels = AW_NAMES("axpy<float>", "axpy<double>", "scal<float>",
-                                                   "scal<double>", "copy<float>", "copy<double>",
-                                                   "offsets<int32_t>", "offsets<int64_t>")),
+                               .kernels =
+                                   AW_NAMES("axpy<float>", "axpy<double>", "scal<float>",
+                                            "scal<double>", "copy<float>", "copy<double>",
+                                            "offsets<int32_t>", "offsets<int64_t>",
+                                            "find_disorder<int32_t>", "find_disorder<int64_t>")),
             &owner->helpers);
     os_unlock(&owner->lock);
     aw_kernel *kernel;

@@ -4,7 +4,7 @@
 
 #include "inside.h"
 
-/* Each library's handle points to one of these. It holds nothing that a reset must end. */
+/* Each library's handle points to one of these. It holds nothing that must end with a context. */
 typedef struct library_handle {
     site *site;
     cudaStream_t stream;
@@ -43,6 +43,10 @@ static inline aw_status and_clear(int *info, aw_stream *stream, aw_status queued
     return queued == AW_OK && info ? aw_fill_async(stream, info, &(int){0}, sizeof *info, 1)
                                    : queued;
 }
+
+/* `count` matrices, stored by columns, `stride` elements apart. No number may be negative. */
+region matrices_at(const void *first, size_t element_bytes, int64_t rows, int64_t columns,
+                   int64_t leading, int64_t count, int64_t stride);
 
 /* Launches one of helpers.cu over `count` elements. */
 cudaError_t launch_helper(aw_stream *stream, const char *name, int64_t count, const aw_arg *args);

@@ -42,3 +42,15 @@ __global__ void offsets(const Index *rows_of, int64_t nonzeros, int64_t rows, in
         starts[row] = (Index)(low + base);
     }
 }
+
+// Gives the number from 1 of a nonzero whose row is out of order or of range, if there is one. With
+// nowhere to put that, it ends the device's work before a wrong product is made.
+template <class Index>
+__global__ void find_disorder(const Index *rows_of, int64_t nonzeros, int64_t rows, int64_t base,
+                              int64_t *found) {
+    EACH(i, nonzeros) {
+        if (rows_of[i] >= (i ? rows_of[i - 1] : base) && rows_of[i] < rows + base) continue;
+        if (!found) __trap();
+        atomicMax((unsigned long long *)found, (unsigned long long)i + 1);
+    }
+}

@@ -20,6 +20,7 @@
 
 #include "base/common.h"
 #include "base/os/os.h"
+#include "base/region.h"
 
 /* Errors. Inside, every failure is a cudaError_t. */
 
@@ -34,11 +35,16 @@ cudaError_t no_host_memory(void);
 
 /* cudaGetLastError hears only of the runtime's failures, so the other libraries' results go through
  * these, which put back what it would have said. */
-CUresult driver_result(cudaError_t error);
 cublasStatus_t blas_result(cudaError_t error);
 cusolverStatus_t solver_result(cudaError_t error);
 cusparseStatus_t sparse_result(cudaError_t error);
 nvrtcResult compiler_result(cudaError_t error, nvrtcResult if_failed);
+
+/* The driver's functions call the runtime's, so this one also marks the time that `call` takes. */
+#define driver_result(call) (driver_call_begin(), driver_call_end(call))
+void driver_call_begin(void);
+CUresult driver_call_end(cudaError_t error);
+bool is_in_a_driver_call(void);
 
 #define DO(call)                              \
     do {                                      \
@@ -53,17 +59,18 @@ nvrtcResult compiler_result(cudaError_t error, nvrtcResult if_failed);
 
 cudaError_t check_flags(unsigned long long flags, unsigned long long known);
 
-/* Devices, and what cudaDeviceReset ends on them. */
+/* Devices, their contexts, and what ends with a context. */
 
-typedef struct CUctx_st site;
+typedef struct site site;
 
-/* The first member of a handle, which is from malloc. A reset ends what it holds, but leaves it for
- * the program to destroy, as destructors of static objects do. */
+/* The first member of a handle, which is from malloc. The end of its context ends what it holds,
+ * but leaves it for the program to destroy, as destructors of static objects do. */
 typedef struct resource {
     site *site;
+    CUcontext context;
     void (*end)(struct resource *self);
     struct resource *next, **link;
-    bool is_ended, is_kept_for_graphs;
+    bool is_ended;
 } resource;
 
 struct CUstream_st {
@@ -82,12 +89,26 @@ struct CUstream_st {
 };
 
 struct CUctx_st {
+    site *site;
+    CUcontext next;
+    atomic_bool is_destroyed;
+
+    /* Under the site's lock. */
+    resource *resources;
+    struct held_memory *memory;
+    size_t memory_count, memory_capacity;
+};
+
+struct site {
     const aw_device_info *info;
     int number;
     os_mutex lock;
-    aw_device *_Atomic device; /* NULL until it is first used, and after a reset */
+    aw_device *_Atomic device; /* NULL until it is first used, and when no context needs it */
     struct CUstream_st default_stream, *blocking;
-    resource *resources;
+    struct CUctx_st primary, *created;
+    size_t primary_retains;
+    atomic_bool is_primary_in_use, is_primary_held_by_runtime;
+    resource *ended, *kept_for_graphs;
     atomic_size_t graphs; /* and captures */
     uint64_t peers;       /* a bit for each that it may reach */
     aw_pool *pool;
@@ -98,6 +119,13 @@ struct CUctx_st {
 /* Gives a device without opening it. */
 cudaError_t site_at(int number, site **found);
 cudaError_t site_open(site *self);
+void site_close(site *self);
+
+/* Opens it for a call that works in its context. */
+cudaError_t site_use(site *home);
+
+/* The thread's current context if that is of this device, or else the device's primary one. */
+CUcontext context_on(site *home);
 
 /* Gives this thread's device, open. */
 cudaError_t current_site(site **found);
@@ -105,12 +133,17 @@ site *site_of(const aw_device *device);
 
 /* NULL if the thread has chosen no device and used none. */
 site *chosen_site(void);
-void choose_site(site *self);
+void choose_site(site *home);
 
 void resource_add(site *owner, resource *added, void (*end)(resource *self));
 cudaError_t resource_check(const void *handle, const char *what);
 cudaError_t resource_destroy(void *handle, const char *what);
-void resources_end(site *owner);
+
+/* For what was just allocated or registered. If this fails, that has been undone. */
+cudaError_t context_hold_memory(site *owner, const void *start);
+
+/* Ends its handles, waits for the device, and frees its memory. */
+void context_empty(CUcontext context);
 
 /* Destroys it once the device has no graph that might use it. */
 void resource_leave_to_graphs(resource *left);
@@ -130,6 +163,11 @@ void capture_abandon(cudaStream_t origin);
 /* Memory. */
 
 bool memory_find(const void *pointer, aw_memory_info *found);
+
+/* For work that anywarp sees only in pieces, or as a kernel's arguments. The first refuses a region
+ * that runs past its allocation. The second takes checked regions, and refuses a shared byte. */
+cudaError_t check_region(const char *name, region used);
+cudaError_t check_apart(const char *name, region written, const char *other_name, region other);
 
 cudaError_t fill(void *to, const void *value, size_t value_bytes, size_t count,
                  cudaStream_t stream);

@@ -6,6 +6,34 @@ bool memory_find(const void *pointer, aw_memory_info *found) {
     return aw_memory_find(pointer, found);
 }
 
+cudaError_t check_region(const char *name, region used) {
+    size_t bytes = region_extent(&used);
+    aw_memory_info memory;
+    if (!bytes) return cudaSuccess;
+    if (!used.start) return refuse(cudaErrorInvalidValue, "%s is NULL", name);
+    if (bytes == SIZE_MAX)
+        return refuse(cudaErrorInvalidValue, "%s is larger than any memory", name);
+    if (!memory_find(used.start, &memory)) return cudaSuccess;
+    size_t room = memory.bytes - (size_t)((const char *)used.start - (char *)memory.start);
+    if (bytes <= room) return cudaSuccess;
+    return refuse(cudaErrorInvalidValue, "%s needs %zu bytes, but its allocation has only %zu more",
+                  name, bytes, room);
+}
+
+cudaError_t check_apart(const char *name, region written, const char *other_name, region other) {
+    if (region_slices_overlap(&written))
+        return refuse(cudaErrorInvalidValue, "the members of %s overlap", name);
+    if (!regions_overlap(&written, &other)) return cudaSuccess;
+    return refuse(cudaErrorInvalidValue, "%s is written, so it must not overlap %s", name,
+                  other_name);
+}
+
+static cudaError_t hold(site *owner, void **allocated) {
+    cudaError_t error = context_hold_memory(owner, *allocated);
+    if (error) *allocated = NULL;
+    return error;
+}
+
 static bool is_on_the_host(const aw_memory_info *memory) {
     return memory->kind == AW_MEMORY_PINNED || memory->kind == AW_MEMORY_MAPPED;
 }
@@ -17,7 +45,8 @@ static cudaError_t allocate(aw_memory_kind kind, size_t bytes, void **pointer) {
     if (kind == AW_MEMORY_PINNED &&
         aw_device_supports(owner->device, AW_FEATURE_MAPPED_MEMORY) == AW_OK)
         kind = AW_MEMORY_MAPPED;
-    return error_of(aw_alloc(owner->device, kind, bytes, pointer));
+    DO(error_of(aw_alloc(owner->device, kind, bytes, pointer)));
+    return hold(owner, pointer);
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes) {
@@ -43,7 +72,8 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
     site *owner;
     DO(current_site(&owner));
-    return error_of(aw_alloc_pitched(owner->device, width, height, pitch, pointer));
+    DO(error_of(aw_alloc_pitched(owner->device, width, height, pitch, pointer)));
+    return hold(owner, pointer);
 }
 
 static cudaError_t free_into_pool(const aw_memory_info *memory, void *pointer,
@@ -79,8 +109,9 @@ cudaError_t cudaHostRegister(void *start, size_t bytes, unsigned flags) {
     DO(check_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped));
     DO(current_site(&owner));
     bool is_taken = memory_find(start, &memory) && memory.is_registered;
-    return error_with(is_taken ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
-                      aw_host_register(owner->device, start, bytes, NULL));
+    DO(error_with(is_taken ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+                  aw_host_register(owner->device, start, bytes, NULL)));
+    return context_hold_memory(owner, start);
 }
 
 cudaError_t cudaHostUnregister(void *start) {
@@ -119,7 +150,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
 /* A device's default pool is made by its first use. Its handle is the device's own. */
 static cudaError_t open_pool(site *owner) {
     NEED(owner);
-    DO(site_open(owner));
+    DO(site_use(owner));
     aw_status status = AW_OK;
     os_lock(&owner->lock);
     if (!owner->pool && (status = aw_pool_create(owner->device, NULL, &owner->pool)) == AW_OK)

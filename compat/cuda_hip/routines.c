@@ -1,10 +1,26 @@
 /* The routines of cuBLAS and cuSOLVER whose names tell their type. */
 #include "handles.h"
 
-static cudaError_t check_vectors(const void *x, const void *y, int incy) {
-    NEED(x);
-    NEED(y);
-    return incy ? cudaSuccess : refuse(cudaErrorInvalidValue, "the result's increment is 0");
+static region vector_at(const void *start, size_t element_bytes, int n, int increment) {
+    return matrices_at(start, element_bytes, 1, n, llabs(increment), 1, 0);
+}
+
+/* y is written, and may be x itself. */
+static cudaError_t check_vectors(size_t element_bytes, int n, const void *x, int incx,
+                                 const void *y, int incy) {
+    if (!incy) return refuse(cudaErrorInvalidValue, "the result's increment is 0");
+    region read = vector_at(x, element_bytes, n, incx);
+    region written = vector_at(y, element_bytes, n, incy);
+    DO(check_region("x", read));
+    DO(check_region("y", written));
+    return x == y && incx == incy ? cudaSuccess : check_apart("y", written, "x", read);
+}
+
+/* Each thread reads a scalar that is on the device, while others may already be writing. */
+static cudaError_t check_scalar(const void *alpha, const char *name, region written) {
+    region scalar = {alpha, .width = written.width};
+    DO(check_region("alpha", scalar));
+    return check_apart(name, written, "alpha", scalar);
 }
 
 #define real float

@@ -67,6 +67,11 @@ static cudaError_t check(const product *p) {
     return cudaSuccess;
 }
 
+static region dense_region(const product *p, cusparseConstDnMatDescr_t x) {
+    return matrices_at(x->values, (size_t)value_bytes(p), x->is_by_rows ? x->columns : x->rows,
+                       x->is_by_rows ? x->rows : x->columns, x->leading, x->count, x->stride);
+}
+
 static size_t offsets_bytes(const product *p) {
     enum { ALIGNMENT = 256 };
     if (p->a->layout != COO) return 0;
@@ -84,9 +89,60 @@ static void *offsets_of(const product *p, void *work, int member) {
                             : member_of(a->offsets, member, a->offset_stride, index_bytes(p));
 }
 
+static region array_region(const product *p, const void *first, int64_t length, int64_t stride,
+                           int64_t element_bytes) {
+    return matrices_at(first, (size_t)element_bytes, length, 1, length, p->a->count, stride);
+}
+
+/* anywarp sees one member at a time, and neither the work space nor COO's rows. */
+static cudaError_t check_memory(const product *p, void *work, region operand, region result) {
+    const struct cusparseSpMatDescr *a = p->a;
+    int64_t offsets =
+        a->layout == COO ? a->nonzeros : (a->layout == CSC ? a->columns : a->rows) + 1;
+    const struct {
+        const char *name;
+        region used;
+    } inputs[] = {
+        {a->layout == COO ? "the matrix's list of rows" : "the matrix's list of offsets",
+         array_region(p, a->offsets, offsets, a->offset_stride, index_bytes(p))},
+        {"the matrix's list of indices",
+         array_region(p, a->indices, a->nonzeros, a->value_stride, index_bytes(p))},
+        {"the matrix's list of values",
+         array_region(p, a->values, a->nonzeros, a->value_stride, value_bytes(p))},
+        {"the dense operand", operand},
+    };
+    region space = {work, .width = work_bytes(p)};
+    DO(check_region("the result", result));
+    DO(check_region("the work space", space));
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        DO(check_region(inputs[i].name, inputs[i].used));
+        DO(check_apart("the result", result, inputs[i].name, inputs[i].used));
+        DO(check_apart("the work space", space, inputs[i].name, inputs[i].used));
+    }
+    return check_apart("the result", result, "the work space", space);
+}
+
+/* COO's offsets are found by bisection, which would put a nonzero that is out of order in the wrong
+ * row. The answer passes through the work space, before the offsets go there. */
+static cudaError_t check_order(const product *p, aw_stream *stream, void *work) {
+    const struct cusparseSpMatDescr *a = p->a;
+    int64_t *found = aw_stream_is_captured(stream) ? NULL : work, number = 0;
+    if (found) DO(error_of(aw_fill_async(stream, found, &number, sizeof number, 1)));
+    for (int i = 0; i < a->count; i++)
+        DO(launch_helper(stream, a->is_wide ? "find_disorder<int64_t>" : "find_disorder<int32_t>",
+                         a->nonzeros,
+                         AW_ARGS(member_of(a->offsets, i, a->offset_stride, index_bytes(p)),
+                                 a->nonzeros, a->rows, (int64_t)a->is_one_based, found)));
+    if (found) DO(error_of(aw_copy(stream, &number, found, sizeof number)));
+    if (!number) return cudaSuccess;
+    return refuse(cudaErrorInvalidValue,
+                  "a COO matrix must be sorted by row, but the row at place %lld is less than the "
+                  "one before it, or out of range",
+                  (long long)number - 1);
+}
+
 static cudaError_t work_out_offsets(const product *p, aw_stream *stream, void *work) {
     const struct cusparseSpMatDescr *a = p->a;
-    if (a->layout == COO && a->nonzeros) NEED(a->offsets);
     for (int i = 0; a->layout == COO && i < a->count; i++)
         DO(launch_helper(stream, a->is_wide ? "offsets<int64_t>" : "offsets<int32_t>", a->rows + 1,
                          AW_ARGS(member_of(a->offsets, i, a->offset_stride, index_bytes(p)),
@@ -135,8 +191,9 @@ static bool has_fitting_matrices(const product *p, const aw_stream *stream, void
 
 /* Until it has been preprocessed, a program may change a matrix's pattern in place. */
 static cudaError_t get_ready(const product *p, aw_stream *stream, void *work, bool analyses) {
-    if (work_bytes(p)) NEED(work);
     bool is_captured = aw_stream_is_captured(stream), fits = has_fitting_matrices(p, stream, work);
+    bool is_checked = fits && p->a->made->is_analysed && !analyses;
+    if (p->a->layout == COO && p->a->nonzeros && !is_checked) DO(check_order(p, stream, work));
     DO(work_out_offsets(p, stream, work));
     if (analyses || !fits) {
         drop_made_matrices(p->a);
@@ -186,6 +243,7 @@ static cudaError_t preprocess(const product *p, void *work) {
     library_call call;
     DO(check(p));
     DO(call_begin(p->handle, &call));
+    DO(check_memory(p, work, (region){0}, (region){0}));
     os_lock(&p->a->lock);
     cudaError_t error = get_ready(p, call.stream, work, true);
     os_unlock(&p->a->lock);
@@ -196,6 +254,8 @@ static cudaError_t multiply(const product *p, void *work) {
     library_call call;
     DO(check(p));
     DO(call_begin_with(p->handle, p->type, p->alpha, p->beta, &call));
+    bool reads_b = call.alpha != 0 && p->a->nonzeros && p->c->rows;
+    DO(check_memory(p, work, reads_b ? dense_region(p, p->b) : (region){0}, dense_region(p, p->c)));
     os_lock(&p->a->lock);
     cudaError_t error = get_ready(p, call.stream, work, false);
     for (int i = 0; i < p->c->count && !error; i++)

@@ -126,7 +126,8 @@ static cudaError_t create(site *owner, struct CUstream_st wanted, cudaStream_t *
 static cudaError_t find_per_thread(site *owner, cudaStream_t *found) {
     os_lock(&owner->lock);
     cudaStream_t self = owner->blocking;
-    while (self && self->owner != &this_thread) self = self->next_blocking;
+    while (self && (self->owner != &this_thread || self->resource.context != context_on(owner)))
+        self = self->next_blocking;
     os_unlock(&owner->lock);
     *found = self;
     return self ? cudaSuccess : create(owner, (struct CUstream_st){.owner = &this_thread}, found);
@@ -137,8 +138,11 @@ static bool is_built_in(cudaStream_t given) {
 }
 
 cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found) {
-    if (!is_built_in(given)) return resource_check(*found = given, "stream");
-    DO(home ? site_open(home) : current_site(&home));
+    if (!is_built_in(given)) {
+        DO(resource_check(*found = given, "stream"));
+        return site_use(given->resource.site);
+    }
+    DO(home ? site_use(home) : current_site(&home));
     *found = &home->default_stream;
     return given == cudaStreamPerThread ? find_per_thread(home, found) : cudaSuccess;
 }

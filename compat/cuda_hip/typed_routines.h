@@ -39,7 +39,8 @@ static cudaError_t PRIVATE(axpy)(cublasHandle_t handle, int n, const real *alpha
     bool is_on_device = call.handle->has_scalars_on_device;
     if (!is_on_device && incx)
         return error_of(OURS(axpy)(call.stream, n, *alpha, x, incx, y, incy));
-    DO(check_vectors(x, y, incy));
+    DO(check_vectors(sizeof(real), n, x, incx, y, incy));
+    if (is_on_device) DO(check_scalar(alpha, "y", vector_at(y, sizeof(real), n, incy)));
     return launch_helper(
         call.stream, KERNEL(axpy), n,
         AW_ARGS(n, is_on_device ? 0 : *alpha, is_on_device ? alpha : NULL, x, incx, y, incy));
@@ -56,10 +57,12 @@ static cudaError_t PRIVATE(scal)(cublasHandle_t handle, int n, const real *alpha
     DO(call_begin(handle, &call));
     if (n <= 0 || incx <= 0) return cudaSuccess;
     NEED(alpha);
-    NEED(x);
-    if (call.handle->has_scalars_on_device)
-        return launch_helper(call.stream, KERNEL(scal), n, AW_ARGS(n, alpha, x, incx));
-    return error_of(OURS(scal)(call.stream, n, *alpha, x, incx));
+    region scaled = vector_at(x, sizeof(real), n, incx);
+    DO(check_region("x", scaled));
+    if (!call.handle->has_scalars_on_device)
+        return error_of(OURS(scal)(call.stream, n, *alpha, x, incx));
+    DO(check_scalar(alpha, "x", scaled));
+    return launch_helper(call.stream, KERNEL(scal), n, AW_ARGS(n, alpha, x, incx));
 }
 
 cublasStatus_t BLAS(scal)(cublasHandle_t handle, int n, const real *alpha, real *x, int incx) {
@@ -71,7 +74,7 @@ static cudaError_t PRIVATE(copy)(cublasHandle_t handle, int n, const real *x, in
     library_call call;
     DO(call_begin(handle, &call));
     if (n <= 0 || (x == y && incx == incy)) return cudaSuccess;
-    DO(check_vectors(x, y, incy));
+    DO(check_vectors(sizeof(real), n, x, incx, y, incy));
     if (incx == 1 && incy == 1)
         return error_of(aw_copy_async(call.stream, y, x, (size_t)n * sizeof(real)));
     return launch_helper(call.stream, KERNEL(copy), n, AW_ARGS(n, x, incx, y, incy));

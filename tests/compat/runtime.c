@@ -42,7 +42,7 @@ TEST(a_context_is_created_as_in_cuda_12_or_13) {
     REFUSES(CUDA_ERROR_NOT_SUPPORTED, "no parameters",
             cuCtxCreate(&second, &(CUctxCreateParams){.numExecAffinityParams = 1}, 0, 0));
     WORKS(cuCtxCreate(&second, &(CUctxCreateParams){0}, 0, 0));
-    assert_ptr_equal(first, second);
+    assert_ptr_not_equal(first, second);
     WORKS(cuCtxDestroy(second));
     WORKS(cuCtxDestroy(first));
 }
