@@ -21,6 +21,10 @@ aw_status compile_options_read(const aw_compile_options *given, aw_compile_optio
 
 aw_status compiler_probe(const compile_target *target);
 
+static inline bool means_no_compiler(aw_status status) {
+    return status == AW_ERROR_NO_LIBRARY || status == AW_ERROR_VERSION;
+}
+
 /* `compiled` is empty after a failure. */
 aw_status compile(const compile_target *target, const aw_compile_options *given, image *compiled);
 

@@ -1,6 +1,7 @@
 /* Choosing, for each dense problem on a GPU, between our kernels and the vendor's libraries. */
 #include "linalg/gpu/dense.h"
 
+#include "compile/compile.h"
 #include "linalg/kernels/kernels.h"
 
 enum {
@@ -17,13 +18,12 @@ enum {
 
 static int64_t largest_size(const dense_problem *p) { return MAX(p->m, MAX(p->n, p->k)); }
 
-static bool has_compiler(const aw_stream *stream) { return !stream->device->lacks_compiler; }
-
-/* A kernel that fails for want of a compiler has queued nothing, and the vendor can take over. */
-#define RETURN_IF_IT_CAN_RUN(stream, call)                     \
-    do {                                                       \
-        aw_status own = has_compiler(stream) ? (call) : AW_OK; \
-        if (has_compiler(stream)) return own;                  \
+/* A kernel that fails for want of a compiler has queued nothing, and the vendor can take over. The
+ * device's flag only saves the attempt: another thread may set it while this kernel is queued. */
+#define RETURN_IF_IT_CAN_RUN(stream, call)                                               \
+    do {                                                                                 \
+        aw_status own = (stream)->device->lacks_compiler ? AW_ERROR_NO_LIBRARY : (call); \
+        if (!means_no_compiler(own)) return own;                                         \
     } while (0)
 
 static aw_status member_by_member(aw_stream *stream, const dense_problem *p,
