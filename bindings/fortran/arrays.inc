@@ -148,7 +148,7 @@ contains
     ELEMENT, intent(in) :: value
     integer(c_int8_t), parameter :: padding(16) = 0
     argument%bits = transfer([transfer(value, padding), padding], argument%bits, 2)
-    argument%bytes = element_bytes
+    argument%bytes = element_bytes + type_note(value)
   end function
 
   ! A variable of the module, as a device array of as many elements as it holds.

@@ -143,4 +143,25 @@ contains
       all_wide(i) = wide(numbers(i))
     end do
   end function
+
+  ! What AW_ARGS in kernel.h adds to a value's size, so that a launch can check its type.
+  integer(c_size_t) function type_note(value)
+    class(*), intent(in) :: value
+    integer(c_size_t), parameter :: unchecked = 0, an_integer = 1, a_pointer = 5, a_float = 8
+    select type (value)
+    type is (real(c_float))
+      type_note = a_float
+    type is (real(c_double))
+      type_note = a_float
+    type is (complex(c_float_complex))
+      type_note = unchecked
+    type is (complex(c_double_complex))
+      type_note = unchecked
+    type is (aw_pointer)
+      type_note = a_pointer
+    class default
+      type_note = an_integer
+    end select
+    type_note = ishft(type_note, 56)
+  end function
 end module

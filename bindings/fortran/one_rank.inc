@@ -29,7 +29,7 @@
     type(c_ptr) :: address
     address = address_of(array)
     argument%bits(1) = transfer(address, argument%bits(1))
-    argument%bytes = c_sizeof(address)
+    argument%bytes = c_sizeof(address) + type_note(aw_pointer(address))
   end function
 
 #undef ARG_OF_RANK

@@ -4,6 +4,10 @@
 
 #include <anywarp/stream.h>
 
+#ifdef __cplusplus
+#include <type_traits>
+#endif
+
 typedef struct aw_module aw_module;
 typedef struct aw_kernel aw_kernel;
 
@@ -109,12 +113,13 @@ typedef struct aw_shape {
 
 typedef struct aw_arg {
     const void *value;
-    size_t size;
+    size_t size; /* in bytes; AW_ARGS adds a note of the value's type, in the top 8 bits */
 } aw_arg;
 
 /* Queues the kernel. `args` ends with a zeroed item, or is NULL for none; the values are copied
  * before the call returns. The wrong number or sizes of arguments, or a shape past the limits of
- * the device or the kernel, is an error:
+ * the device or the kernel, is an error. With AW_ARGS, so is an integer or a pointer for a
+ * floating-point parameter, or the reverse, and an integer from 1 to 4095 for a pointer:
  *
  *     aw_launch(stream, scale, AW_SHAPE(.grid = {512}, .block = {256}), AW_ARGS(x, 2.0f, n));
  *
@@ -128,14 +133,23 @@ AW_API aw_status aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape 
 AW_API aw_status aw_launch_pointers(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                                     void *const *values);
 
+/* Types go by the numbers of GNU C's __builtin_classify_type. Any other number is not checked. */
+enum { AW_INTEGER_ = 1, AW_BOOLEAN_ = 4, AW_POINTER_ = 5, AW_FLOAT_ = 8, AW_TYPE_SHIFT_ = 56 };
+
 /* AW_ARGS takes expressions, each evaluated once: in C, up to 24 of them. */
 #ifdef __cplusplus
+template <class T> constexpr size_t aw_size_and_type_() {
+    return sizeof(T) | size_t{(std::is_integral<T>::value || std::is_enum<T>::value) * AW_INTEGER_ +
+                              std::is_pointer<T>::value * AW_POINTER_ +
+                              std::is_floating_point<T>::value * AW_FLOAT_}
+                           << AW_TYPE_SHIFT_;
+}
 template <class... T> struct aw_args_ {
     aw_arg items[sizeof...(T) + 1];
     const aw_arg *list() const { return items; }
 };
 template <class... T> aw_args_<T...> aw_make_args_(const T &...values) {
-    return {{{&values, sizeof(T)}..., {}}};
+    return {{{&values, aw_size_and_type_<T>()}..., {}}};
 }
 #define AW_SHAPE(...) aw_address_(aw_shape{__VA_ARGS__})
 #define AW_ARGS(...) aw_make_args_(__VA_ARGS__).list()
@@ -153,8 +167,13 @@ template <class... T> aw_args_<T...> aw_make_args_(const T &...values) {
     chosen
 /* The comma turns an array into a pointer. */
 #define AW_TYPE_OF_(a) __typeof__((void)0, (a))
+#ifdef __GNUC__
+#define AW_TYPE_NOTE_(type) ((size_t)__builtin_classify_type(*(type *)0) << AW_TYPE_SHIFT_)
+#else
+#define AW_TYPE_NOTE_(type) (0 * sizeof(type))
+#endif
 #define AW_ARG_(a) \
-    { (AW_TYPE_OF_(a)[1]){(a)}, sizeof(AW_TYPE_OF_(a)) }
+    { (AW_TYPE_OF_(a)[1]){(a)}, sizeof(AW_TYPE_OF_(a)) | AW_TYPE_NOTE_(AW_TYPE_OF_(a)) }
 #define AW_EACH_1_(a) AW_ARG_(a)
 #define AW_EACH_2_(a, ...) AW_ARG_(a), AW_EACH_1_(__VA_ARGS__)
 #define AW_EACH_3_(a, ...) AW_ARG_(a), AW_EACH_2_(__VA_ARGS__)

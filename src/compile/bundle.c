@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 static const char magic[8] = "AWBUNDLE";
+static const char types_title[] = "parameter types";
 enum { FORMAT_VERSION = 1, HEADER_BYTES = 32 };
 
 static void write_image(buffer *to, const image *written) {
@@ -26,10 +27,19 @@ static void write_image(buffer *to, const image *written) {
     }
 }
 
+/* They follow the last image, where a reader that does not know of them passes over them. */
+static void write_types(buffer *to, const image *images, size_t count) {
+    wire_put_text(to, types_title);
+    for (const image *each = images; each < images + count; each++)
+        for (size_t i = 0; i < each->symbol_count; i++)
+            wire_put_text(to, each->symbols[i].arg_types);
+}
+
 aw_status bundle_write(const image *images, size_t count, buffer *bytes) {
     buffer body = {0};
     wire_put_number(&body, count);
     for (size_t i = 0; i < count; i++) write_image(&body, &images[i]);
+    write_types(&body, images, count);
     buffer_append(bytes, magic, sizeof magic);
     wire_put_number(bytes, FORMAT_VERSION);
     wire_put_number(bytes, body.size);
@@ -73,6 +83,19 @@ static aw_status read_image(wire_reader *from, image *into) {
     return from->failed ? damaged("an image runs past its end") : AW_OK;
 }
 
+static aw_status read_types(wire_reader *from, bundle *into) {
+    if (strcmp(wire_text(from), types_title) != 0) return AW_OK;
+    for (image *each = into->images; each < into->images + into->count; each++)
+        for (size_t i = 0; i < each->symbol_count; i++) {
+            size_t count;
+            const char *types = wire_bytes(from, &count);
+            if (from->failed || count != each->symbols[i].arg_count)
+                return damaged("its parameters' types are not valid");
+            memcpy(each->symbols[i].arg_types, types, count);
+        }
+    return AW_OK;
+}
+
 bool is_bundle(const void *bytes, size_t size) {
     return size >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
@@ -111,6 +134,7 @@ aw_status bundle_read(const void *bytes, size_t size, bundle *opened) {
     aw_status status = AW_OK;
     while (status == AW_OK && opened->count < count)
         status = read_image(&from, &opened->images[opened->count++]);
+    if (status == AW_OK) status = read_types(&from, opened);
     if (status != AW_OK) bundle_free(opened);
     return status;
 }

@@ -9,7 +9,7 @@
 static void list_expressions(const aw_compile_options *options, strings *expressions) {
     for (const char *const *name = options->kernels; *name; name++) {
         strings_add(expressions, "&%s", *name);
-        strings_add(expressions, "&aw_signature<decltype(aw_sizes_of(&%s))>", *name);
+        strings_add(expressions, "&aw_signature<decltype(aw_parameters_of(&%s))>", *name);
     }
     for (const char *const *name = options->globals; *name; name++)
         strings_add(expressions, "&%s", *name);
@@ -18,14 +18,19 @@ static void list_expressions(const aw_compile_options *options, strings *express
 static aw_status add_kernel(image *compiled, const char *name, const char *link_name,
                             const char *signature) {
     uint32_t sizes[MAX_KERNEL_ARGS];
+    char types[MAX_KERNEL_ARGS];
     size_t count = 0;
     /* The unsigned constant 8 is mangled as Lj8E. */
     for (const char *at = signature; (at = strstr(at, "Lj")); at++) {
         if (count == MAX_KERNEL_ARGS)
             return fail(AW_ERROR_UNSUPPORTED, "a kernel can have %d parameters", MAX_KERNEL_ARGS);
-        sizes[count++] = (uint32_t)strtoul(at + 2, NULL, 10);
+        unsigned long code = strtoul(at + 2, NULL, 10);
+        sizes[count] = (uint32_t)(code / 256);
+        types[count++] = (char)(code % 256);
     }
-    return image_add_symbol(compiled, SYMBOL_KERNEL, name, link_name, sizes, count);
+    TRY(image_add_symbol(compiled, SYMBOL_KERNEL, name, link_name, sizes, count));
+    memcpy(compiled->symbols[compiled->symbol_count - 1].arg_types, types, count);
+    return AW_OK;
 }
 
 static aw_status fill_image(const aw_compile_options *options, const rtc_result *result,

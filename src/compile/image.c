@@ -20,9 +20,15 @@ aw_status image_add_symbol(image *self, symbol_kind kind, const char *name, cons
     if (!grown) return out_of_host_memory();
     self->symbols = grown;
     image_symbol *added = &grown[self->symbol_count++];
-    *added = (image_symbol){kind, strdup(name), strdup(link_name), arg_count,
-                            calloc(arg_count + 1, sizeof *arg_sizes)};
-    if (!added->name || !added->link_name || !added->arg_sizes) return out_of_host_memory();
+    *added = (image_symbol){kind,
+                            strdup(name),
+                            strdup(link_name),
+                            arg_count,
+                            calloc(arg_count + 1, sizeof *arg_sizes),
+                            calloc(arg_count + 1, 1)};
+    if (!added->name || !added->link_name || !added->arg_sizes || !added->arg_types)
+        return out_of_host_memory();
+    memset(added->arg_types, TYPE_OTHER, arg_count);
     for (size_t i = 0; i < arg_count; i++) added->arg_sizes[i] = arg_sizes[i];
     return AW_OK;
 }
@@ -41,7 +47,10 @@ aw_status image_find(const image *self, symbol_kind kind, const char *name,
     for (size_t i = 0; i < self->symbol_count; i++) {
         *found = &self->symbols[i];
         if ((*found)->kind != kind) continue;
-        if (is_same_but_for_spaces((*found)->name, name)) return buffer_free(&others), AW_OK;
+        if (is_same_but_for_spaces((*found)->name, name)) {
+            buffer_free(&others);
+            return AW_OK;
+        }
         buffer_print(&others, "%s%s", others.size ? "; " : "", (*found)->name);
     }
     const char *list = kind == SYMBOL_KERNEL ? "kernels" : "globals";
@@ -56,6 +65,7 @@ void image_free(image *self) {
         free(self->symbols[i].name);
         free(self->symbols[i].link_name);
         free(self->symbols[i].arg_sizes);
+        free(self->symbols[i].arg_types);
     }
     free(self->symbols);
     free(self->code);

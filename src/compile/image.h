@@ -6,12 +6,21 @@
 
 typedef enum symbol_kind { SYMBOL_KERNEL = 0, SYMBOL_GLOBAL = 1 } symbol_kind;
 
+/* Bundles hold these letters. Any other, as for a struct, takes any argument of the right size. */
+typedef enum parameter_type {
+    TYPE_INTEGER = 'i',
+    TYPE_FLOAT = 'f',
+    TYPE_POINTER = 'p',
+    TYPE_OTHER = '?',
+} parameter_type;
+
 typedef struct image_symbol {
     symbol_kind kind;
     char *name;      /* as the user listed it */
     char *link_name; /* as the code knows it */
     size_t arg_count;
     uint32_t *arg_sizes;
+    char *arg_types; /* a parameter_type for each, and a NUL */
 } image_symbol;
 
 enum { TARGET_NAME_MAX = 48, MAX_KERNEL_ARGS = 256 };
@@ -26,7 +35,7 @@ typedef struct image {
     bool is_foreign; /* from a vendor's own file, so its symbols are not listed */
 } image;
 
-/* Both copy what they are given. */
+/* Both copy what they are given. A new symbol's parameters are all of TYPE_OTHER. */
 aw_status image_set_code(image *self, const void *code, size_t size);
 aw_status image_add_symbol(image *self, symbol_kind kind, const char *name, const char *link_name,
                            const uint32_t *arg_sizes, size_t arg_count);

@@ -6,7 +6,7 @@
 #define PRELUDE_PARTS(X) \
     X(aw_prelude) X(aw_standard) X(aw_half) X(aw_warp) X(aw_signature) X(aw_cuda) X(aw_hip) \
     X(aw_cpu) X(aw_cpu_atomics) X(aw_cpu_bits) X(aw_cpu_math) X(aw_cpu_vectors) \
-    X(aw_cpu_windows) X(aw_texture) X(aw_texture_abi)
+    X(aw_cpu_windows) X(aw_texture) X(aw_texture_abi) X(aw_parameter)
 // clang-format on
 #define DECLARE_PART(part) extern const char part##_cuh[];
 #define PART_HEADER(part) {#part ".cuh", part##_cuh},

@@ -1,6 +1,9 @@
 /* Sizing, checking and queuing a launch. Drivers crash on a short argument list, read garbage on a
- * wrong size, and disagree about bad shapes, so none of that reaches them. */
+ * wrong size or type, and disagree about bad shapes, so none of that reaches them. */
 #include "runtime/capture.h"
+#include "runtime/kernel_description.h"
+
+#include <string.h>
 
 static aw_status check_block(const aw_kernel *kernel, size_t threads, size_t shared_bytes) {
     const aw_kernel_info *limits = aw_kernel_describe(kernel);
@@ -50,6 +53,38 @@ static void pad_with_zeros(void **values, int count) {
     while (count < MAX_KERNEL_ARGS) values[count++] = zeros;
 }
 
+static size_t size_of(const aw_arg *arg) { return arg->size & (((size_t)1 << AW_TYPE_SHIFT_) - 1); }
+
+static parameter_type type_of(const aw_arg *arg) {
+    size_t noted = arg->size >> AW_TYPE_SHIFT_;
+    if (noted >= AW_INTEGER_ && noted <= AW_BOOLEAN_) return TYPE_INTEGER;
+    return noted == AW_FLOAT_ ? TYPE_FLOAT : noted == AW_POINTER_ ? TYPE_POINTER : TYPE_OTHER;
+}
+
+/* NULL for a type that may hold anything. */
+static const char *name_of(parameter_type type) {
+    switch (type) {
+    case TYPE_INTEGER: return "an integer";
+    case TYPE_FLOAT: return "a floating-point number";
+    case TYPE_POINTER: return "a pointer";
+    default: return NULL;
+    }
+}
+
+/* Programs do keep addresses in integers, as in a CUdeviceptr, but none lies in the first page. */
+static bool may_be_an_address(const aw_arg *integer) {
+    uint64_t value = 0;
+    memcpy(&value, integer->value, MIN(size_of(integer), sizeof value));
+    return value == 0 || value >= 4096;
+}
+
+static bool can_pass(const aw_arg *arg, parameter_type wanted) {
+    parameter_type given = type_of(arg);
+    if (given == wanted || !name_of(given) || !name_of(wanted)) return true;
+    if (given == TYPE_FLOAT || wanted == TYPE_FLOAT) return false;
+    return given == TYPE_POINTER || may_be_an_address(arg);
+}
+
 static aw_status check_args(const aw_kernel *kernel, const aw_arg *args, void **values) {
     const backend_kernel *wanted = &kernel->backend;
     int count = 0;
@@ -62,11 +97,15 @@ static aw_status check_args(const aw_kernel *kernel, const aw_arg *args, void **
         return invalid("%s takes %d arguments, but was given %d", kernel->name, wanted->arg_count,
                        count);
     for (int i = 0; i < count; i++) {
-        if (is_known && args[i].size != wanted->arg_sizes[i])
+        if (is_known && size_of(&args[i]) != wanted->arg_sizes[i])
             return invalid("%s: argument %d has %zu bytes, but the kernel's parameter has %u",
-                           kernel->name, i + 1, args[i].size, wanted->arg_sizes[i]);
+                           kernel->name, i + 1, size_of(&args[i]), wanted->arg_sizes[i]);
         if (!args[i].value)
             return invalid("%s: argument %d has no value to point at", kernel->name, i + 1);
+        parameter_type type = (parameter_type)description_of(kernel)->parameter_types[i];
+        if (!can_pass(&args[i], type))
+            return invalid("%s: argument %d is %s, but the kernel's parameter is %s", kernel->name,
+                           i + 1, name_of(type_of(&args[i])), name_of(type));
         values[i] = (void *)args[i].value;
     }
     if (!is_known) pad_with_zeros(values, count);

@@ -1,5 +1,5 @@
 /* Modules, and the kernels and variables in them. */
-#include "runtime/runtime.h"
+#include "runtime/kernel_description.h"
 
 #include "compile/cache.h"
 #include "compile/foreign.h"
@@ -8,14 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* What aw_kernel_describe gives lies just before the kernel. */
-typedef struct description {
-    aw_kernel_info info;
-    size_t parameter_sizes[MAX_KERNEL_ARGS];
-} description;
-
-static description *description_of(const aw_kernel *kernel) { return (description *)kernel - 1; }
 
 /* Takes over `code`, whatever the outcome. */
 static aw_status module_create(aw_device *device, image *code, aw_module **module) {
@@ -159,7 +151,18 @@ static aw_status explain_absence(const aw_module *module, const char *name, aw_s
                 name);
 }
 
-static aw_status find_kernel(aw_module *module, const char *name, backend_kernel *found) {
+/* An image for the CPU has them in a variable, unless it is from a bundle of anywarp 0.1.0. */
+static void read_cpu_types(aw_module *module, const char *link_name, char types[MAX_KERNEL_ARGS]) {
+    char name[64];
+    void *letters;
+    size_t count;
+    snprintf(name, sizeof name, "%s_types", link_name);
+    if (BACKEND(module->device, module_global, module->handle, name, &letters, &count) == AW_OK)
+        memcpy(types, letters, MIN(count, MAX_KERNEL_ARGS));
+}
+
+static aw_status find_kernel(aw_module *module, const char *name, backend_kernel *found,
+                             char types[MAX_KERNEL_ARGS]) {
     const char *link_name = name;
     found->arg_count = -1;
     if (!module->image.is_foreign) {
@@ -168,12 +171,16 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
         link_name = symbol->link_name;
         found->arg_count = (int)symbol->arg_count;
         memcpy(found->arg_sizes, symbol->arg_sizes, symbol->arg_count * sizeof *symbol->arg_sizes);
+        memcpy(types, symbol->arg_types, symbol->arg_count);
     }
+    if (module->device->backend->info.backend == AW_BACKEND_CPU)
+        read_cpu_types(module, link_name, types);
     return explain_absence(
         module, name, BACKEND(module->device, module_kernel, module->handle, link_name, found));
 }
 
-static void describe(const backend_kernel *kernel, const aw_device_info *device, description *to) {
+static void describe(const backend_kernel *kernel, const aw_device_info *device,
+                     kernel_description *to) {
     for (int i = 0; i < kernel->arg_count; i++) to->parameter_sizes[i] = kernel->arg_sizes[i];
     size_t shared = kernel->static_shared_bytes;
     to->info = (aw_kernel_info){
@@ -188,11 +195,12 @@ static void describe(const backend_kernel *kernel, const aw_device_info *device,
 }
 
 static aw_status kernel_create(aw_module *module, const char *name, aw_kernel **kernel) {
-    description *described = calloc(1, sizeof *described + sizeof **kernel + strlen(name) + 1);
+    kernel_description *described =
+        calloc(1, sizeof *described + sizeof **kernel + strlen(name) + 1);
     if (!described) return out_of_host_memory();
     aw_kernel *made = (aw_kernel *)(described + 1);
     memcpy(made->name, name, strlen(name) + 1);
-    aw_status status = find_kernel(module, name, &made->backend);
+    aw_status status = find_kernel(module, name, &made->backend, described->parameter_types);
     if (status != AW_OK) return free(described), status;
     describe(&made->backend, &module->device->backend->info, described);
     made->module = module;
@@ -254,8 +262,7 @@ static aw_status builtin_module(aw_device *device, const aw_compile_options *rec
         module->next_builtin = device->builtin_modules;
         device->builtin_modules = module;
     }
-    if (status != AW_OK)
-        device->lacks_compiler = status == AW_ERROR_NO_LIBRARY || status == AW_ERROR_VERSION;
+    if (status != AW_OK) device->lacks_compiler = means_no_compiler(status);
     os_unlock(&device->lock);
     *found = module;
     return status;

@@ -9,6 +9,7 @@ list(JOIN kernels " " recipes)
 file(GENERATE OUTPUT shipped_recipes.h CONTENT "#define SHIPPED_RECIPES(X) ${recipes}\n")
 target_include_directories(compile_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+anywarp_test(arguments COMMAND compile_tests arguments_* LABELS memory)
 anywarp_test(cache COMMAND compile_tests cache_* LABELS memory)
 anywarp_test(nvrtc COMMAND compile_tests nvrtc_*)
 anywarp_test(hiprtc COMMAND compile_tests hiprtc_*)

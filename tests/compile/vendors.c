@@ -62,15 +62,18 @@ static void check_signatures(const char *arch) {
         AW_COMPILE_OPTIONS(.source =
                                "#include \"util/a.h\"\n"
                                "__device__ int table[4];\n"
-                               "template <class T, unsigned N> __global__ void k(T, big, char) {}\n"
+                               "template <class T, unsigned N> __global__ void k(T, big, char,\n"
+                               "    const float *__restrict__, double, colour) {}\n"
                                "extern \"C\" __global__ void none() { table[0] = helper(); }",
                            .kernels = AW_NAMES("k<unsigned long long, 3>", "none"),
                            .headers = AW_HEADERS({"util/a.h", "struct big { int x[9]; };\n"
+                                                              "enum colour { RED };\n"
                                                               "int helper() { return 1; }"}),
                            .globals = AW_NAMES("table"), .flags = AW_COMPILE_FAST_MATH),
         &compiled));
-    assert_int_equal(compiled.symbols[0].arg_count, 3);
-    assert_memory_equal(compiled.symbols[0].arg_sizes, ((uint32_t[]){8, 36, 1}), 12);
+    assert_int_equal(compiled.symbols[0].arg_count, 6);
+    assert_memory_equal(compiled.symbols[0].arg_sizes, ((uint32_t[]){8, 36, 1, 8, 8, 4}), 24);
+    assert_string_equal(compiled.symbols[0].arg_types, "i?ipfi");
     assert_int_equal(compiled.symbols[1].arg_count, 0);
     assert_string_equal(compiled.symbols[1].link_name, "none");
     assert_string_equal(compiled.symbols[2].link_name, "table");

@@ -168,6 +168,12 @@ contains
     call aw_launch(stream, mix, [1], [1], [aw_arg(out), aw_arg(1_c_int8_t), aw_arg(20d0), &
                    aw_arg(300_c_int64_t), aw_arg((0d0, 2d0))], stat=status)
     call check_failure('bytes', status, AW_ERROR_INVALID_ARGUMENT)
+    call aw_launch(stream, mix, [1], [1], [aw_arg(out), aw_arg(1_c_int8_t), aw_arg(20), &
+                   aw_arg(300_c_int64_t), aw_arg((0d0, 2d0))], stat=status)
+    call check_failure('3 is an integer', status, AW_ERROR_INVALID_ARGUMENT)
+    call aw_launch(stream, mix, [1], [1], [aw_arg(out), aw_arg(1_c_int8_t), aw_arg(20.0), &
+                   aw_arg(300d0), aw_arg((0d0, 2d0))], stat=status)
+    call check_failure('4 is a floating-point', status, AW_ERROR_INVALID_ARGUMENT)
     call aw_kernel_suggest_block(mix, 0, 8, threads)
     call aw_kernel_occupancy(mix, threads, 8*threads, blocks)
     call check('occupancy', threads >= 32 .and. blocks >= 1)

@@ -134,6 +134,8 @@ struct aw_entry<Kernel> {
     }
 
     static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
+    static constexpr char letters[] = {aw_type<Parameters>::letter..., 0};
+    static constexpr aw_cpu_global aw_types = {letters, sizeof...(Parameters)};
     static constexpr aw_cpu_kernel aw_kernel = {run, sizeof...(Parameters), sizes};
 };
 
@@ -142,6 +144,8 @@ struct aw_entry<Kernel> {
 #else
 #define AW_EXPORT_ extern "C" __attribute__((visibility("default"))) const
 #endif
-#define AW_KERNEL_(symbol, ...) AW_EXPORT_ aw_cpu_kernel symbol = aw_entry<&__VA_ARGS__>::aw_kernel;
+#define AW_KERNEL_(symbol, ...)                                          \
+    AW_EXPORT_ aw_cpu_kernel symbol = aw_entry<&__VA_ARGS__>::aw_kernel; \
+    AW_EXPORT_ aw_cpu_global symbol##_types = aw_entry<&__VA_ARGS__>::aw_types;
 #define AW_GLOBAL_(symbol, ...) \
     AW_EXPORT_ aw_cpu_global symbol = {&__VA_ARGS__, sizeof(__VA_ARGS__)};

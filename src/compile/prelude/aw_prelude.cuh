@@ -1,5 +1,6 @@
 // What every kernel gets before its first line, so that one source works on every backend.
 // AW_WARP_SIZE and one of AW_CUDA, AW_HIP and AW_CPU are defined by now.
+#include "aw_parameter.cuh"
 #include "aw_standard.cuh"
 
 #if AW_WARP_SIZE == 64

@@ -1,5 +1,6 @@
 // Neither vendor's compiler tells a kernel's parameters, but both tell a mangled name. That of
-// aw_signature<decltype(aw_sizes_of(&kernel))> spells out their sizes.
-template <unsigned... Sizes> struct aw_sizes {};
-template <class... Parameters> aw_sizes<sizeof(Parameters)...> aw_sizes_of(void (*)(Parameters...));
-template <class Sizes> __global__ void aw_signature() {}
+// aw_signature<decltype(aw_parameters_of(&kernel))> spells out 256 x size + letter for each.
+template <unsigned... Codes> struct aw_parameters {};
+template <class... T>
+aw_parameters<(256 * sizeof(T) + aw_type<T>::letter)...> aw_parameters_of(void (*)(T...));
+template <class Parameters> __global__ void aw_signature() {}
