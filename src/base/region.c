@@ -34,9 +34,17 @@ static void add_term(terms *sum, repeat added) {
     sum->items[at] = term;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
+static int64_t common_divisor(int64_t a, int64_t b) {
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
 
 /* Whether the terms from `first` on can add up to something from `low` to `high`. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each of four terms
 static bool can_sum_to(const terms *sum, size_t first, int64_t low, int64_t high) {
     if (high < 0) return false;
     if (low <= 0) return true;

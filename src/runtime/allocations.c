@@ -133,6 +133,7 @@ aw_status check_buffer(const aw_stream *stream, const void *start, size_t bytes,
     if (bytes == 0) return AW_OK;
     allocation holder;
     TRY(locate_range(start, bytes, name, &holder));
+    if (!holder.device) return AW_OK;
     if (!device_reaches(stream->device, &holder))
         return invalid("%s is in the memory of %s, which %s cannot reach", name,
                        device_id(holder.device), device_id(stream->device));
