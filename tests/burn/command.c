@@ -156,6 +156,28 @@ TEST(command_runs_the_other_tests_when_one_cannot_be_set_up) {
     CONTAINS(json_string_value(item(device, "covered", 0)), "memory");
 }
 
+/* Three products time the format, and eight prove its checker. */
+TEST(command_catches_a_wrong_answer_in_any_product_of_the_trial) {
+    for (int call = 0; call <= 11; call++) {
+        process burn = process_run(
+            AW_NAMES(anywarp, "burn", "0.01", "--device=cpu", ONE_TEST, "--json"),
+            AW_NAMES("ANYWARP_CPU_BLAS=" FICKLE_BLAS, text_of("FICKLE_BLAS_CALL=%d", call)));
+        finish(&burn, call ? 1 : 0, call ? "faulty" : "pass");
+        if (call) expect_device(0, "faulty", "1 wrong answer, first in matrix fp32: row 0");
+    }
+}
+
+TEST(command_tells_a_missing_compiler_from_a_missing_gpu) {
+    const char *cache = text_of("ANYWARP_CACHE_DIR=%s", temporary_folder());
+    for (int lacks_gpu = 0; lacks_gpu < 2; lacks_gpu++) {
+        process burn = process_run(AW_NAMES(anywarp, "burn", "0.1", "--json",
+                                            lacks_gpu ? "--device=cpu,cuda:99" : "--device=cpu"),
+                                   AW_NAMES(cache, "ANYWARP_CXX=no-such-compiler"));
+        finish(&burn, 4, "incomplete");
+        assert_int_equal(json_is_true(at(report, "is_external")), !lacks_gpu);
+    }
+}
+
 TEST(command_needs_no_file_beside_it) {
     process burn = process_run(
         AW_NAMES("env", "-C", temporary_folder(), anywarp, "burn", "0.1", "--device=cpu", ONE_TEST),
@@ -163,41 +185,10 @@ TEST(command_needs_no_file_beside_it) {
     EXITS(burn, 0);
 }
 
-static bool read_proc(const char *path, char *text, int capacity) {
-    FILE *file = fopen(path, "r");
-    bool is_read = file && fgets(text, capacity, file);
-    if (file) fclose(file);
-    return is_read;
-}
-
-/* An ended process has no command line, even while it waits to be collected. An emulator's name
- * may come first. */
-static bool is_running_a_device(long id) {
-    char line[256] = "";
-    return read_proc(text_of("/proc/%ld/cmdline", id), line, sizeof line) &&
-           memmem(line, sizeof line, "\0burn-worker\0run", sizeof "\0burn-worker\0run");
-}
-
-typedef struct search {
-    long parent, worker;
-} search;
-
-static bool visit_process(void *context, const char *path) {
-    search *self = context;
-    char line[512];
-    if (!read_proc(path, line, sizeof line) || !strrchr(line, ')')) return true;
-    long id = strtol(line, NULL, 10), parent = strtol(strrchr(line, ')') + sizeof ") S", NULL, 10);
-    if (parent == self->parent && is_running_a_device(id)) self->worker = id;
-    return !self->worker;
-}
-
 static long await_worker(const process *burn) {
-    search found = {.parent = burn->id};
-    for (double end = os_seconds() + 60; !found.worker && os_seconds() < end; os_sleep(0.05))
-        os_each_match("/proc/*/stat", visit_process, &found);
-    if (!found.worker) FAIL("no worker started");
+    long worker = find_worker(burn);
     os_sleep(1);
-    return found.worker;
+    return worker;
 }
 
 TEST(command_reports_when_it_is_stopped) {

@@ -1,5 +1,7 @@
 #include "reports.h"
 
+#include "base/os/os.h"
+
 json_t *report;
 
 void keep_report(json_t *object) {
@@ -74,4 +76,40 @@ const char *rules_of(const json_t *device) {
         list = text_of("%s%s%s:%s", list, i ? " " : "", burn_text_at(finding, "verdict"),
                        burn_text_at(finding, "rule"));
     return list;
+}
+
+static bool read_proc(const char *path, char *text, int capacity) {
+    FILE *file = fopen(path, "r");
+    bool is_read = file && fgets(text, capacity, file);
+    if (file) fclose(file);
+    return is_read;
+}
+
+/* An ended process has no command line, even while it waits to be collected. An emulator's name
+ * may come first. */
+bool is_running_a_device(long id) {
+    char line[256] = "";
+    return read_proc(text_of("/proc/%ld/cmdline", id), line, sizeof line) &&
+           memmem(line, sizeof line, "\0burn-worker\0run", sizeof "\0burn-worker\0run");
+}
+
+typedef struct search {
+    long parent, worker;
+} search;
+
+static bool visit_process(void *context, const char *path) {
+    search *self = context;
+    char line[512];
+    if (!read_proc(path, line, sizeof line) || !strrchr(line, ')')) return true;
+    long id = strtol(line, NULL, 10), parent = strtol(strrchr(line, ')') + sizeof ") S", NULL, 10);
+    if (parent == self->parent && is_running_a_device(id)) self->worker = id;
+    return !self->worker;
+}
+
+long find_worker(const process *burn) {
+    search found = {.parent = burn->id};
+    for (double end = os_seconds() + 60; !found.worker && os_seconds() < end; os_sleep(0.05))
+        os_each_match("/proc/*/stat", visit_process, &found);
+    if (!found.worker) FAIL("no worker started");
+    return found.worker;
 }

@@ -24,6 +24,10 @@ void finish(process *burn, int exit_status, const char *verdict);
 process burn_with_load(double seconds, const char *program, const char *const *options,
                        const char *const *environment);
 
+/* Waits for a run to start a device's worker, and gives its process id. */
+long find_worker(const process *burn);
+bool is_running_a_device(long id);
+
 const json_t *item(const json_t *object, const char *key, size_t index);
 const json_t *at(const json_t *object, const char *path); /* "sensors.power_w.mean" */
 double number(const json_t *object, const char *path);

@@ -50,11 +50,52 @@ TEST(sensed_heat_stops_the_load_of_that_card_alone) {
 }
 
 TEST(sensed_nothing_is_null_and_no_fault) {
-    process burn = BURN("GPU-mute,GPU-unlisted", "0.2", "--max-temp=30");
+    process burn = BURN("GPU-mute,GPU-well", "0.2", "--max-temp=90");
     finish(&burn, 0, "pass");
-    for (size_t i = 0; i < 2; i++) {
-        const json_t *device = expect_device(i, "pass", "--max-temp did not guard it");
-        for (aw_sensor sensor = 0; aw_sensor_name(sensor); sensor++)
-            assert_true(json_is_null(at(at(device, "sensors"), aw_sensor_name(sensor))));
-    }
+    const json_t *device = expect_device(0, "pass", "--max-temp did not guard it");
+    for (aw_sensor sensor = 0; aw_sensor_name(sensor); sensor++)
+        assert_true(json_is_null(at(at(device, "sensors"), aw_sensor_name(sensor))));
+}
+
+TEST(sensed_card_that_nvml_does_not_know_is_incomplete) {
+    process burn = BURN("GPU-unlisted,GPU-well", "0.2");
+    finish(&burn, 4, "incomplete");
+    expect_device(0, "incomplete", "were not judged: NVML finds no device");
+    expect_device(1, "pass", "right");
+}
+
+TEST(sensed_card_that_falls_silent_is_incomplete) {
+    process burn = burn_with_load(5, WITH_TEST_DEVICES,
+                                  AW_NAMES(ONE_TEST, "--device=GPU-fading,GPU-well"), OVER_NVML);
+    finish(&burn, 4, "incomplete");
+    expect_device(0, "incomplete", "NVML stopped giving readings");
+}
+
+static process burn_over(const char *const *environment) {
+    return process_run(
+        AW_NAMES(WITH_TEST_DEVICES, "burn", "0.2", "--json", ONE_TEST, "--device=GPU-well,GPU-hot"),
+        environment);
+}
+
+TEST(sensed_nvml_that_does_not_start_is_incomplete) {
+    process burn = burn_over(AW_NAMES(nvml, "NVML_DOUBLE_MISMATCH=1"));
+    finish(&burn, 4, "incomplete");
+    const json_t *device = expect_device(0, "incomplete", "Driver/library version mismatch");
+    assert_string_equal(rules_of(device), "incomplete:no_sensors");
+    assert_true(json_is_false(at(report, "is_external")));
+}
+
+TEST(sensed_nvml_is_excused_if_absent_but_not_if_broken) {
+    aw_sensors *sensors;
+    aw_status status = aw_sensors_open(AW_BACKEND_CUDA, "GPU-well", NULL, &sensors);
+    aw_sensors_close(sensors);
+    if (status != AW_ERROR_NO_LIBRARY) skip_because("this machine has an NVML of its own");
+    const char *folder = temporary_folder(), *path = text_of("ANYWARP_LIBRARY_PATH=%s", folder);
+    process burn = burn_over(AW_NAMES(path));
+    finish(&burn, 0, "pass");
+    expect_device(0, "pass", "were not judged: NVML is not installed");
+    write_file(text_of("%s/libnvidia-ml.so.1", folder), "");
+    burn = burn_over(AW_NAMES(path));
+    finish(&burn, 4, "incomplete");
+    expect_device(0, "incomplete", "does not load");
 }

@@ -69,6 +69,7 @@ static aw_status step(void *state, burn_tally *tally) {
 static aw_status drain(void *state, burn_tally *tally) {
     sleeper *self = state;
     if (self->queued) self->busy_seconds += os_seconds() - self->burst_start;
+    tally->seconds = self->busy_seconds;
     if (self->steps > self->blind_steps) tally->checked += (uint64_t)self->queued;
     self->queued = 0;
     return AW_OK;

@@ -1,6 +1,8 @@
 /* gpu_burn as its consumers run it: on the CPU, and on several GPUs of the HIP doubles. */
 #include "gpu_burn/consumers.h"
 
+#include <signal.h>
+
 static const char gpu_burn[] = BUILD_DIR "/bin/gpu_burn";
 
 #define DOUBLES BUILD_DIR "/tests/hip_double/7"
@@ -58,6 +60,35 @@ TEST(cpu_exits_123_when_its_only_worker_dies_or_cannot_start) {
     LACKS(log, "Tested");
 }
 
+/* The shell is the namespace's first process, and gpu_burn takes its place. */
+TEST(cpu_obeys_signals_as_a_containers_first_process) {
+    if (process_run(AW_NAMES("unshare", "--map-root-user", "--pid", "--fork", "true"), NULL)
+            .exit_status)
+        skip_because("it takes the right to make namespaces");
+    const char *script = "(until grep -qs Burning \"$1\"; do sleep 0.1; done; kill -$2 1) & "
+                         "exec \"$0\" -m 16 20 >\"$1\"";
+    const int signals[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        signal(signals[i], SIG_DFL); /* a background job inherits SIGINT ignored */
+        const char *log = text_of("%s/log", temporary_folder());
+        process run = process_run(AW_NAMES("unshare", "--map-root-user", "--pid", "--fork", "sh",
+                                           "-c", script, gpu_burn, log, text_of("%d", signals[i])),
+                                  AW_NAMES(ON_CPU));
+        EXITS(run, 128 + signals[i]);
+        LACKS(contents_of(log), "Tested");
+    }
+}
+
+TEST(cpu_is_not_faulty_for_output_that_goes_nowhere) {
+    process run =
+        process_run(AW_NAMES("sh", "-c", "\"$0\" -m 16 0 >&-", gpu_burn), AW_NAMES(ON_CPU));
+    EXITS(run, 4);
+    assert_string_equal(run.err, "Cannot write to standard output\n");
+    const char *script = "{ \"$0\" -m 16 1 --inject flip; echo status $? >&2; } | true";
+    CONTAINS(process_run(AW_NAMES("sh", "-c", script, gpu_burn), AW_NAMES(ON_CPU)).err,
+             "status 1\n");
+}
+
 TEST(cpu_is_not_a_gpu_unless_asked) {
     for (const char *const *option = AW_NAMES("5", "-i0", "-l"); *option; option++) {
         process run = process_run(AW_NAMES(gpu_burn, *option), AW_NAMES(NO_GPU));
@@ -108,8 +139,8 @@ TEST(doubles_back_off_from_more_memory_than_there_is) {
 TEST(doubles_blame_only_the_gpu_that_failed) {
     check_consumers(LOG("0 --inject flip@hip:1", 1, ON_DOUBLES), "of");
     check_consumers(LOG("1 --inject crash@hip:0", 1, ON_DOUBLES), "do");
-    const char *log = LOG("0", 1, ON_DOUBLES, "HIP_DOUBLE_BLAS_ABORTS=1");
-    check_consumers(log, "od");
+    const char *log = LOG("0", 4, ON_DOUBLES, "HIP_DOUBLE_BLAS_ABORTS=1");
+    check_consumers(log, "oi");
     MATCHES(log, "^Couldn't init a GPU test: device 1: ");
 }
 

@@ -28,7 +28,7 @@ static bool has_any(const char *text, const char *const *phrases) {
 static void check_superbench(const char *log, const char *verdicts) {
     bool gives_up = has_any(log, AW_NAMES("No clients are alive!", "Couldn't init a GPU",
                                           "Failure during compute", "Low mem for result"));
-    assert_int_equal(gives_up, strchr(verdicts, 'd') != NULL);
+    assert_int_equal(gives_up, strpbrk(verdicts, "di") != NULL);
     CONTAINS(log, "done");
     size_t count = 0;
     for (const char *at = next_line(next_line(strstr(log, "done"))); *at; at = next_line(at)) {
@@ -58,7 +58,10 @@ static void check_progress(const char *log, size_t gpus) {
 static void check_ending(const char *log, const char *verdicts) {
     const char *ending = text_of("\ndone\n\nTested %zu GPUs:\n", strlen(verdicts));
     for (size_t i = 0; verdicts[i]; i++)
-        ending = text_of("%s\tGPU %zu: %s\n", ending, i, verdicts[i] == 'o' ? "OK" : "FAULTY");
+        ending = text_of("%s\tGPU %zu: %s\n", ending, i,
+                         verdicts[i] == 'o'   ? "OK"
+                         : verdicts[i] == 'i' ? "INCOMPLETE"
+                                              : "FAULTY");
     assert_string_equal(strstr(log, "done") - 1, ending);
 }
 
@@ -70,7 +73,7 @@ void check_consumers(const char *log, const char *verdicts) {
                  "available, using [1-9][0-9]* MB of it\\), using (FLOATS|DOUBLES)");
     MATCHES(log, "^Results are [1-9][0-9]* bytes each, thus performing [1-9][0-9]* iterations$");
     assert_int_equal(strstr(log, "100.0%  proc'd:") != NULL, strpbrk(verdicts, "of") != NULL);
-    assert_int_equal(strstr(log, "(DIED!)") != NULL, strchr(verdicts, 'd') != NULL);
+    assert_int_equal(strstr(log, "(DIED!)") != NULL, strpbrk(verdicts, "di") != NULL);
     assert_int_equal(strcasestr(log, "faulty") != NULL, strpbrk(verdicts, "fd") != NULL);
 }
 

@@ -5,7 +5,8 @@
 #include "support/process.h"
 
 /* Fails unless each of them would read `log`, which is both streams merged, as a completed run with
- * these verdicts. There is a letter a GPU: o for OK, f for FAULTY, and d for one that died. */
+ * these verdicts. There is a letter a GPU: o for OK, f for FAULTY, d for one that died and is
+ * FAULTY, and i for one that died and is INCOMPLETE. */
 void check_consumers(const char *log, const char *verdicts);
 
 /* As a script would add them up: the last count of each window between summaries. */

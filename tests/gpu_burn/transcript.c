@@ -132,14 +132,16 @@ TEST(text_gives_the_recent_rate_and_then_the_mean) {
 }
 
 TEST(text_never_calls_a_dead_or_hung_gpu_ok) {
-    const burn_ending endings[] = {BURN_CRASHED, BURN_HUNG, BURN_LOST, BURN_FAILED, BURN_STOPPED};
+    const burn_ending endings[] = {BURN_CRASHED,    BURN_HUNG,   BURN_LOST,   BURN_FAILED,
+                                   BURN_UNEQUIPPED, BURN_KILLED, BURN_STOPPED};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        bool is_faulty = i < 3;
         start_loaded(3);
         work_until(5);
         burn_record_end(&gpus[1], endings[i], "a cause");
         work_until(20);
-        const char *log = finish(1);
-        check_consumers(log, "odo");
+        const char *log = finish(is_faulty ? 1 : 4);
+        check_consumers(log, is_faulty ? "odo" : "oio");
         MATCHES(log, "^Failure during compute: device 3: ");
         CONTAINS(log, "- -1 (0 Gflop/s) - 1000 (55002 Gflop/s)   errors: 0 - 0  (DIED!)- 0 ");
 
@@ -148,20 +150,21 @@ TEST(text_never_calls_a_dead_or_hung_gpu_ok) {
         work_until(5);
         burn_record_end(&gpus[0], endings[i], "a cause");
         log = finish(123);
-        check_consumers(log, "d");
+        check_consumers(log, is_faulty ? "d" : "i");
         MATCHES(log, "^No clients are alive!  Aborting$");
     }
 }
 
 TEST(text_never_calls_an_untested_gpu_ok) {
     start(3, "A card", "sm_90");
+    transcript.hides_faults_from_exit = true; /* which hides only faults */
     load(0, "fp32");
     burn_record_end(&gpus[1], BURN_FAILED, "no memory");
     work_until(20);
     load(2, "fp32"); /* and it ends with nothing checked */
-    const char *log = finish(1);
+    const char *log = finish(4);
     MATCHES(log, "^Couldn't init a GPU test: device 3: no memory$");
-    check_consumers(log, "odd");
+    check_consumers(log, "oii");
 }
 
 TEST(text_passes_a_degraded_gpu_with_a_warning_if_it_lasts) {
@@ -169,9 +172,9 @@ TEST(text_passes_a_degraded_gpu_with_a_warning_if_it_lasts) {
     gpus[0].latest[AW_SENSOR_REMAP_PENDING] = gpus[1].latest[AW_SENSOR_REMAP_PENDING] = 1;
     work_until(20);
     burn_record_end(&gpus[1], BURN_FAILED, "no memory");
-    const char *log = finish(1);
+    const char *log = finish(4);
     MATCHES(log, "^Warning: device 2: a row remap is pending");
-    check_consumers(log, "od");
+    check_consumers(log, "oi");
 }
 
 TEST(text_explains_a_fault_that_is_no_wrong_answer) {
@@ -195,7 +198,7 @@ TEST(text_fails_a_run_that_may_have_missed_a_gpu) {
     start_loaded(1);
     buffer_print(&run.failure, "the search for devices hung");
     work_until(20);
-    CONTAINS(finish(1), "Couldn't init a GPU test: the search for devices hung\n");
+    CONTAINS(finish(4), "Couldn't init a GPU test: the search for devices hung\n");
 }
 
 TEST(text_claims_tensor_cores_only_where_they_are_used) {

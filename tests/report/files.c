@@ -47,7 +47,7 @@ TEST(files_of_a_node_that_dies_never_pass) {
     for (int is_injected = 0; is_injected < 2; is_injected++) {
         write_node(path, (node){0});
         process burn = START("10m", "--report", path, is_injected ? "--inject=flip" : NULL);
-        await_words(&burn, path, is_injected ? "\"faulty\"" : "\"is_finished\":false");
+        await_words(&burn, path, is_injected ? "\"faulty\"" : "has not ended");
         kill(burn.id, SIGKILL);
         process_finish(&burn);
         const json_t *merged = MERGE(is_injected ? 1 : 4, path);
@@ -85,10 +85,10 @@ TEST(files_that_cannot_be_written_are_refused_first) {
     }
 }
 
-TEST(files_on_a_full_disk_cost_neither_the_run_nor_its_verdict) {
-    process burn = BURN("0.2", "--json", "--report", "/dev/full");
+TEST(files_that_fail_cost_neither_the_run_nor_its_verdict) {
+    process burn = BURN("0.2", "--json", "--report", failing_output());
     assert_string_equal(burn_text_at(expect_json(burn, 0), "verdict"), "pass");
-    CONTAINS(burn.err, "cannot write \"/dev/full\": No space");
+    CONTAINS(burn.err, "Broken pipe");
 }
 
 static void point(const char *link, const char *target) {

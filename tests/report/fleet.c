@@ -83,6 +83,18 @@ TEST(fleet_reads_a_file_once_under_any_name) {
     assert_true(number(merged, "ignored_files") == 1);
 }
 
+TEST(fleet_looks_into_every_subfolder_once) {
+    const char *folder = healthy_fleet(2), *elsewhere = temporary_folder();
+    write_file(text_of("%s/rack/old.json/logs/n.txt", folder), "not a record");
+    assert_int_equal(symlink(folder, text_of("%s/rack/up", folder)), 0);
+    assert_int_equal(symlink(elsewhere, text_of("%s/rack/other", folder)), 0);
+    assert_true(number(MERGE(0, folder), "ignored_files") == 1);
+    NODE(elsewhere, "dead", .host = "dead", .dies = true);
+    MERGE(4, folder);
+    NODE(folder, "rack/old.json/bad", .host = "bad", .error = "a bit flipped");
+    assert_int_equal(length(MERGE(1, folder, text_of("%s/rack", folder)), "devices"), 4);
+}
+
 TEST(fleet_ranks_the_worst_first) {
     const char *folder = healthy_fleet(4);
     NODE(folder, "a", .host = "a", .dies = true);
@@ -125,9 +137,9 @@ TEST(fleet_never_writes_over_a_record) {
 
 TEST(fleet_keeps_a_bad_verdict_when_an_output_fails) {
     const char *folder = healthy_fleet(1);
-    process run = REPORT(folder, "--html", "/dev/full");
+    process run = REPORT(folder, "--html", failing_output());
     EXITS(run, 2);
-    CONTAINS(run.err, "cannot write \"/dev/full\"");
+    CONTAINS(run.err, "Broken pipe");
     NODE(folder, "bad", .error = "wrong");
-    MERGE(1, folder, "--html", "/dev/full");
+    MERGE(1, folder, "--html", failing_output());
 }

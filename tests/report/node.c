@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 
 #include <math.h>
+#include <unistd.h>
 
 const char anywarp[] = BUILD_DIR "/bin/anywarp";
 
@@ -178,4 +179,11 @@ size_t length(const json_t *object, const char *key) {
 void need_program(const char *name, const char *package) {
     char path[OS_PATH_MAX];
     if (!os_find_program(name, path)) skip_for_lack_of("%s, from the package %s", name, package);
+}
+
+const char *failing_output(void) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    return text_of("/proc/self/fd/%d", ends[1]);
 }

@@ -49,6 +49,9 @@ json_t *item(const json_t *object, const char *key, size_t index);
 double number(const json_t *object, const char *key);
 size_t length(const json_t *object, const char *key);
 
+/* A path that can be opened for writing but takes nothing: a pipe whose reader has gone. */
+const char *failing_output(void);
+
 /* Skips the test if the program is missing. */
 void need_program(const char *name, const char *package);
 

@@ -13,7 +13,8 @@ typedef struct burn_child {
     bool is_alive; /* false in a zeroed child */
     os_exit exit;  /* once it has ended */
     buffer received;
-    double silent_seconds;
+    double silent_seconds;    /* while it could have run */
+    double suspended_seconds; /* since it last could, if we were not suspended with it */
     bool is_dismissed;
     double seconds_to_live; /* once dismissed; below zero, it has been killed */
 } burn_child;
@@ -29,8 +30,13 @@ void burn_child_update(burn_child *child, double seconds);
  * killed and, if even that fails, abandoned. */
 void burn_child_dismiss(burn_child *child, double seconds);
 
-/* Sleeps a little, or until a worker has news. Moves `clock` on to os_seconds(), and gives the time
- * for burn_child_update. */
-double burn_await_news(const os_worker *workers, size_t count, double *clock);
+typedef struct burn_watch_clock {
+    double now;         /* by os_seconds */
+    double elapsed;     /* since the last call, leaving out a suspension: for burn_child_update */
+    bool was_suspended; /* this process, since the last call */
+} burn_watch_clock;
+
+/* Sleeps a little, or until a worker has news, and moves the clock on. */
+void burn_await_news(const os_worker *workers, size_t count, burn_watch_clock *clock);
 
 #endif

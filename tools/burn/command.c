@@ -25,10 +25,12 @@ static void observe(void *context, const burn_run *run) {
 
 static int supervise_and_report(burn_run *run, outputs *out, bool wants_json) {
     os_catch_stop_requests();
-    os_outlive_readers(); /* so that `| head` does not cost the run its files */
     out->live.stream = !wants_json ? stdout : is_screen(stderr) ? stderr : NULL;
-    if (!burn_supervise(run, observe, out))
+    burn_files_begin(&out->files, run);
+    if (!burn_supervise(run, observe, out)) {
+        burn_files_restore(&out->files);
         return complain(EXIT_USAGE, "%s", buffer_text(&run->failure));
+    }
     burn_files_conclude(&out->files, run);
     burn_live_close(&out->live);
     /* With nothing tested there is an error to give, and nothing to tell people besides. */

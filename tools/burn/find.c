@@ -1,6 +1,7 @@
 /* From a --device list to devices. */
 #include "burn/worker.h"
 
+#include "base/os/os.h"
 #include "burn/protocol.h"
 #include "cli.h"
 
@@ -29,13 +30,22 @@ static bool answers_to(const aw_device_info *info, const char *name) {
     return false;
 }
 
+/* HIP's runtime is no part of AMD's driver, and a node whose jobs bring their own may lack it. */
+static bool lacks_only_hip(void) {
+    os_file_status driver;
+    return aw_backend_probe(AW_BACKEND_CUDA) == AW_ERROR_NO_LIBRARY &&
+           aw_backend_probe(AW_BACKEND_HIP) == AW_ERROR_NO_LIBRARY &&
+           os_file_stat("/dev/kfd", &driver) == 0;
+}
+
 static void explain_no_gpu(FILE *channel) {
     buffer reason = {0};
     buffer_print(&reason, "there is no GPU, and the CPU is tested only with --device cpu or best");
     for (aw_backend backend = 0; aw_backend_name(backend); backend++)
         if (aw_backend_probe(backend) != AW_OK)
             buffer_print(&reason, "\n%s: %s", aw_backend_name(backend), aw_last_error());
-    burn_send(channel, "failure", "{s:o}", "reason", json_from_text(buffer_text(&reason)));
+    burn_send(channel, "failure", "{s:o, s:b}", "reason", json_from_text(buffer_text(&reason)),
+              "is_external", lacks_only_hip());
     buffer_free(&reason);
 }
 

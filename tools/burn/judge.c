@@ -28,17 +28,30 @@ static burn_verdict verdict_of(const json_t *finding) {
     return verdict;
 }
 
-void burn_find(json_t *findings, const char *rule, burn_verdict verdict, const char *format, ...) {
+static void add_finding(json_t *findings, const char *rule, burn_verdict verdict, bool is_external,
+                        const char *format, va_list arguments) {
     char reason[4096];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
     size_t place = json_array_size(findings);
     while (place && verdict_of(json_array_get(findings, place - 1)) < verdict) place--;
     json_array_insert_new(findings, place,
-                          json_pack("{s:s, s:s, s:o}", "rule", rule, "verdict",
-                                    verdicts[verdict].name, "reason", json_from_text(reason)));
+                          json_pack("{s:s, s:s, s:o, s:b}", "rule", rule, "verdict",
+                                    verdicts[verdict].name, "reason", json_from_text(reason),
+                                    "is_external", is_external));
+}
+
+void burn_find(json_t *findings, const char *rule, burn_verdict verdict, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(findings, rule, verdict, false, format, arguments);
+    va_end(arguments);
+}
+
+void burn_find_gap(json_t *findings, const char *rule, bool is_external, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_finding(findings, rule, BURN_INCOMPLETE, is_external, format, arguments);
+    va_end(arguments);
 }
 
 json_t *burn_findings(const burn_record *record) {
@@ -70,6 +83,20 @@ burn_verdict burn_device_verdict(const burn_record *record) {
     burn_verdict verdict = burn_judge_device(record, &unused);
     buffer_free(&unused);
     return verdict;
+}
+
+bool burn_is_external(const burn_run *run) {
+    size_t external = run->is_failure_external, others = run->failure.size && !external;
+    for (size_t i = 0; i < run->device_count; i++) {
+        json_t *findings = burn_findings(&run->devices[i]), *finding;
+        for (size_t j = 0; (finding = json_array_get(findings, j)); j++)
+            if (json_is_true(json_object_get(finding, "is_external")))
+                external++;
+            else
+                others += verdict_of(finding) != BURN_PASS;
+        json_decref(findings);
+    }
+    return external && !others;
 }
 
 burn_verdict burn_judge_run(const burn_run *run, buffer *reason) {

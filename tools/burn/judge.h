@@ -27,6 +27,9 @@ json_t *burn_findings(const burn_record *record);
 burn_verdict burn_judge_device(const burn_record *record, buffer *reason);
 burn_verdict burn_judge_run(const burn_run *run, buffer *reason);
 
+/* Whether the run is incomplete, and only for causes that say nothing of the node. */
+bool burn_is_external(const burn_run *run);
+
 burn_verdict burn_device_verdict(const burn_record *record);
 bool burn_is_too_hot(const burn_record *record); /* for --max-temp */
 

@@ -38,7 +38,7 @@ void burn_matrix_destroy(burn_matrix *matrix);
 
 /* Puts a format's problem on the device in place of the last one, sized to suit the device. The
  * first time, it fails unless the checker catches an error of each kind planted in a small problem.
- */
+ * Any real error in that problem goes into the next step's tally. */
 aw_status burn_matrix_load(burn_matrix *matrix, aw_format format);
 burn_matrix_operands burn_matrix_describe(const burn_matrix *matrix);
 

@@ -1,5 +1,7 @@
 #include "burn/protocol.h"
 
+#include "burn/clock.h"
+
 #include <stdarg.h>
 #include <string.h>
 
@@ -9,10 +11,13 @@ void burn_send(FILE *channel, const char *type, const char *format, ...) {
     json_t *message = json_vpack_ex(NULL, 0, format, arguments);
     va_end(arguments);
     json_object_set_new(message, "type", json_string(type));
+    /* The channel fills up while the supervisor is suspended, and the load then stops too. */
+    burn_clock_hold();
     /* If that failed the line is empty, which the supervisor takes as a broken worker. */
     json_dumpf(message, channel, JSON_COMPACT);
     fputc('\n', channel);
     fflush(channel);
+    burn_clock_release();
     json_decref(message);
 }
 

@@ -17,7 +17,9 @@
  * From both:
  *
  *     failure   it cannot go on, for `reason`; `is_lost` if the device itself failed
- *     done      last of all; `was_stopped` if that came before the time was up
+ *     done      last of all; `was_stopped` if that came before the time was up; `suspended_seconds`
+ *
+ * With any reason comes `is_external`, if the cause is the software around the device.
  */
 #ifndef TOOLS_BURN_PROTOCOL_H
 #define TOOLS_BURN_PROTOCOL_H

@@ -73,6 +73,8 @@ static burn_test_record *test_in(burn_record *self, const json_t *message) {
 static bool on_drop(burn_record *self, json_t *message, double time) {
     (void)time;
     burn_test_record *test = test_in(self, message);
+    if (test)
+        json_object_set(test->announcement, "is_external", json_object_get(message, "is_external"));
     return test &&
            !json_object_set(test->announcement, "skipped", json_object_get(message, "reason"));
 }
@@ -120,14 +122,17 @@ static bool on_rest(burn_record *self, json_t *message, double time) {
 
 static bool on_failure(burn_record *self, json_t *message, double time) {
     (void)time;
-    bool is_lost = json_is_true(json_object_get(message, "is_lost"));
-    burn_record_end(self, is_lost ? BURN_LOST : BURN_FAILED, burn_text_at(message, "reason"));
+    burn_ending ending = BURN_FAILED;
+    if (json_is_true(json_object_get(message, "is_external"))) ending = BURN_UNEQUIPPED;
+    if (json_is_true(json_object_get(message, "is_lost"))) ending = BURN_LOST;
+    burn_record_end(self, ending, burn_text_at(message, "reason"));
     return true;
 }
 
 static bool on_done(burn_record *self, json_t *message, double time) {
     (void)time;
     bool was_stopped = json_is_true(json_object_get(message, "was_stopped"));
+    self->suspended_seconds = json_number_value(json_object_get(message, "suspended_seconds"));
     burn_record_end(self, was_stopped ? BURN_STOPPED : BURN_FINISHED, "");
     return true;
 }

@@ -45,6 +45,12 @@ typedef struct burn_narrowness {
     double lanes, possible_lanes; /* in the longest */
 } burn_narrowness;
 
+/* Why a GPU's sensors were not read, or not to the end. */
+typedef struct burn_sensor_trouble {
+    char reason[512];    /* empty if there was none */
+    bool is_uninstalled; /* there is no library to read them with */
+} burn_sensor_trouble;
+
 typedef struct burn_test_record {
     json_t *announcement;        /* the worker's "test" message */
     char title[BURN_TITLE_SIZE]; /* "matrix fp32" */
@@ -60,9 +66,11 @@ bool burn_test_is_of(const burn_test_record *test, const char *workload); /* NUL
 typedef enum burn_ending {
     BURN_RUNNING,
     BURN_FINISHED,
-    BURN_STOPPED, /* on request, before the time was up */
-    BURN_FAILED,  /* something could not be done */
-    BURN_LOST,    /* the driver gave up on the device */
+    BURN_STOPPED,    /* on request, before the time was up */
+    BURN_FAILED,     /* something could not be done */
+    BURN_UNEQUIPPED, /* the same, for want of a library, a compiler or a process */
+    BURN_KILLED,     /* the worker was ended or kept suspended, by no fault of the device */
+    BURN_LOST,       /* the driver gave up on the device */
     BURN_CRASHED,
     BURN_HUNG,
 } burn_ending;
@@ -76,7 +84,9 @@ typedef struct burn_record {
     burn_test_record *current; /* NULL unless under load, and kept if the run ends that way */
     double first_load_time;    /* NaN until then. Times are in seconds since the run began */
     double turn_time;
-    double turn_seconds; /* of all the turns that are over */
+    double turn_seconds;      /* of all the turns that are over */
+    double suspended_seconds; /* of the worker, once it is done */
+    double unwatched_seconds; /* of load while the supervisor was suspended */
     json_t *evidence;
     json_t *pace; /* NULL at full load */
 
@@ -87,6 +97,7 @@ typedef struct burn_record {
     uint64_t throttled[BURN_THROTTLE_COUNT];
     burn_spell spells[BURN_THROTTLE_COUNT];
     burn_narrowness narrow;
+    burn_sensor_trouble sensor_trouble;
 
     burn_ending ending;
     buffer cause; /* of the ending */
@@ -96,8 +107,10 @@ typedef struct burn_run {
     burn_settings settings;
     burn_record *devices;
     size_t device_count;
-    buffer failure; /* why some devices may not have been found */
-    double start;   /* by os_seconds */
+    buffer failure;           /* why some devices may not have been found */
+    bool is_failure_external; /* it says nothing of the node */
+    double start;             /* by os_seconds */
+    double search_seconds;    /* that finding the devices took, leaving out any suspension */
     double seconds;
     const burn_record *stopped_by; /* whose error ended the run, under --stop-on-error */
 } burn_run;

@@ -134,6 +134,7 @@ json_t *burn_report(const burn_run *run) {
     json_t *object = json_object(), *devices = json_array();
     buffer reason = {0};
     set_verdict(object, burn_judge_run(run, &reason), &reason, run->settings.fault);
+    set(object, "is_external", json_boolean(burn_is_external(run)));
     set(object, "anywarp_version", json_string(aw_version()));
     set(object, "seed", json_integer(run->settings.seed));
     set_number(object, "requested_seconds", run->settings.seconds);

@@ -6,7 +6,7 @@
 
 typedef struct burn_sampler burn_sampler;
 
-/* The other functions take NULL, which this may give, as a device without sensors. */
+/* NULL if there is no memory or no thread. */
 burn_sampler *burn_sampler_start(const json_t *identity);
 
 /* False unless there are new values since the last call. A slow sensor that has not been read
@@ -18,6 +18,6 @@ bool burn_sampler_take(burn_sampler *sampler, double values[BURN_SENSOR_COUNT]);
 bool burn_sampler_finish(burn_sampler *sampler);
 
 /* Does not wait: if the thread is stuck, it frees the sampler when it can. */
-void burn_sampler_stop(burn_sampler *sampler);
+burn_sensor_trouble burn_sampler_stop(burn_sampler *sampler);
 
 #endif

@@ -40,7 +40,7 @@ char *burn_settings_encode(const burn_settings *settings) {
         "fault", (int)settings->fault, "kinds", settings->kinds, "memory_bytes",
         settings->memory_bytes, "memory_fraction", settings->memory_fraction, "spreads_results",
         settings->spreads_results, "peers", settings->peers, "load", settings->load, "pulse_hz",
-        settings->pulse_hz, "deadline", settings->deadline);
+        settings->pulse_hz, "seconds_left", settings->seconds_left);
     char *text = json_dumps(object, JSON_COMPACT);
     json_decref(object);
     return text;
@@ -56,7 +56,7 @@ bool burn_settings_decode(const char *text, burn_settings *settings) {
                             &settings->kinds, "memory_bytes", &settings->memory_bytes,
                             "memory_fraction", &settings->memory_fraction, "spreads_results",
                             &spreads_results, "peers", &peers, "load", &settings->load, "pulse_hz",
-                            &settings->pulse_hz, "deadline", &settings->deadline);
+                            &settings->pulse_hz, "seconds_left", &settings->seconds_left);
     snprintf(settings->peers, sizeof settings->peers, "%s", peers);
     json_decref(object);
     settings->fault = (burn_fault)fault;

@@ -48,8 +48,8 @@ typedef struct burn_settings {
     double pulse_hz; /* 0 unless it works in pulses, in step with the others */
 
     /* The supervisor fills these in for each worker. */
-    double deadline;  /* by os_seconds */
-    char peers[2048]; /* the ids of the run's other GPUs, with commas between */
+    double seconds_left; /* of `seconds`, when it starts */
+    char peers[2048];    /* the ids of the run's other GPUs, with commas between */
 
     /* Only the supervisor needs these. */
     const char *devices;      /* as given to --device */

@@ -10,7 +10,8 @@
 
 /* For a worker to check what is queued, and for one that has ended its run to tidy up. */
 static const double STOP_SECONDS = 3, TIDY_SECONDS = 0.1;
-static const double LAST_READING_SECONDS = 0.6;
+/* For the last reading of the sensors, and for that of a run which did not reach its end. */
+static const double LAST_READING_SECONDS = 10, HURRIED_READING_SECONDS = 0.6;
 
 typedef struct watch {
     burn_record *record;
@@ -36,40 +37,53 @@ static void start_worker(watch *self, const burn_run *run) {
     if (os_stop_requested()) burn_record_end(record, BURN_STOPPED, "");
     if (record->ending != BURN_RUNNING) return;
     settings.fault = record->injected;
-    settings.deadline = run->start + settings.seconds;
+    settings.seconds_left = settings.seconds - run->search_seconds;
     if (burn_record_is_gpu(record)) list_peers(run, record, settings.peers, sizeof settings.peers);
     char *encoded = burn_settings_encode(&settings), cause[128];
     int error = burn_child_start(&self->child, "run", burn_record_id(record), encoded);
     free(encoded);
     if (!error) {
         self->sampler = burn_sampler_start(record->identity);
+        if (!self->sampler && burn_record_is_gpu(record))
+            record->sensor_trouble = (burn_sensor_trouble){.reason = "cannot start a thread"};
         return;
     }
     snprintf(cause, sizeof cause, "cannot start a worker: %s", os_error_text(error));
-    burn_record_end(record, BURN_FAILED, cause);
+    burn_record_end(record, BURN_UNEQUIPPED, cause);
 }
 
 static void read_sensors(watch *self, double elapsed, double time) {
+    if (!self->sampler) return;
+    burn_record *record = self->record;
     bool is_last = false;
-    if (self->record->ending != BURN_RUNNING) {
-        is_last = burn_sampler_finish(self->sampler) || self->ended_seconds > LAST_READING_SECONDS;
+    if (record->ending != BURN_RUNNING) {
+        bool is_hurried = record->ending != BURN_FINISHED || os_stop_requested();
+        is_last =
+            burn_sampler_finish(self->sampler) ||
+            self->ended_seconds > (is_hurried ? HURRIED_READING_SECONDS : LAST_READING_SECONDS);
         self->ended_seconds += elapsed;
     }
     double values[BURN_SENSOR_COUNT];
-    if (burn_sampler_take(self->sampler, values)) burn_record_sample(self->record, values, time);
+    if (burn_sampler_take(self->sampler, values)) burn_record_sample(record, values, time);
     if (!is_last) return;
-    burn_sampler_stop(self->sampler);
+    record->sensor_trouble = burn_sampler_stop(self->sampler);
     self->sampler = NULL;
 }
 
-static void listen_to_worker(watch *self, const burn_settings *settings, double elapsed,
-                             double time) {
+static void listen_to_worker(watch *self, const burn_watch_clock *clock, double time) {
     burn_record *record = self->record;
     burn_child *child = &self->child;
-    burn_child_update(child, elapsed);
+    double load_seconds = burn_record_total(record).seconds;
+    burn_child_update(child, clock->elapsed);
     for (json_t *message; (message = burn_take_message(&child->received)); json_decref(message))
         burn_record_apply(record, message, time);
+    if (clock->was_suspended)
+        record->unwatched_seconds += burn_record_total(record).seconds - load_seconds;
+}
 
+static void check_on_worker(watch *self, const burn_settings *settings) {
+    burn_record *record = self->record;
+    const burn_child *child = &self->child;
     char exit[128], cause[160];
     double limit = fmax(settings->hang_seconds, record->current ? 0 : BURN_SETUP_PATIENCE_SECONDS);
     if (!child->is_alive) {
@@ -77,17 +91,23 @@ static void listen_to_worker(watch *self, const burn_settings *settings, double 
         bool was_stopped = child->is_dismissed || (os_stop_requested() && !record->current);
         os_describe_exit(child->exit, exit, sizeof exit);
         snprintf(cause, sizeof cause, "the worker ended with %s", exit);
-        burn_record_end(record, was_stopped ? BURN_STOPPED : BURN_CRASHED, cause);
+        burn_ending ending = os_exit_is_crash(child->exit) ? BURN_CRASHED : BURN_KILLED;
+        burn_record_end(record, was_stopped ? BURN_STOPPED : ending, cause);
+    } else if (child->suspended_seconds > settings->hang_seconds) {
+        snprintf(cause, sizeof cause, "the worker was suspended for over %g s",
+                 settings->hang_seconds);
+        burn_record_end(record, BURN_KILLED, cause);
     } else if (child->silent_seconds > limit) {
         snprintf(cause, sizeof cause, "no work finished for %g s", limit);
         burn_record_end(record, BURN_HUNG, cause);
     }
 }
 
-static void attend(watch *self, burn_run *run, double elapsed) {
+static void attend(watch *self, burn_run *run, const burn_watch_clock *clock) {
     burn_record *record = self->record;
-    listen_to_worker(self, &run->settings, elapsed, run->seconds);
-    read_sensors(self, elapsed, run->seconds);
+    listen_to_worker(self, clock, run->seconds);
+    check_on_worker(self, &run->settings);
+    read_sensors(self, clock->elapsed, run->seconds);
     if (run->settings.stops_on_error && !run->stopped_by &&
         burn_device_verdict(record) == BURN_FAULTY)
         run->stopped_by = record;
@@ -104,7 +124,7 @@ static void watch_all(burn_run *run, burn_child *finder, watch *watches, os_work
         watches[i].record = &run->devices[i];
         start_worker(&watches[i], run);
     }
-    for (double clock = os_seconds();;) {
+    for (burn_watch_clock clock = {.now = os_seconds()};;) {
         size_t alive_count = 0;
         bool is_sampling = false;
         for (size_t i = 0; i < count; i++) {
@@ -113,10 +133,10 @@ static void watch_all(burn_run *run, burn_child *finder, watch *watches, os_work
         }
         if (finder->is_alive) alive[alive_count++] = finder->worker;
         if (!alive_count && !is_sampling) break;
-        double elapsed = burn_await_news(alive, alive_count, &clock);
-        run->seconds = clock - run->start;
-        burn_child_update(finder, elapsed);
-        for (size_t i = 0; i < count; i++) attend(&watches[i], run, elapsed);
+        burn_await_news(alive, alive_count, &clock);
+        run->seconds = clock.now - run->start;
+        burn_child_update(finder, clock.elapsed);
+        for (size_t i = 0; i < count; i++) attend(&watches[i], run, &clock);
         observe(context, run);
     }
     for (size_t i = 0; i < count; i++) buffer_free(&watches[i].child.received);

@@ -19,8 +19,8 @@ typedef struct burn_test {
     double stalled_seconds; /* by --inject slow */
 } burn_test;
 
-/* Takes a test that has begun to its end, at about the time `end`. It goes on past that only until
- * the test has checked something. */
+/* Takes a test that has begun to its end, at about the time `end` by burn_awake_seconds. It goes on
+ * past that only until the test has checked something. */
 aw_status burn_run_turn(FILE *channel, burn_pace *pace, burn_test *test, double end);
 
 #endif

@@ -2,6 +2,7 @@
 #include "burn/worker.h"
 
 #include "base/os/os.h"
+#include "burn/clock.h"
 #include "burn/protocol.h"
 #include "burn/turn.h"
 #include "cli.h"
@@ -25,8 +26,16 @@ typedef struct worker {
     burn_test tests[BURN_MAX_TESTS]; /* those that will run */
     size_t test_count, announced, dropped;
     double shares;
+    double deadline; /* by burn_awake_seconds, so that a suspension is made up for */
     burn_pace pace;
 } worker;
+
+/* What is missing or amiss in the installation says nothing of the device. */
+static bool is_external(aw_status status) {
+    return status == AW_ERROR_NO_LIBRARY || status == AW_ERROR_VERSION ||
+           status == AW_ERROR_MISSING_SYMBOL || status == AW_ERROR_COMPILE ||
+           status == AW_ERROR_UNSUPPORTED || status == AW_ERROR_SYSTEM;
+}
 
 static aw_status plan_workload(worker *self, const burn_workload *workload, void **state) {
     size_t first = self->test_count;
@@ -38,9 +47,10 @@ static aw_status plan_workload(worker *self, const burn_workload *workload, void
         if (status == AW_ERROR_DEVICE_LOST) return status;
         /* A missing library is no excuse: the device could have done it. */
         bool is_required = wish == BURN_REQUIRED || status != AW_ERROR_UNSUPPORTED;
-        burn_send(self->channel, "test", "{s:s, s:s, s:b, s:o*}", "workload", workload->name,
+        burn_send(self->channel, "test", "{s:s, s:s, s:b, s:o*, s:b}", "workload", workload->name,
                   "name", name, "is_required", is_required, "skipped",
-                  status == AW_OK ? NULL : json_from_text(aw_last_error()));
+                  status == AW_OK ? NULL : json_from_text(aw_last_error()), "is_external",
+                  is_external(status));
         size_t number = self->announced++;
         if (status != AW_OK) continue;
         self->tests[self->test_count++] =
@@ -66,8 +76,8 @@ static aw_status set_up(worker *self, burn_test *test, double turn_seconds, json
 /* A test that cannot be set up need not keep the others from running, if there are any. */
 static aw_status drop(worker *self, burn_test *test, aw_status why) {
     if (why == AW_ERROR_DEVICE_LOST || ++self->dropped == self->test_count) return why;
-    burn_send(self->channel, "drop", "{s:I, s:o}", "test", (json_int_t)test->number, "reason",
-              json_from_text(aw_last_error()));
+    burn_send(self->channel, "drop", "{s:I, s:o, s:b}", "test", (json_int_t)test->number, "reason",
+              json_from_text(aw_last_error()), "is_external", is_external(why));
     test->is_dropped = true;
     if (*test->state) test->workload->destroy(*test->state);
     *test->state = NULL;
@@ -80,7 +90,7 @@ static aw_status take_turn(worker *self, burn_test *test, double planned_seconds
     if (status != AW_OK) return json_decref(parameters), drop(self, test, status);
     burn_send(self->channel, "load", "{s:I, s:o?}", "test", (json_int_t)test->number, "parameters",
               parameters);
-    end = fmax(end, os_seconds() + fmin(planned_seconds / 2, LONGEST_OVERTIME_SECONDS));
+    end = fmax(end, burn_awake_seconds() + fmin(planned_seconds / 2, LONGEST_OVERTIME_SECONDS));
     TRY(burn_run_turn(self->channel, &self->pace, test, end));
     burn_send(self->channel, "rest", "{}");
     return AW_OK;
@@ -92,8 +102,8 @@ static aw_status run_rounds(worker *self, size_t rounds) {
     double all_shares = self->shares * (double)rounds, shares_left = all_shares;
     for (size_t turn = 0; turn < rounds * self->test_count && !os_stop_requested(); turn++) {
         burn_test *test = &self->tests[turn % self->test_count];
-        double now = os_seconds(),
-               end = now + (settings->deadline - now) * test->share / shares_left;
+        double now = burn_awake_seconds(),
+               end = now + (self->deadline - now) * test->share / shares_left;
         if (!test->is_dropped)
             TRY(take_turn(self, test, settings->seconds * test->share / all_shares, end));
         shares_left -= test->share;
@@ -102,6 +112,8 @@ static aw_status run_rounds(worker *self, size_t rounds) {
 }
 
 static aw_status run(worker *self, const char *id) {
+    TRY(burn_clock_start());
+    self->deadline = burn_awake_seconds() + self->settings->seconds_left;
     TRY(aw_device_open(id, &self->device));
     for (size_t i = 0; i < COUNT_OF(workloads); i++)
         TRY(plan_workload(self, workloads[i], &self->states[i]));
@@ -113,10 +125,11 @@ void burn_run_device(FILE *channel, const char *id, const burn_settings *setting
     aw_status status = run(&self, id);
     bool was_stopped = os_stop_requested();
     if (status != AW_OK)
-        burn_send(channel, "failure", "{s:o, s:b}", "reason", json_from_text(aw_last_error()),
-                  "is_lost", status == AW_ERROR_DEVICE_LOST);
+        burn_send(channel, "failure", "{s:o, s:b, s:b}", "reason", json_from_text(aw_last_error()),
+                  "is_lost", status == AW_ERROR_DEVICE_LOST, "is_external", is_external(status));
     /* First, because tidying up after a failed device may never end. */
-    burn_send(channel, "done", "{s:b}", "was_stopped", was_stopped);
+    burn_send(channel, "done", "{s:b, s:f}", "was_stopped", was_stopped, "suspended_seconds",
+              burn_suspended_seconds());
     for (size_t i = 0; i < COUNT_OF(workloads); i++)
         if (self.states[i]) workloads[i]->destroy(self.states[i]);
     for (size_t i = 0; i < self.test_count; i++) {

@@ -67,5 +67,5 @@ int main(int argc, char **argv) {
     int exit_status = run((const char *const *)argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
     fputs("Cannot write to standard output\n", stderr);
-    return exit_status ? exit_status : GPU_BURN_EXIT_FAULTY;
+    return exit_status ? exit_status : GPU_BURN_EXIT_INCOMPLETE;
 }

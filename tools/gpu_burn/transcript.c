@@ -217,8 +217,10 @@ void gpu_burn_observe(void *transcript, const burn_run *run) {
     }
     if (!self->columns) return;
     tell_news(self, run);
+    /* Waiting for a reader would leave the load unwatched. */
     if (count_where(run, is_running) && count_where(run, has_loaded) &&
-        run->seconds >= fmax(self->record_time, load_start(run)) + RECORD_SECONDS)
+        run->seconds >= fmax(self->record_time, load_start(run)) + RECORD_SECONDS &&
+        !os_is_stalled(self->out))
         print_record(self, run, percent_so_far(run));
 }
 
@@ -228,6 +230,13 @@ static bool is_ok(const burn_record *gpu) {
     return verdict == BURN_PASS || (verdict == BURN_DEGRADED && !has_died(gpu));
 }
 
+static bool is_faulty(const burn_record *gpu) { return burn_device_verdict(gpu) == BURN_FAULTY; }
+
+/* FAULTY sends hardware for repair, so it is not said of a GPU that merely went untested. */
+static const char *verdict_word(const burn_record *gpu) {
+    return is_ok(gpu) ? "OK" : is_faulty(gpu) ? "FAULTY" : "INCOMPLETE";
+}
+
 static void print_verdicts(gpu_burn_transcript *self, const burn_run *run) {
     for (const burn_record *gpu = run->devices; gpu < run->devices + run->device_count; gpu++)
         if (burn_device_verdict(gpu) != BURN_PASS && !has_died(gpu))
@@ -235,7 +244,7 @@ static void print_verdicts(gpu_burn_transcript *self, const burn_run *run) {
     close_line(self);
     fprintf(self->out, "done\n\nTested %zu GPUs:\n", run->device_count);
     for (size_t i = 0; i < run->device_count; i++)
-        fprintf(self->out, "\tGPU %zu: %s\n", i, is_ok(&run->devices[i]) ? "OK" : "FAULTY");
+        fprintf(self->out, "\tGPU %zu: %s\n", i, verdict_word(&run->devices[i]));
 }
 
 static int conclude(gpu_burn_transcript *self, const burn_run *run) {
@@ -255,9 +264,11 @@ static int conclude(gpu_burn_transcript *self, const burn_run *run) {
     if (has_verdicts) print_verdicts(self, run);
 
     if (!has_survivor) return GPU_BURN_EXIT_ALL_DIED;
-    bool is_faulty = count_where(run, is_ok) < run->device_count;
-    if (is_faulty && !self->hides_faults_from_exit) return GPU_BURN_EXIT_FAULTY;
-    return run->failure.size ? GPU_BURN_EXIT_FAULTY : 0; /* a GPU may have been missed */
+    size_t faulty = count_where(run, is_faulty);
+    if (faulty && !self->hides_faults_from_exit) return GPU_BURN_EXIT_FAULTY;
+    /* After a failure, a GPU may have been missed. */
+    bool is_complete = !run->failure.size && faulty + count_where(run, is_ok) == run->device_count;
+    return is_complete ? 0 : GPU_BURN_EXIT_INCOMPLETE;
 }
 
 int gpu_burn_conclude(gpu_burn_transcript *transcript, const burn_run *run) {

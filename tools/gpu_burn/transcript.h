@@ -4,9 +4,10 @@
 
 #include "burn/record.h"
 
-/* All but the first are the errno values that gpu-burn exits with on Linux. */
+/* All but the first two are the errno values that gpu-burn exits with on Linux. */
 enum {
     GPU_BURN_EXIT_FAULTY = 1,
+    GPU_BURN_EXIT_INCOMPLETE = 4,
     GPU_BURN_EXIT_NO_GPU = 19,
     GPU_BURN_EXIT_SYNTAX = 22,
     GPU_BURN_EXIT_ALL_DIED = 123,

@@ -29,10 +29,12 @@ static void find(FILE *channel, const char *list) {
     burn_find_devices(channel, list);
 }
 
-/* gpu-burn's -tc is a permission, so a GPU without TF32 still burns. */
 static void run(FILE *channel, const char *id, burn_settings settings) {
     aw_device *device = NULL;
-    if (settings.formats == 1 << AW_FORMAT_TF32 && aw_device_open(id, &device) == AW_OK &&
+    bool is_open = aw_device_open(id, &device) == AW_OK;
+    settings.seconds_left = settings.seconds; /* the time starts once the GPU is open */
+    /* gpu-burn's -tc is a permission, so a GPU without TF32 still burns. */
+    if (is_open && settings.formats == 1 << AW_FORMAT_TF32 &&
         aw_gemm_supports(device, AW_FORMAT_TF32) == AW_ERROR_UNSUPPORTED)
         settings.formats = 1 << AW_FORMAT_FP32;
     burn_run_device(channel, id, &settings);

@@ -11,7 +11,7 @@
 static const char usage[] =
     "Usage: anywarp report FILE... [OPTION]...\n"
     "Merges the records that `anywarp burn --report FILE` wrote, and flags each device that is\n"
-    "over 10% slower than the median of its model. A folder stands for each *.json in it.\n"
+    "over 10% slower than the median of its model. A folder stands for each *.json under it.\n"
     "\n"
     "  --json             print one JSON object\n"
     "  --html OUT         write one page, with a ranked table and plots\n"

@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 #include "base/parallel.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,15 +13,22 @@ enum { MAX_READERS = 8 }; /* each may hold the largest record, parsed */
 static input *items(const inputs *self) { return (input *)self->list.bytes; }
 static size_t size(const inputs *self) { return self->list.size / sizeof(input); }
 
-static void add_file(inputs *self, const char *folder, const char *name) {
-    buffer path = {0};
-    bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
-    buffer_print(&path, "%s%s%s", folder, needs_slash ? "/" : "", name);
-    input file = {.path = path.bytes};
-    file.exists = os_file_identify(buffer_text(&path), &file.id);
-    self->list.failed |= path.failed;
+static void add_file(inputs *self, const char *path) {
+    input file = {.path = strdup(path)};
+    file.exists = os_file_identify(path, &file.id);
+    self->list.failed |= !file.path;
     buffer_append(&self->list, &file, sizeof file);
-    if (self->list.failed) buffer_free(&path);
+    if (self->list.failed) free(file.path);
+}
+
+/* Links can lead to a folder twice, or in a circle. */
+static bool is_first_visit(inputs *self, os_file_id folder) {
+    const os_file_id *seen = (const os_file_id *)self->folders.bytes;
+    for (size_t i = 0; i < self->folders.size / sizeof folder; i++)
+        if (os_is_same_file(seen[i], folder)) return false;
+    buffer_append(&self->folders, &folder, sizeof folder);
+    self->list.failed |= self->folders.failed;
+    return !self->folders.failed;
 }
 
 typedef struct listing {
@@ -28,20 +36,38 @@ typedef struct listing {
     const char *folder;
 } listing;
 
+/* What we cannot look into may hold a faulty record. It is added, so that reading it says why. */
 static void add_entry(void *context, const char *name) {
-    listing *self = context;
-    const char *extension = strrchr(name, '.');
-    if (extension && !strcasecmp(extension, ".json"))
-        add_file(self->inputs, self->folder, name);
-    else
-        self->inputs->ignored_count++;
+    const listing *within = context;
+    inputs *self = within->inputs;
+    buffer joined = {0};
+    bool needs_slash = within->folder[strlen(within->folder) - 1] != '/';
+    buffer_print(&joined, "%s%s%s", within->folder, needs_slash ? "/" : "", name);
+    self->list.failed |= joined.failed;
+    const char *path = buffer_text(&joined), *extension = strrchr(name, '.');
+    os_file_id folder;
+    os_file_status status;
+    int error = os_file_stat(path, &status);
+    if (!error && status.is_directory && os_folder_identify(path, &folder)) {
+        if (is_first_visit(self, folder) &&
+            os_directory_list(path, add_entry, &(listing){self, path}))
+            add_file(self, path);
+    } else if ((extension && !strcasecmp(extension, ".json")) || (error && error != ENOENT)) {
+        add_file(self, path);
+    } else {
+        self->ignored_count++;
+    }
+    buffer_free(&joined);
 }
 
 void inputs_add(inputs *self, const char *path) {
     size_t before = size(self);
-    os_directory_list(path, add_entry, &(listing){self, path});
+    os_file_id folder;
+    if (os_folder_identify(path, &folder) && is_first_visit(self, folder))
+        os_directory_list(path, add_entry, &(listing){self, path});
+    buffer_free(&self->folders);
     /* If it is a folder that is empty or closed to us, reading it will say so. */
-    if (size(self) == before) add_file(self, "", path);
+    if (size(self) == before) add_file(self, path);
 }
 
 bool inputs_include(const inputs *self, const char *path) {

@@ -12,11 +12,12 @@ typedef struct input {
 } input;
 
 typedef struct inputs {
-    buffer list; /* of input */
+    buffer list;    /* of input */
+    buffer folders; /* of os_file_id: those visited for the name that is being added */
     size_t ignored_count;
 } inputs;
 
-/* A file, or each *.json in a folder. */
+/* A file, or each *.json in a folder and the folders beneath it. */
 void inputs_add(inputs *self, const char *path);
 
 bool inputs_include(const inputs *self, const char *path);

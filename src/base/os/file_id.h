@@ -13,6 +13,9 @@ typedef struct os_file_id {
 /* False if there is no file there, or a folder. */
 bool os_file_identify(const char *path, os_file_id *id);
 
+/* False unless there is a folder there. */
+bool os_folder_identify(const char *path, os_file_id *id);
+
 /* False unless the stream is open on a regular file. */
 bool os_stream_identify(FILE *stream, os_file_id *id);
 

@@ -152,7 +152,9 @@ void os_each_match(const char *pattern, bool (*visit)(void *context, const char 
 
 /* Processes. None is started through a shell. */
 
-/* Called first in main, so that arguments are UTF-8 and standard streams carry plain bytes. */
+/* Called first in main. Then arguments are UTF-8, and standard streams carry plain bytes. No file
+ * takes the place of a stream that was closed, and a write to a pipe whose reader has gone just
+ * fails. Ctrl-C and a request to stop end the program even if it is a container's first process. */
 void os_program_begin(int *argc, char ***argv);
 
 bool os_find_program(const char *name, char path[OS_PATH_MAX]);
@@ -163,6 +165,9 @@ typedef struct os_exit {
 } os_exit;
 
 void os_describe_exit(os_exit exit, char *text, size_t capacity);
+
+/* Whether it ended as by a fault or abort(), and neither chose to exit nor was killed. */
+bool os_exit_is_crash(os_exit exit);
 
 /* Runs a program to its end, with its output and errors going to the file `log`. The program is
  * the `size` bytes at `image` or, if that is NULL, the file arguments[0]. */
@@ -186,6 +191,7 @@ void os_worker_poll(const os_worker *workers, size_t count, double seconds);
 /* Never waits. False at the end of the channel, which is then closed. */
 bool os_worker_read(os_worker *worker, char *bytes, size_t capacity, size_t *size);
 bool os_worker_has_ended(const os_worker *worker, os_exit *exit);
+bool os_worker_is_suspended(const os_worker *worker); /* as by SIGSTOP */
 void os_worker_ask_to_stop(const os_worker *worker);
 void os_worker_kill(const os_worker *worker);
 
@@ -196,9 +202,6 @@ FILE *os_worker_begin(void);
 /* After this, Ctrl-C and a request to stop only set a flag. */
 void os_catch_stop_requests(void);
 bool os_stop_requested(void);
-
-/* After this, a write to a pipe whose reader has gone fails, and does not end the process. */
-void os_outlive_readers(void);
 
 /* Terminals. */
 

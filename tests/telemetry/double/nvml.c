@@ -24,6 +24,7 @@ typedef struct card {
     unsigned long long uncorrected, new_uncorrected; /* the second kind come between readings */
     unsigned xids[5];                                /* to come, up to a 0 */
     bool hides_events;
+    unsigned fades_after; /* so many temperatures, and then it gives no reading at all */
 } card;
 
 static card cards[] = {
@@ -33,6 +34,7 @@ static card cards[] = {
     {"GPU-well", "0000:2c:00.0", 62, 0x4, .lanes = 16, .xids = {13, 31, 43, 63}},
     {"GPU-decaying", "0000:3d:00.0", 63, 0x4, .lanes = 16, .new_uncorrected = 1},
     {"GPU-falling", "0000:4e:00.0", 64, 0x4, .lanes = 16, .xids = {45, 79, 48}},
+    {"GPU-fading", "0000:5f:00.0", 65, 0x4, .lanes = 16, .fades_after = 3},
 };
 
 atomic_int nvml_double_users, nvml_double_event_sets;
@@ -83,6 +85,7 @@ GETTER(CurrPcieLinkGeneration, unsigned, 4)
 GETTER(MaxPcieLinkGeneration, unsigned, 5)
 
 int nvmlDeviceGetTemperature(card *device, int sensor, unsigned *celsius) {
+    if (device->fades_after && !--device->fades_after) device->temperature = 0;
     *celsius = device->temperature;
     return sensor == 0 ? support(device) : INVALID;
 }

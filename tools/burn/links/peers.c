@@ -4,9 +4,9 @@
 
 #include "base/os/os.h"
 #include "base/status.h"
+#include "burn/clock.h"
 #include "cli.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,14 +138,12 @@ static aw_status queue_visit(burn_links *self) {
     return AW_OK;
 }
 
-/* A long gap counts for little, so that a run that was suspended does not seem to have stalled. */
 static bool stalls(const burn_batch *batch) {
     bool is_done = false;
-    for (double waited = 0; aw_event_query(batch->done, &is_done) == AW_OK && !is_done;) {
-        if (waited > PATIENCE_SECONDS) return true;
-        double start = os_seconds();
+    double end = burn_awake_seconds() + PATIENCE_SECONDS;
+    while (aw_event_query(batch->done, &is_done) == AW_OK && !is_done) {
+        if (burn_awake_seconds() > end) return true;
         os_sleep(POLL_SECONDS);
-        waited += fmin(os_seconds() - start, 1);
     }
     return false;
 }

@@ -1,8 +1,6 @@
 /* Choosing a problem's size, and putting it on the device. */
 #include "burn/matrix/state.h"
 
-#include "base/status.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +21,7 @@ const aw_compile_options burn_matrix_recipe = {
 /* Long enough for FP32 at full size on a big GPU, and short enough for a prompt stop. */
 static const double LONGEST_PASS_SECONDS = 0.1;
 static const size_t MOST_HOST_BYTES = (size_t)1 << 30;
-enum { MIN_N = 64, GPU_TRIAL_SIZE = 2048, CPU_TRIAL_SIZE = 256, TRIAL_RUNS = 3 };
+enum { MIN_N = 64, GPU_TRIAL_SIZE = 2048, CPU_TRIAL_SIZE = 256 };
 
 static aw_status create_slot(aw_device *device, burn_slot *slot) {
     /* A higher priority lets the check in as soon as a GEMM leaves room. */
@@ -72,6 +70,7 @@ void burn_matrix_destroy(burn_matrix *matrix) {
     burn_matrix_unload(matrix);
     for (size_t i = 0; i < BURN_FORMAT_COUNT; i++) burn_problem_checksums(&matrix->problems[i]);
     for (size_t i = 0; i < BURN_RING_SIZE; i++) destroy_slot(&matrix->ring[i]);
+    json_decref(matrix->trial.evidence);
     aw_stream_destroy(matrix->stream);
     aw_module_destroy(matrix->module);
     aw_free(matrix->device, matrix->workspace);
@@ -164,40 +163,6 @@ static void generate_within(burn_matrix *self, aw_format format, size_t n, size_
     burn_problem_generate(&self->problems[format], format, n, k, self->options.seed);
 }
 
-/* The best of a few runs, since the first loads the vendor's kernel. */
-static aw_status time_multiplication(burn_matrix *self, double *seconds) {
-    burn_slot *slot = &self->ring[0];
-    *seconds = INFINITY;
-    slot->is_repeat = false;
-    for (int run = 0; run < TRIAL_RUNS; run++) {
-        double milliseconds;
-        TRY(aw_event_record(slot->started, self->stream));
-        TRY(burn_matrix_multiply(self, slot, self->problem->n));
-        TRY(aw_event_record(slot->multiplied, self->stream));
-        TRY(aw_event_elapsed(slot->started, slot->multiplied, &milliseconds));
-        *seconds = fmin(*seconds, milliseconds / 1000);
-    }
-    return AW_OK;
-}
-
-/* The same kernels and the same judging as in the load itself. COMMON spoils the problem, so it
- * comes last. */
-static aw_status prove_checker(burn_matrix *self) {
-    static const burn_fault kinds[] = {BURN_FAULT_FLIP, BURN_FAULT_NAN, BURN_FAULT_LOST_WRITE,
-                                       BURN_FAULT_COMMON};
-    const burn_problem *problem = self->problem;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        burn_tally tally = {0};
-        burn_matrix_plant(self, (burn_matrix_fault){kinds[i], problem->n - 1, problem->n / 3, 0});
-        TRY(burn_matrix_run(self, 0, &tally));
-        if (!tally.errors)
-            return fail(AW_ERROR_VENDOR, "the checker for %s missed a planted error (%s)",
-                        aw_format_describe(problem->format)->name, burn_fault_name(kinds[i]));
-        self->planted_errors_caught[problem->format]++;
-    }
-    return AW_OK;
-}
-
 /* A small trial runs below the device's best rate, so the passes come out on the short side. */
 static aw_status generate_to_suit(burn_matrix *self, aw_format format) {
     const aw_device_info *info = aw_device_describe(self->device);
@@ -211,8 +176,7 @@ static aw_status generate_to_suit(burn_matrix *self, aw_format format) {
     double seconds;
     generate_within(self, format, size, size, bytes, INFINITY);
     TRY(upload(self, trial));
-    TRY(time_multiplication(self, &seconds));
-    TRY(prove_checker(self));
+    TRY(burn_matrix_try(self, &seconds));
     burn_matrix_unload(self);
 
     double rate = (double)(trial->n * trial->n * trial->k) / seconds;

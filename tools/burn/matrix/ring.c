@@ -21,7 +21,8 @@ static size_t cell_bytes(const burn_matrix *self) {
     return aw_format_describe(self->problem->format)->result_bytes;
 }
 
-aw_status burn_matrix_multiply(burn_matrix *matrix, const burn_slot *slot, size_t columns) {
+/* Queues the GEMM for the first `columns` of the slot's result. */
+static aw_status multiply(burn_matrix *matrix, const burn_slot *slot, size_t columns) {
     burn_matrix_operands o = burn_matrix_describe(matrix);
     if (slot->is_repeat) {
         o.a = (char *)matrix->repeats.a + slot->shift.rows * burn_matrix_line_bytes(matrix);
@@ -51,8 +52,7 @@ static aw_status multiply_with_fault(burn_matrix *self, const burn_slot *slot,
     size_t sign_bit = 8 * aw_format_describe(self->problem->format)->operand_bytes - 1;
     char *cell = (char *)slot->result + (fault.column * n + fault.row) * cell_bytes(self);
     if (fault.kind == BURN_FAULT_COMMON) TRY(flip(self, self->a, sign_bit));
-    TRY(burn_matrix_multiply(self, slot,
-                             fault.kind == BURN_FAULT_LOST_WRITE ? n - LOST_COLUMNS : n));
+    TRY(multiply(self, slot, fault.kind == BURN_FAULT_LOST_WRITE ? n - LOST_COLUMNS : n));
     if (fault.kind == BURN_FAULT_FLIP) TRY(flip(self, cell, fault.bit));
     if (fault.kind == BURN_FAULT_NAN) TRY(poison(self, self->stream, cell, 1));
     return AW_OK;
@@ -153,7 +153,15 @@ static aw_status retire_pass(burn_matrix *self, burn_tally *tally) {
     return is_deferred ? AW_OK : judge(self, slot, passes, tally);
 }
 
+static void hand_over_errors(burn_tally *from, burn_tally *to) {
+    to->errors += from->errors;
+    from->errors = 0;
+    json_array_extend(to->evidence, from->evidence);
+    json_array_clear(from->evidence);
+}
+
 aw_status burn_matrix_step(burn_matrix *matrix, burn_tally *tally) {
+    hand_over_errors(&matrix->trial, tally);
     if (matrix->queued == matrix->retired) matrix->tallied_until = os_seconds();
     if (matrix->queued - matrix->retired == BURN_RING_SIZE) TRY(retire_pass(matrix, tally));
     return queue_pass(matrix);

@@ -1,5 +1,5 @@
-/* The insides of a burn_matrix. load.c sets it up, ring.c runs it, repeats.c adds passes on
- * full-entropy data, and evidence.c studies errors. */
+/* The insides of a burn_matrix. load.c and trial.c set it up, ring.c runs it, repeats.c adds passes
+ * on full-entropy data, and evidence.c studies errors. */
 #ifndef TOOLS_BURN_MATRIX_STATE_H
 #define TOOLS_BURN_MATRIX_STATE_H
 
@@ -64,6 +64,7 @@ struct burn_matrix {
     void *spares[BURN_MAX_SPARES]; /* result buffers that wait their turn */
     size_t spare_count, spares_wanted;
     burn_matrix_fault fault;
+    burn_tally trial; /* of the passes that sized the problem; the next step tallies its errors */
 
     uint64_t queued, retired; /* passes, each of which uses the next slot */
     uint64_t deferred;        /* retired unjudged, with the same sums as the oldest queued pass */
@@ -82,8 +83,8 @@ static inline size_t burn_matrix_result_bytes(const burn_matrix *matrix) {
 /* The instance of a kernel for the size of the problem's operands. */
 aw_status burn_matrix_operand_kernel(burn_matrix *matrix, const char *stem, aw_kernel **kernel);
 
-/* Queues the GEMM for the first `columns` of the slot's result. */
-aw_status burn_matrix_multiply(burn_matrix *matrix, const burn_slot *slot, size_t columns);
+/* Times the loaded problem's product and proves its checker, which spoils the problem. */
+aw_status burn_matrix_try(burn_matrix *matrix, double *seconds);
 
 /* Adds to the tally's evidence from a slot whose sums are not those expected. */
 aw_status burn_matrix_investigate(burn_matrix *matrix, const burn_slot *slot,

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/os/os.h"
+#include "burn/clock.h"
 
 /* Long beside the gap between batches and the host's delays, and short beside a pause in the load.
  */
@@ -87,8 +88,8 @@ aw_status burn_march_drain(burn_march *march, burn_tally *tally) {
 }
 
 aw_status burn_march_finish(burn_march *march, uint64_t passes, double seconds, burn_tally *tally) {
-    double end = os_seconds() + seconds;
-    while (march->sweep <= passes && os_seconds() < end && !os_stop_requested())
+    double end = burn_awake_seconds() + seconds;
+    while (march->sweep <= passes && burn_awake_seconds() < end && !os_stop_requested())
         TRY(burn_march_step(march, tally));
     return burn_march_drain(march, tally);
 }

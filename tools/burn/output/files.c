@@ -55,6 +55,26 @@ static void submit(burn_files *self, const burn_run *run) {
     }
 }
 
+static void remember(const char *path, buffer *contents) {
+    char *bytes;
+    size_t size;
+    if (os_file_is_stream(path) || os_file_read(path, (size_t)RECORD_MAX_MIB << 20, &bytes, &size))
+        return;
+    buffer_append(contents, bytes, size);
+    free(bytes);
+}
+
+void burn_files_begin(burn_files *self, const burn_run *run) {
+    for (size_t i = 0; i < BURN_FILE_COUNT; i++)
+        if (self->writers[i]) remember(self->paths[i], &self->earlier[i]);
+    if (self->is_wanted) submit(self, run);
+}
+
+void burn_files_restore(burn_files *self) {
+    for (size_t i = 0; i < BURN_FILE_COUNT; i++)
+        if (self->earlier[i].size) burn_writer_submit(self->writers[i], &self->earlier[i]);
+}
+
 void burn_files_update(burn_files *self, const burn_run *run) {
     if (!self->is_wanted) return;
     burn_series_add(&self->history.series, run);
@@ -83,6 +103,7 @@ void burn_files_close(burn_files *self) {
     for (size_t i = 0; i < BURN_FILE_COUNT; i++) {
         int error = self->writers[i] ? burn_writer_finish(self->writers[i], deadline) : 0;
         if (error) complain(0, "cannot write \"%s\": %s", self->paths[i], os_error_text(error));
+        buffer_free(&self->earlier[i]);
     }
     burn_series_free(&self->history.series);
 }

@@ -13,6 +13,14 @@ static double rise(const burn_record *record, aw_sensor counter) {
     return record->latest[counter] - record->first[counter];
 }
 
+/* An early end is reason enough for a reading that did not come. */
+static void judge_sensors(const burn_record *record, json_t *findings) {
+    const burn_sensor_trouble *trouble = &record->sensor_trouble;
+    if (!*trouble->reason || record->ending != BURN_FINISHED) return;
+    burn_find(findings, "no_sensors", trouble->is_uninstalled ? BURN_PASS : BURN_INCOMPLETE,
+              "heat, ECC errors and Xids were not judged: %s", trouble->reason);
+}
+
 static void judge_errors(const burn_record *record, json_t *findings) {
     double xid = record->latest[AW_SENSOR_HARDWARE_XID];
     double uncorrected = rise(record, AW_SENSOR_ECC_UNCORRECTED);
@@ -100,6 +108,7 @@ static void judge_power(const burn_record *record, json_t *findings) {
 }
 
 void burn_judge_health(const burn_record *record, json_t *findings) {
+    judge_sensors(record, findings);
     judge_errors(record, findings);
     judge_temperature(record, findings);
     judge_throttle(record, BURN_THERMAL, "thermal_throttle", "it was throttled by heat", findings);

@@ -9,6 +9,10 @@
 /* A short run may go almost wholly on compiling kernels, and still be all that its user wanted. */
 static const double EXCUSABLE_SETUP_SECONDS = 30;
 
+/* Load that ran while the supervisor was suspended had no eye on its sensors. */
+static const double EXCUSABLE_UNWATCHED_SECONDS = 1.5, EXCUSABLE_UNWATCHED_PART = 0.01;
+static const double NOTABLE_SUSPENSION_SECONDS = 2;
+
 static void judge_answers(const burn_record *record, json_t *findings) {
     uint64_t errors = burn_record_total(record).errors;
     if (!errors) return;
@@ -41,10 +45,14 @@ static void judge_ending(const burn_record *record, json_t *findings) {
         burn_find(findings, "running", BURN_INCOMPLETE, "the run has not ended");
         break;
     case BURN_STOPPED:
-        burn_find(findings, "stopped", BURN_INCOMPLETE, "the run was stopped early%s%s",
-                  culprit ? ", at an error on " : "", culprit ? burn_record_id(culprit) : "");
+        burn_find_gap(findings, "stopped", true, "the run was stopped early%s%s",
+                      culprit ? ", at an error on " : "", culprit ? burn_record_id(culprit) : "");
         break;
     case BURN_FAILED: burn_find(findings, "failure", BURN_INCOMPLETE, "%s", cause); break;
+    case BURN_UNEQUIPPED: burn_find_gap(findings, "failure", true, "%s", cause); break;
+    case BURN_KILLED:
+        burn_find_gap(findings, "killed", true, "the run was cut short: %s", cause);
+        break;
     case BURN_LOST: burn_find(findings, "lost", BURN_FAULTY, "the device failed: %s", cause); break;
     case BURN_CRASHED:
     case BURN_HUNG: judge_collapse(record, findings); break;
@@ -56,9 +64,10 @@ static void judge_test(const burn_record *record, const burn_test_record *test, 
     const char *title = test->title, *skipped = burn_test_skipped(test);
     const char *shortfall = burn_text_at(test->tally.details, "shortfall");
     bool is_required = !json_is_false(json_object_get(test->announcement, "is_required"));
+    bool is_external = json_is_true(json_object_get(test->announcement, "is_external"));
     if (*skipped && is_required)
-        burn_find(findings, "not_tested", BURN_INCOMPLETE, "%s was not tested%s: %s", title,
-                  test->tally.checked ? " to the end" : "", skipped);
+        burn_find_gap(findings, "not_tested", is_external, "%s was not tested%s: %s", title,
+                      test->tally.checked ? " to the end" : "", skipped);
     if (*shortfall)
         burn_find(findings, "shortfall", BURN_INCOMPLETE, "%s fell short: %s", title, shortfall);
     if (*skipped || record->ending != BURN_FINISHED) return;
@@ -73,11 +82,24 @@ static void judge_amount(const burn_record *record, json_t *findings) {
     if (record->ending != BURN_FINISHED) return;
     double asked = burn_record_settings(record)->seconds;
     if (!burn_record_total(record).checked)
-        burn_find(findings, "no_work", BURN_INCOMPLETE, "no work was checked");
+        burn_find_gap(findings, "no_work", isnan(record->first_load_time), "no work was checked");
     else if (asked - record->turn_seconds > fmax(EXCUSABLE_SETUP_SECONDS, asked / 2))
         burn_find(findings, "short_load", BURN_INCOMPLETE,
                   "setting up left only %.0f s of the %.0f s for the load", record->turn_seconds,
                   asked);
+}
+
+static void judge_suspension(const burn_record *record, json_t *findings) {
+    double asked = burn_record_settings(record)->seconds;
+    if (record->unwatched_seconds >
+        fmax(EXCUSABLE_UNWATCHED_SECONDS, EXCUSABLE_UNWATCHED_PART * asked))
+        burn_find_gap(findings, "unwatched", true,
+                      "%.0f s of the load went unwatched, while the command was suspended and its "
+                      "worker was not",
+                      record->unwatched_seconds);
+    if (record->suspended_seconds > NOTABLE_SUSPENSION_SECONDS)
+        burn_find(findings, "suspended", BURN_PASS,
+                  "it was suspended for %.0f s, which did not count", record->suspended_seconds);
 }
 
 void burn_judge_work(const burn_record *record, json_t *findings) {
@@ -85,4 +107,5 @@ void burn_judge_work(const burn_record *record, json_t *findings) {
     judge_ending(record, findings);
     for (size_t i = 0; i < record->test_count; i++) judge_test(record, &record->tests[i], findings);
     judge_amount(record, findings);
+    judge_suspension(record, findings);
 }

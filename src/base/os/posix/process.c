@@ -15,7 +15,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void os_program_begin(int *argc, char ***argv) { (void)argc, (void)argv; } /* all is so already */
+/* Read-only, so that a write still fails as it would have. */
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+}
+
+/* One that is ignored stays so, as under nohup. Unlike SIG_IGN, a handler is not inherited. */
+static void replace_default_action(int signal_number, void (*handler)(int)) {
+    struct sigaction before, action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(signal_number, &action, NULL);
+}
+
+static void do_nothing(int signal_number) { (void)signal_number; }
+static void exit_as_if_killed(int signal_number) { _exit(128 + signal_number); }
+
+void os_program_begin(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    occupy_closed_streams();
+    replace_default_action(SIGPIPE, do_nothing);
+    /* The kernel gives a namespace's first process only the signals that it has handlers for. */
+    if (getpid() != 1) return;
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        replace_default_action(endings[i], exit_as_if_killed);
+}
 
 bool os_find_program(const char *name, char path[OS_PATH_MAX]) {
     if (strchr(name, '/')) {
@@ -42,6 +67,11 @@ void os_describe_exit(os_exit exit, char *text, size_t capacity) {
         snprintf(text, capacity, "signal %d (%s)", exit.signal, strsignal(exit.signal));
     else
         snprintf(text, capacity, "exit status %d", exit.code);
+}
+
+bool os_exit_is_crash(os_exit exit) {
+    return exit.signal == SIGABRT || exit.signal == SIGBUS || exit.signal == SIGFPE ||
+           exit.signal == SIGILL || exit.signal == SIGSEGV || exit.signal == SIGTRAP;
 }
 
 static int spawn(const char *path, const char *const *arguments,
@@ -129,6 +159,12 @@ bool os_worker_has_ended(const os_worker *worker, os_exit *exit) {
     return true;
 }
 
+bool os_worker_is_suspended(const os_worker *worker) {
+    siginfo_t state = {0};
+    return waitid(P_PID, (id_t)worker->process, &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+           state.si_pid != 0;
+}
+
 void os_worker_ask_to_stop(const os_worker *worker) { kill(worker->process, SIGTERM); }
 void os_worker_kill(const os_worker *worker) { kill(worker->process, SIGKILL); }
 
@@ -155,10 +191,3 @@ void os_catch_stop_requests(void) {
 }
 
 bool os_stop_requested(void) { return stop_requested; }
-
-static void do_nothing(int signal) { (void)signal; }
-
-/* Not SIG_IGN, which the workers would inherit. */
-void os_outlive_readers(void) {
-    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
-}

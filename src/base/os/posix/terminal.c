@@ -15,5 +15,6 @@ void os_terminal_size(FILE *stream, int *columns, int *rows) {
 }
 
 bool os_is_stalled(FILE *stream) {
-    return poll(&(struct pollfd){.fd = fileno(stream), .events = POLLOUT}, 1, 0) == 0;
+    struct pollfd file = {.fd = fileno(stream), .events = POLLOUT};
+    return file.fd >= 0 && poll(&file, 1, 0) == 0;
 }

@@ -69,6 +69,15 @@ bool os_file_identify(const char *path, os_file_id *id) {
     return true;
 }
 
+bool os_folder_identify(const char *path, os_file_id *id) {
+    BY_HANDLE_FILE_INFORMATION found;
+    if (os_file_is_stream(path) || describe_file(path, &found) != 0 ||
+        !(found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY))
+        return false;
+    *id = id_of(&found);
+    return true;
+}
+
 bool os_stream_identify(FILE *stream, os_file_id *id) {
     HANDLE file = (HANDLE)_get_osfhandle(fileno(stream));
     BY_HANDLE_FILE_INFORMATION found;

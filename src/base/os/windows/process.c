@@ -148,6 +148,11 @@ void os_describe_exit(os_exit exit, char *text, size_t capacity) {
         snprintf(text, capacity, "exit status %d", exit.code);
 }
 
+bool os_exit_is_crash(os_exit exit) {
+    enum { ABORT_STATUS = 3 }; /* of the C library's abort() */
+    return exit.signal ? (DWORD)exit.signal != STATUS_CONTROL_C_EXIT : exit.code == ABORT_STATUS;
+}
+
 int os_run(const void *image, size_t size, const char *const *arguments, const char *log,
            os_exit *exit) {
     /* Windows runs only files, so an image becomes one beside the log. */

@@ -54,6 +54,12 @@ bool os_worker_has_ended(const os_worker *worker, os_exit *exit) {
     return true;
 }
 
+/* Windows has no job control. */
+bool os_worker_is_suspended(const os_worker *worker) {
+    (void)worker;
+    return false;
+}
+
 /* A process that catches requests to stop has an event of this name. */
 static const char *stop_event_name(HANDLE process, char name[EVENT_NAME_MAX]) {
     snprintf(name, EVENT_NAME_MAX, "Local\\anywarp-stop-%lu", GetProcessId(process));
@@ -106,5 +112,3 @@ void os_catch_stop_requests(void) {
 }
 
 bool os_stop_requested(void) { return stop_requested; }
-
-void os_outlive_readers(void) {} /* here such a write always just fails */
