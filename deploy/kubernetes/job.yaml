@@ -1,16 +1,21 @@
 # NOT RUN: this Job has never been given to a cluster.
-# It burns whole nodes, one pod each. Set the image, the number of nodes and the GPUs on each.
+# It burns one whole node. Set the image and the number of GPUs, and make a Job for each node:
+#
+#     for node in gpu-1 gpu-2; do sed "s/NODE_NAME/$node/" job.yaml | kubectl create -f -; done
+#
+# One Job with many pods could pass without the sick node, by burning a healthy one twice.
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: anywarp-burn
+  generateName: anywarp-burn-
+  labels:
+    app: anywarp-burn
+  annotations:
+    node: "NODE_NAME"
 spec:
-  # Indexed, so that one node's failure neither stops the others nor is tried again elsewhere.
-  completionMode: Indexed
-  completions: 4
-  parallelism: 4
-  backoffLimitPerIndex: 0
-  # A pod that is never scheduled fails the Job too.
+  # A second try could hide a fault that comes and goes.
+  backoffLimit: 0
+  # On a node that has lost a GPU the pod is never scheduled, which fails the Job too.
   activeDeadlineSeconds: 1800
   template:
     metadata:
@@ -20,12 +25,13 @@ spec:
       restartPolicy: Never
       automountServiceAccountToken: false
       affinity:
-        podAntiAffinity:
+        nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
-            - topologyKey: kubernetes.io/hostname
-              labelSelector:
-                matchLabels:
-                  app: anywarp-burn
+            nodeSelectorTerms:
+              - matchFields:
+                  - key: metadata.name
+                    operator: In
+                    values: ["NODE_NAME"]
       tolerations:
         - key: nvidia.com/gpu
           operator: Exists

@@ -23,9 +23,19 @@ anywarp=$(command -v "${ANYWARP:-anywarp}") || {
     exit $INCOMPLETE
 }
 anywarp=$(realpath "$anywarp")
+# The loader's refusal exits 1, which would read as faulty.
+"$anywarp" --version >/dev/null || {
+    echo "$anywarp does not start on this node" >&2
+    exit $INCOMPLETE
+}
 folder=anywarp-burn-${SLURM_JOB_ID:?this script is for sbatch to run}
-# With no -p, so that no earlier record can stand in for a lost one.
+# A job's number can come round again, and no earlier record or report may stand in for this one's.
+if [[ -e $folder ]]; then
+    earlier=$(mktemp -d "$folder.earlier.XXXX") && mv -T "$folder" "$earlier" || exit $INCOMPLETE
+fi
 mkdir "$folder" "$folder/records" "$folder/logs" && cd "$folder" || exit $INCOMPLETE
+# If this script dies, nobody has counted the records, and this empty one keeps them from passing.
+: >records/the-job.did-not-end.json || exit $INCOMPLETE
 
 # One task burns all the GPUs that it can see, so the default is one a node.
 tasks=${SLURM_NTASKS:-$((SLURM_JOB_NUM_NODES * ${SLURM_NTASKS_PER_NODE:-1}))}
@@ -36,6 +46,7 @@ srun --ntasks="$tasks" --no-kill --kill-on-bad-exit=0 --wait=0 --label bash -c \
 srun_status=$?
 
 # An empty record stands for each node, and then each further task, that wrote none.
+rm records/the-job.did-not-end.json
 declare -A has_record
 records=(records/*.json)
 for record in "${records[@]}"; do has_record[${record%.*.json}]=1; done

@@ -103,6 +103,20 @@ test_batch() {
     has "$output" n3.wrote-nothing
     has "$output" a-task.5.wrote-nothing
 
+    echo "The records of a job whose script dies do not pass, and no earlier report is left"
+    echo 'exec sleep 600' >n2.fate
+    submit --hold --nodes=3
+    mkdir "anywarp-burn-$job"
+    echo pass >"anywarp-burn-$job/report.json"
+    scontrol release "$job"
+    await "the other nodes" grep -qs '^Verdict' "anywarp-burn-$job/logs/n1.0.txt"
+    await "the other nodes" grep -qs '^Verdict' "anywarp-burn-$job/logs/n3.2.txt"
+    scancel --batch --signal=KILL "$job"
+    await "job $job to end" has_ended "$job"
+    has "$(./anywarp report "anywarp-burn-$job/records")" "Verdict: incomplete"
+    [[ ! -e anywarp-burn-$job/report.json ]] || fail "the earlier report is still there"
+    rm -f ./*.fate ./*.burns
+
     echo "The signal that comes before the time limit leaves a report"
     echo 'set -- burn 10m "${@:3}"' >n1.fate
     submit --nodelist=n1
@@ -138,6 +152,18 @@ test_health() {
     check_by_hand n2 || fail "a healthy node did not pass"
     rm n1.burns n2.burns n2.fate
     [[ $(reason_of n1) == none && $(reason_of n2) == none ]] || fail "a node was drained"
+
+    echo "Nor does a missing compiler, a killed worker, or an anywarp that is killed or cannot start"
+    echo 'export ANYWARP_CXX=no-such-compiler ANYWARP_CACHE_DIR=$PWD/empty' >n1.fate
+    has "$(check_by_hand n1 "${quick[@]}")" "n1 was not checked: cpu: "
+    echo 'ulimit -t 3; set -- burn --json 40 "${@:4}"' >n1.fate
+    has "$(check_by_hand n1 "${quick[@]}")" "n1 was not checked: cpu: the run was cut short"
+    for fate in 'echo "version GLIBC_2.35 not found" >&2; exit 1' 'kill -KILL $$'; do
+        echo "$fate" >n1.fate
+        has "$(check_by_hand n1 "${quick[@]}")" "did not start or was killed"
+    done
+    rm n1.burns n1.fate
+    [[ $(reason_of n1) == none ]] || fail "a node was drained"
 
     echo "A prolog lets a job onto a healthy node, and does not load the node under that job"
     touch n1.prolog
