@@ -1,6 +1,7 @@
 /* The memory and the textures that a launch's arguments lead to. */
 #include "runtime/allocations.h"
 #include "runtime/capture.h"
+#include "runtime/kernel_description.h"
 
 #include <string.h>
 
@@ -15,7 +16,9 @@ static aw_status check_reach(const aw_device *device, const aw_kernel *kernel,
                              void *const *values) {
     for (int i = 0; i < kernel->backend.arg_count; i++) {
         const char *pointer;
-        if (kernel->backend.arg_sizes[i] != sizeof pointer) continue;
+        char type = description_of(kernel)->parameter_types[i];
+        bool is_number = type == TYPE_INTEGER || type == TYPE_FLOAT;
+        if (is_number || kernel->backend.arg_sizes[i] != sizeof pointer) continue;
         memcpy((void *)&pointer, values[i], sizeof pointer);
         allocation holder;
         if (is_out_of_reach(device, pointer, &holder))

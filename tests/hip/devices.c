@@ -110,11 +110,15 @@ static void expect_use(aw_stream *stream, double *x, bool is_reached) {
     aw_module *module;
     aw_kernel *kernel;
     OK(aw_module_compile(aw_stream_device(stream),
-                         AW_COMPILE_OPTIONS(.source = "__global__ void k(double *x) { *x = 1; }",
-                                            .kernels = AW_NAMES("k")),
+                         AW_COMPILE_OPTIONS(.source = "__global__ void k(double *x) { *x = 1; }\n"
+                                                      "__global__ void number(size_t address) {}",
+                                            .kernels = AW_NAMES("k", "number")),
                          &module));
-    OK(aw_module_kernel(module, "k", &kernel));
     const aw_shape *shape = AW_SHAPE(.grid = {1}, .block = {1});
+    OK(aw_module_kernel(module, "number", &kernel));
+    /* The double takes every word for a pointer. */
+    if (!aw_stream_native(stream)) OK(aw_launch(stream, kernel, shape, AW_ARGS((size_t)x)));
+    OK(aw_module_kernel(module, "k", &kernel));
     if (is_reached) {
         OK(aw_fill(stream, x, &(double){1}, sizeof *x, 2));
         OK(aw_launch(stream, kernel, shape, AW_ARGS(x)));
