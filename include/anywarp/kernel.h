@@ -11,7 +11,7 @@
 typedef struct aw_module aw_module;
 typedef struct aw_kernel aw_kernel;
 
-/* A file that the source may #include. Nothing is read from disk. */
+/* A file that the source may #include. Naming any other is a compile error. */
 typedef struct aw_header {
     const char *name; /* "vector.h" or "util/vector.h" */
     const char *text;

@@ -1,20 +1,24 @@
 /* Making an image, a shared library, with the system's C++ compiler. */
 #include "compile/compilers.h"
+#include "compile/identity.h"
 #include "compile/target.h"
 #include "compile/translation.h"
 #include "compile/workshop.h"
 
 #include <string.h>
 
-static aw_status find_compiler(char path[OS_PATH_MAX]) {
+static bool find_compiler(char path[OS_PATH_MAX]) {
     const char *chosen = os_environment("ANYWARP_CXX");
-    if (chosen)
-        return os_find_program(chosen, path)
-                   ? AW_OK
-                   : fail(AW_ERROR_NO_LIBRARY, "ANYWARP_CXX is %s, which is no program", chosen);
+    if (chosen) return os_find_program(chosen, path);
     for (const char *const *name = OS_CHOOSE(AW_NAMES("c++", "g++", "clang++"), AW_NAMES("g++"));
          *name; name++)
-        if (os_find_program(*name, path)) return AW_OK;
+        if (os_find_program(*name, path)) return true;
+    return false;
+}
+
+static aw_status report_no_compiler(void) {
+    const char *chosen = os_environment("ANYWARP_CXX");
+    if (chosen) return fail(AW_ERROR_NO_LIBRARY, "ANYWARP_CXX is %s, which is no program", chosen);
     return fail(
         AW_ERROR_NO_LIBRARY,
         "kernels on the CPU need a C++ compiler, but there is no %s on PATH. Install %s, or "
@@ -46,6 +50,36 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *com
     if (flags & AW_COMPILE_NO_FUSION) strings_add(command, "-ffp-contract=off");
 }
 
+static void identify(const compile_target *target, buffer *identity) {
+    (void)target;
+    char path[OS_PATH_MAX];
+    if (!find_compiler(path)) return;
+    buffer_print(identity, "%s", path); /* one program may serve under many names, as ccache does */
+    identify_file(path, identity);
+}
+
+const compiler_traits cxx_traits = {
+    .add_flags = add_flags,
+    .identify = identify,
+    .part_variables = AW_NAMES("GCC_EXEC_PREFIX", "COMPILER_PATH", "LIBRARY_PATH"),
+    .flag_variables = AW_NAMES("CCC_OVERRIDE_OPTIONS"),
+};
+
+/* The compiler may be a script that adds an -include. Its Makefile rule tells what it read. */
+static bool read_outside(const workshop *shop) {
+    buffer rule = {0};
+    bool is_outside = false;
+    const char *own = os_path_name(shop->folder);
+    workshop_read(shop, "module.d", &rule);
+    for (const char *word = buffer_text(&rule), *end; *(word += strspn(word, " \\\r\n"));
+         word = end) {
+        for (end = word; !strchr(" \r\n", *end);) end += 1 + (end[0] == '\\' && end[1] == ' ');
+        is_outside |= !memmem(word, (size_t)(end - word), own, strlen(own));
+    }
+    buffer_free(&rule);
+    return is_outside;
+}
+
 static aw_status write_files(const workshop *shop, const translation *unit) {
     aw_status status = AW_OK;
     for (size_t i = 0; status == AW_OK && i < unit->names.count; i++) {
@@ -61,6 +95,7 @@ static aw_status run_compiler(const workshop *shop, const translation *unit, str
     TRY(write_files(shop, unit));
     strings_add(command, "-I%s/source", shop->folder);
     strings_add(command, "-o%s/module.so", shop->folder);
+    strings_add(command, "-MD");
     strings_add(command, "-xc++");
     strings_add(command, "%s/source/%s", shop->folder, unit->names.items[0]);
     if (command->failed) return out_of_host_memory();
@@ -84,13 +119,14 @@ static aw_status add_symbols(image *compiled, symbol_kind kind, const char *cons
 }
 
 static aw_status build(const compile_target *target, const aw_compile_options *options,
-                       strings *command, buffer *log, buffer *code) {
+                       strings *command, buffer *log, buffer *code, bool *has_hidden_inputs) {
     translation unit;
     TRY(translation_create(target, options, &unit));
     workshop shop;
     aw_status status = workshop_open(&shop);
     if (status == AW_OK) {
         status = run_compiler(&shop, &unit, command, log, code);
+        *has_hidden_inputs = status == AW_OK && read_outside(&shop);
         workshop_close(&shop);
     }
     translation_free(&unit);
@@ -100,13 +136,13 @@ static aw_status build(const compile_target *target, const aw_compile_options *o
 aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
                           image *compiled, buffer *log) {
     char compiler[OS_PATH_MAX];
-    TRY(find_compiler(compiler));
+    if (!find_compiler(compiler)) return report_no_compiler();
     if (!options) return AW_OK;
     strings command = {0};
     strings_add(&command, "%s", compiler);
     add_flags(target, options->flags, &command);
     buffer code = {0};
-    aw_status status = build(target, options, &command, log, &code);
+    aw_status status = build(target, options, &command, log, &code, &compiled->has_hidden_inputs);
     if (status == AW_OK) status = image_set_code(compiled, buffer_text(&code), code.size);
     buffer_free(&code);
     strings_free(&command);

@@ -47,18 +47,17 @@ static aw_status fill_image(const aw_compile_options *options, const rtc_result 
 aw_status compile_for_gpu(const compile_target *target, const aw_compile_options *options,
                           image *compiled, buffer *log) {
     rtc_job job = {0};
-    uint64_t flags = options ? options->flags : 0;
     if (options) {
         TRY(translation_create(target, options, &job.unit));
         list_expressions(options, &job.expressions);
-        strings_add(&job.flags, "-std=c++17");
+        traits_of(target)->add_flags(target, options->flags, &job.flags);
     }
     snprintf(compiled->target, TARGET_NAME_MAX, "%s", target->arch);
     rtc_result result = {0};
     rtc_job *wanted = options ? &job : NULL;
     aw_status status = target->backend == AW_BACKEND_CUDA
-                           ? nvrtc_run(target, flags, wanted, &result, compiled->target)
-                           : hiprtc_run(target, flags, wanted, &result);
+                           ? nvrtc_run(target, wanted, &result, compiled->target)
+                           : hiprtc_run(target, wanted, &result);
     buffer_print(log, "%s", buffer_text(&result.log));
     if (status == AW_OK && options) status = fill_image(options, &result, compiled);
     rtc_result_free(&result);

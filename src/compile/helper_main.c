@@ -6,16 +6,9 @@
 
 static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) {
     static const library_symbol symbols[] = {RTC_SYMBOLS(RTC_SYMBOL, hiprtc, Code){0}};
-    static const char *const names[] = {HIPRTC_7, HIPRTC_6, NULL};
+    library_search search = hiprtc_search((int)runtime_major, beside);
     library found;
-    /* A runtime cannot load the code objects of a later major version. */
-    TRY(library_open(&(library_search){.title = "hipRTC",
-                                       .names = names + (runtime_major == 6),
-                                       .beside = beside,
-                                       .roots = ROCM_ROOTS,
-                                       .remedy = OS_CHOOSE("Install ROCm's package hip-runtime-amd",
-                                                           "Install AMD's HIP SDK")},
-                     &found));
+    TRY(library_open(&search, &found));
     /* It loads its builtins and its code generator by name. */
     char folder[OS_PATH_MAX];
     library_folder(&found, folder);

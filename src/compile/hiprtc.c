@@ -1,5 +1,7 @@
 /* AMD's compiler crashes or aborts on some targets and some source, so it runs in a helper: the
  * small program of helper_main.c, which is embedded in the library. */
+#include "compile/compilers.h"
+#include "compile/identity.h"
 #include "compile/rtc.h"
 #include "compile/wire.h"
 #include "compile/workshop.h"
@@ -7,14 +9,19 @@
 extern const char compile_helper[];
 extern const size_t compile_helper_size;
 
-static aw_status write_request(const workshop *shop, const compile_target *target,
-                               const rtc_job *job) {
-    char beside[OS_PATH_MAX];
+/* The helper looks there first. */
+static void find_folder(const compile_target *target, char beside[OS_PATH_MAX]) {
     library loaded;
     if (library_find_loaded(AW_NAMES(HIPRTC_7, HIPRTC_6), &loaded))
         library_folder(&loaded, beside);
     else
-        snprintf(beside, sizeof beside, "%s", target->runtime_folder ? target->runtime_folder : "");
+        snprintf(beside, OS_PATH_MAX, "%s", target->runtime_folder ? target->runtime_folder : "");
+}
+
+static aw_status write_request(const workshop *shop, const compile_target *target,
+                               const rtc_job *job) {
+    char beside[OS_PATH_MAX];
+    find_folder(target, beside);
     buffer request = {0};
     wire_put_number(&request, (uint64_t)target->runtime_major);
     wire_put_text(&request, beside);
@@ -65,22 +72,39 @@ static aw_status ask_helper(const workshop *shop, const compile_target *target, 
     return status;
 }
 
-aw_status hiprtc_run(const compile_target *target, uint64_t flags, rtc_job *job,
-                     rtc_result *result) {
-    if (job) {
-        strings_add(&job->flags, "--offload-arch=%s", target->arch);
-        strings_add(&job->flags, "-O3");
-        if (flags & AW_COMPILE_NO_FUSION) strings_add(&job->flags, "-ffp-contract=off");
-        /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */
-        if (flags & AW_COMPILE_FAST_MATH) {
-            strings_add(&job->flags, "-fapprox-func");
-            strings_add(&job->flags, "-freciprocal-math");
-            strings_add(&job->flags, "-fgpu-flush-denormals-to-zero");
-        }
-    }
+aw_status hiprtc_run(const compile_target *target, const rtc_job *job, rtc_result *result) {
     workshop shop;
     TRY(workshop_open(&shop));
     aw_status status = ask_helper(&shop, target, job ? job : &(rtc_job){0}, result);
     workshop_close(&shop);
     return status;
 }
+
+static void add_flags(const compile_target *target, uint64_t flags, strings *to) {
+    strings_add(to, "-std=c++17");
+    strings_add(to, "--offload-arch=%s", target->arch);
+    strings_add(to, "-O3");
+    if (flags & AW_COMPILE_NO_FUSION) strings_add(to, "-ffp-contract=off");
+    /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */
+    if (flags & AW_COMPILE_FAST_MATH) {
+        strings_add(to, "-fapprox-func");
+        strings_add(to, "-freciprocal-math");
+        strings_add(to, "-fgpu-flush-denormals-to-zero");
+    }
+}
+
+/* The compiler proper is in comgr, which is a package of its own on Linux. */
+static void identify(const compile_target *target, buffer *identity) {
+    char beside[OS_PATH_MAX];
+    find_folder(target, beside);
+    library_search search = hiprtc_search(target->runtime_major, beside);
+    identify_library(&search, AW_NAMES("libamd_comgr.so.3", "libamd_comgr.so.2"), identity);
+}
+
+const compiler_traits hiprtc_traits = {
+    .add_flags = add_flags,
+    .identify = identify,
+    .part_variables = AW_NAMES("ROCM_PATH", "HIP_PATH", "LLVM_PATH", "HIP_DEVICE_LIB_PATH"),
+    .flag_variables = AW_NAMES("HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
+                               "AMD_COMGR_DRIVER_OPTIONS_APPEND"),
+};

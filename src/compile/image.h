@@ -32,7 +32,8 @@ typedef struct image {
     size_t code_size;
     image_symbol *symbols;
     size_t symbol_count;
-    bool is_foreign; /* from a vendor's own file, so its symbols are not listed */
+    bool is_foreign;        /* from a vendor's own file, so its symbols are not listed */
+    bool has_hidden_inputs; /* the compiler read a file that it was not given */
 } image;
 
 /* Both copy what they are given. A new symbol's parameters are all of TYPE_OTHER. */

@@ -53,3 +53,16 @@ void rtc_result_free(rtc_result *result) {
     buffer_free(&result->log);
     strings_free(&result->link_names);
 }
+
+static const library_search any_hiprtc = {
+    .title = "hipRTC",
+    .names = AW_NAMES(HIPRTC_7, HIPRTC_6),
+    .roots = ROCM_ROOTS,
+    .remedy = OS_CHOOSE("Install ROCm's package hip-runtime-amd", "Install AMD's HIP SDK")};
+
+library_search hiprtc_search(int runtime_major, const char *beside) {
+    library_search search = any_hiprtc;
+    search.names += runtime_major == 6;
+    search.beside = beside;
+    return search;
+}

@@ -25,11 +25,13 @@ aw_status rtc_run(const rtc_api *api, const rtc_job *job, rtc_result *result);
 void rtc_job_free(rtc_job *job);
 void rtc_result_free(rtc_result *result);
 
-/* Each adds its own flags to the job and runs it. With no job, it only finds the compiler.
- * NVRTC may settle for PTX, so `built_for` gets the target's name. */
-aw_status nvrtc_run(const compile_target *target, uint64_t flags, rtc_job *job, rtc_result *result,
+/* A runtime cannot load the code objects of a later major version. `beside` may be NULL. */
+library_search hiprtc_search(int runtime_major, const char *beside);
+
+/* Each runs the job, or with none only finds the compiler. NVRTC may settle for PTX, so it adds the
+ * flag for the target itself, and `built_for` gets the target's name. */
+aw_status nvrtc_run(const compile_target *target, rtc_job *job, rtc_result *result,
                     char built_for[TARGET_NAME_MAX]);
-aw_status hiprtc_run(const compile_target *target, uint64_t flags, rtc_job *job,
-                     rtc_result *result);
+aw_status hiprtc_run(const compile_target *target, const rtc_job *job, rtc_result *result);
 
 #endif

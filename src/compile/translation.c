@@ -1,5 +1,8 @@
 #include "compile/translation.h"
 
+#include "compile/includes.h"
+#include "compile/token.h"
+
 #include <string.h>
 
 // clang-format off
@@ -47,16 +50,20 @@ static void begin_file(buffer *to, const char *name) {
     buffer_print(to, "\"\n");
 }
 
-static void append_users_file(buffer *to, const compile_target *target, const char *name,
-                              const char *text) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark))) text += strlen(byte_order_mark);
-    begin_file(to, name);
+/* `file` is the name that the compiler has for it, and `title` the one for messages. */
+static void append_users_file(buffer *to, translation *unit, const compile_target *target,
+                              const char *file, const char *title, const char *text) {
+    buffer confined = {0};
+    text += byte_order_mark_size(text, strlen(text));
+    unit->may_read_disk |= !append_with_includes_confined(&confined, text, file, &unit->names);
+    begin_file(to, title);
     if (target->backend == AW_BACKEND_CPU)
-        append_with_dynamic_shared_bound(to, text);
+        append_with_dynamic_shared_bound(to, buffer_text(&confined));
     else
-        buffer_append(to, text, strlen(text));
+        buffer_append(to, confined.bytes, confined.size);
     buffer_print(to, "\n\n"); /* the last line may end with a backslash */
+    to->failed |= confined.failed;
+    buffer_free(&confined);
 }
 
 static void append_entries(buffer *to, const char *list, const char *const *names,
@@ -66,49 +73,58 @@ static void append_entries(buffer *to, const char *list, const char *const *name
         buffer_print(to, "%s(%s%zu, %s)\n", macro, symbol, i, names[i]);
 }
 
-static void write_main(buffer *to, const compile_target *target,
+static void write_main(buffer *to, translation *unit, const compile_target *target,
                        const aw_compile_options *options) {
     static const char *const macros[] = {
         [AW_BACKEND_CUDA] = "AW_CUDA", [AW_BACKEND_HIP] = "AW_HIP", [AW_BACKEND_CPU] = "AW_CPU"};
     buffer_print(to, "#define %s 1\n#define AW_WARP_SIZE %d\n#include \"aw_prelude.cuh\"\n",
                  macros[target->backend], target->warp_size);
     /* They come after the prelude, which a define such as T or N would wreck. */
-    begin_file(to, "(the list of defines)");
+    buffer defines = {0};
     for (const char *const *define = options->defines; *define; define++) {
         int length = (int)strcspn(*define, "=");
-        buffer_print(to, "#define %.*s %s\n", length, *define,
+        buffer_print(&defines, "#define %.*s %s\n", length, *define,
                      (*define)[length] ? *define + length + 1 : "1");
     }
-    append_users_file(to, target, options->name, options->source);
+    begin_file(to, "(the list of defines)");
+    unit->may_read_disk |=
+        !append_with_includes_confined(to, buffer_text(&defines), main_name, &unit->names);
+    to->failed |= defines.failed;
+    buffer_free(&defines);
+    append_users_file(to, unit, target, main_name, options->name, options->source);
     if (target->backend != AW_BACKEND_CPU) return;
     append_entries(to, "(the list of kernels)", options->kernels, "AW_KERNEL_", CPU_KERNEL_SYMBOL);
     append_entries(to, "(the list of globals)", options->globals, "AW_GLOBAL_", CPU_GLOBAL_SYMBOL);
 }
 
-static void add_file(translation *unit, const char *name, buffer *text) {
-    strings_add(&unit->names, "%s", name);
-    strings_take(&unit->texts, text);
+static void list_names(const aw_header *headers, strings *names) {
+    strings_add(names, "%s", main_name);
+    for (const aw_header *part = prelude; part->name; part++) strings_add(names, "%s", part->name);
+    for (const aw_header *header = headers; header->name; header++)
+        strings_add(names, "%s", header->name);
+    for (size_t i = 0; i < COUNT_OF(included_already); i++)
+        if (!is_among(headers, included_already[i])) strings_add(names, "%s", included_already[i]);
 }
 
 aw_status translation_create(const compile_target *target, const aw_compile_options *options,
                              translation *unit) {
     *unit = (translation){0};
+    list_names(options->headers, &unit->names);
     buffer text = {0};
-    write_main(&text, target, options);
-    add_file(unit, main_name, &text);
+    write_main(&text, unit, target, options);
+    strings_take(&unit->texts, &text);
     for (const aw_header *part = prelude; part->name; part++) {
         begin_file(&text, part->name);
         buffer_append(&text, part->text, strlen(part->text));
-        add_file(unit, part->name, &text);
+        strings_take(&unit->texts, &text);
     }
     for (const aw_header *header = options->headers; header->name; header++) {
-        append_users_file(&text, target, header->name, header->text);
-        add_file(unit, header->name, &text);
+        append_users_file(&text, unit, target, header->name, header->name, header->text);
+        strings_take(&unit->texts, &text);
     }
-    for (size_t i = 0; i < COUNT_OF(included_already); i++) {
-        if (is_among(options->headers, included_already[i])) continue;
-        begin_file(&text, included_already[i]);
-        add_file(unit, included_already[i], &text);
+    for (size_t i = unit->texts.count; i < unit->names.count; i++) {
+        begin_file(&text, unit->names.items[i]);
+        strings_take(&unit->texts, &text);
     }
     if (!unit->names.failed && !unit->texts.failed) return AW_OK;
     translation_free(unit);

@@ -8,6 +8,7 @@
 /* The first is the main file, and the rest are headers. */
 typedef struct translation {
     strings names, texts;
+    bool may_read_disk; /* as through an #include of a macro */
 } translation;
 
 /* `options` has been through compile_options_read. */

@@ -37,14 +37,12 @@ static aw_status module_compile(aw_device *device, const aw_compile_options *giv
     TRY(compile_options_read(given, &options));
     compile_target target = device_target(device);
     cache_entry entry;
-    bool is_cached =
-        !(options.flags & AW_COMPILE_NO_CACHE) && cache_locate(&target, &options, &entry);
+    TRY(cache_locate(&target, &options, &entry));
     image code;
     /* An entry that the driver turns down is made again. */
-    if (is_cached && cache_read(&entry, &code) && module_create(device, &code, module) == AW_OK)
-        return AW_OK;
+    if (cache_read(&entry, &code) && module_create(device, &code, module) == AW_OK) return AW_OK;
     TRY(compile(&target, &options, &code));
-    if (is_cached) cache_write(&entry, &code);
+    cache_write(&entry, &code);
     return module_create(device, &code, module);
 }
 

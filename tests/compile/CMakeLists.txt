@@ -1,4 +1,5 @@
 anywarp_test_program(compile_tests)
+add_dependencies(compile_tests square)
 anywarp_embed_file(compile_tests language_cu ${PROJECT_SOURCE_DIR}/tests/conformance/language.cu)
 
 # Each shipped X.cu has an X_recipe, so none can be left out.
@@ -11,5 +12,6 @@ target_include_directories(compile_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 anywarp_test(arguments COMMAND compile_tests arguments_* LABELS memory)
 anywarp_test(cache COMMAND compile_tests cache_* LABELS memory)
+anywarp_test(includes COMMAND compile_tests includes_*)
 anywarp_test(nvrtc COMMAND compile_tests nvrtc_*)
 anywarp_test(hiprtc COMMAND compile_tests hiprtc_*)

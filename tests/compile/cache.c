@@ -1,12 +1,15 @@
 /* The disk cache, seen from whole processes. */
 #include "support/process.h"
 
+#include "base/library_names.h"
 #include "compile/cache.h"
+#include "compile/eviction.h"
 
 #include <glob.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 static process start_square(const char *cache, const char *setting) {
     return process_start(AW_NAMES(BUILD_DIR "/bin/square"),
@@ -82,13 +85,14 @@ TEST(cache_entry_that_is_damaged_is_made_again) {
 
 TEST(cache_that_cannot_be_written_only_costs_time) {
     /* Permissions do not stop root, but these stop anyone. */
-    CONTAINS(run_square("/proc/anywarp", NULL), "not using the kernel cache");
-    const char *cache = temporary_folder();
+    const char *cache = temporary_folder(), *file = text_of("%s/file", temporary_folder());
+    write_file(file, "");
+    CONTAINS(run_square(file, NULL), "not using the kernel cache");
     run_square(cache, NULL);
     const char *entry = only_entry(cache);
     assert_int_equal(unlink(entry), 0);
-    assert_int_equal(symlink("/dev/full", entry), 0);
-    CONTAINS(run_square(cache, NULL), "No space left");
+    assert_int_equal(mkdir(entry, 0700), 0);
+    CONTAINS(run_square(cache, NULL), "cannot write to the kernel cache");
 }
 
 TEST(cache_that_others_can_write_is_not_trusted) {
@@ -126,7 +130,8 @@ static const char *key_of(compile_target target, const aw_compile_options *given
     aw_compile_options options;
     cache_entry entry;
     OK(compile_options_read(given, &options));
-    assert_true(cache_locate(&target, &options, &entry));
+    OK(cache_locate(&target, &options, &entry));
+    assert_true(entry.is_usable);
     return text_of("%s", entry.path);
 }
 
@@ -147,6 +152,7 @@ TEST(cache_key_changes_with_every_field) {
         KEY(PLAIN, .globals = AW_NAMES("x")),
         KEY(PLAIN, .name = "x"),
         KEY(PLAIN, .flags = AW_COMPILE_FAST_MATH),
+        KEY(PLAIN, .flags = AW_COMPILE_NO_FUSION),
         KEY(PLAIN, .defines = AW_NAMES("x")),
         KEY(PLAIN, .defines = AW_NAMES("x=2")),
         KEY(PLAIN, .defines = AW_NAMES("x", "x")),
@@ -158,6 +164,135 @@ TEST(cache_key_changes_with_every_field) {
         for (size_t j = 0; j < i; j++)
             if (!strcmp(keys[i], keys[j])) FAIL("keys %zu and %zu are the same", j, i);
     assert_string_equal(KEY(.source = text_of("a"), .kernels = AW_NAMES(text_of("k"))), keys[0]);
+}
+
+/* No compiler is loaded for a key, so any file can stand for one. */
+static void check_key_follows(compile_target target, const char *const *files,
+                              const char *variable) {
+    const aw_compile_options *plain = AW_COMPILE_OPTIONS(PLAIN);
+    target.runtime_folder = temporary_folder();
+    for (; *files; files++) {
+        const char *before = key_of(target, plain),
+                   *path = text_of("%s/%s", target.runtime_folder, *files);
+        write_file(path, "one release");
+        const char *first = key_of(target, plain);
+        assert_string_not_equal(first, before);
+        assert_string_equal(key_of(target, plain), first);
+        write_file(path, "a later release");
+        assert_string_not_equal(key_of(target, plain), first);
+    }
+    aw_compile_options options;
+    cache_entry entry;
+    OK(compile_options_read(plain, &options));
+    setenv(variable, "-include extra.h", 1);
+    OK(cache_locate(&target, &options, &entry));
+    unsetenv(variable);
+    assert_false(entry.is_usable);
+}
+
+TEST(cache_key_follows_the_vendors_compilers) {
+    check_key_follows(target_like(AW_BACKEND_CUDA, "sm_90", 32, 13), AW_NAMES(NVRTC_12, NVRTC_13),
+                      "NVRTC_APPEND_FLAGS");
+    check_key_follows(target_like(AW_BACKEND_HIP, "gfx942", 64, 6),
+                      AW_NAMES(HIPRTC_6, "libamd_comgr.so.2"), "HIPRTC_COMPILE_OPTIONS_APPEND");
+}
+
+static void write_script(const char *path, const char *command) {
+    write_file(path, text_of("#!/bin/sh\nexec %s \"$@\"\n", command));
+    assert_int_equal(chmod(path, 0700), 0);
+}
+
+TEST(cache_follows_the_compiler_on_the_path) {
+    const char *cache = temporary_folder(), *folder = temporary_folder();
+    const char *script = text_of("%s/c++", folder),
+               *path = text_of("PATH=%s:%s", folder, getenv("PATH"));
+    run_square(cache, NULL);
+    write_script(script, "g++ -DRELEASE=1");
+    CONTAINS(run_square(cache, path), "compiled kernel.cu");
+    CONTAINS(run_square(cache, path), "from the cache");
+    write_script(script, "g++ -DRELEASE=2");
+    CONTAINS(run_square(cache, path), "compiled kernel.cu");
+    CONTAINS(run_square(cache, NULL), "from the cache");
+    CONTAINS(run_square(cache, text_of("COMPILER_PATH=%s", folder)), "compiled kernel.cu");
+}
+
+TEST(cache_keeps_nothing_from_a_compiler_that_includes_a_file_of_its_own) {
+    const char *cache = temporary_folder(), *folder = text_of("%s/a b", temporary_folder());
+    const char *script = text_of("%s/c++", folder), *setting = text_of("ANYWARP_CXX=%s", script);
+    write_file(text_of("%s/extra.h", folder), "");
+    write_script(script, text_of("c++ -include '%s/extra.h'", folder));
+    for (int round = 0; round < 2; round++)
+        CONTAINS(run_square(cache, setting), "compiled kernel.cu");
+    run_square(cache, text_of("TMPDIR=%s", folder));
+    CONTAINS(run_square(cache, NULL), "from the cache");
+}
+
+enum { FILLER_BYTES = 100 << 10 };
+
+static const char *add_filler(const char *folder, const char *name, time_t used) {
+    const char *path = text_of("%s/%s", folder, name);
+    write_file(path, text_of("%*s", FILLER_BYTES, ""));
+    assert_int_equal(utime(path, &(struct utimbuf){used, used}), 0);
+    return path;
+}
+
+static bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+TEST(cache_evicts_what_was_used_longest_ago) {
+    const char *cache = temporary_folder();
+    run_square(cache, NULL);
+    const char *entry = only_entry(cache), *folder = folder_of(entry);
+    assert_int_equal(utime(entry, &(struct utimbuf){1000, 1000}), 0);
+    const char *users_own = add_filler(folder, "notes.awb", 2000),
+               *abandoned = add_filler(folder, text_of("%032d-0.awb.7.partial", 1), 3000),
+               *older = add_filler(folder, text_of("%032d.awb", 3), 4000),
+               *newer = add_filler(folder, text_of("%032d-0.awb", 2), 5000);
+    CONTAINS(run_square(cache, NULL), "from the cache");
+    setenv("ANYWARP_CACHE_SIZE", "199k", 1);
+    run_square(cache, "ANYWARP_CPU_WARP=64");
+    unsetenv("ANYWARP_CACHE_SIZE");
+    assert_true(exists(entry) && exists(newer) && exists(users_own));
+    assert_false(exists(older) || exists(abandoned));
+    CONTAINS(run_square(cache, "ANYWARP_CPU_WARP=64"), "from the cache");
+}
+
+TEST(cache_with_room_for_one_serves_processes_that_evict_each_other) {
+    const char *cache = temporary_folder();
+    run_square(cache, NULL);
+    struct stat entry;
+    assert_int_equal(stat(only_entry(cache), &entry), 0);
+    setenv("ANYWARP_CACHE_SIZE", text_of("%lld", entry.st_size * 3ll / 2), 1);
+    process squares[8];
+    for (size_t i = 0; i < COUNT_OF(squares); i++)
+        squares[i] = start_square(cache, i % 2 ? "ANYWARP_CPU_WARP=32" : "ANYWARP_CPU_WARP=64");
+    unsetenv("ANYWARP_CACHE_SIZE");
+    for (size_t i = 0; i < COUNT_OF(squares); i++) process_finish(&squares[i]);
+    for (size_t i = 0; i < COUNT_OF(squares); i++) EXITS(squares[i], 0);
+    glob_t found = {0};
+    glob(text_of("%s/*/*", cache), 0, NULL, &found);
+    assert_in_range(found.gl_pathc, 0, 1);
+    globfree(&found);
+}
+
+TEST(cache_size_is_read_or_refused) {
+    const struct {
+        const char *text;
+        uint64_t bytes;
+    } sizes[] = {{"", 256 << 20}, {"0", 0},        {"1000", 1000},
+                 {"2K", 2048},    {"3m", 3 << 20}, {"5G", 5ull << 30}};
+    uint64_t limit;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        setenv("ANYWARP_CACHE_SIZE", sizes[i].text, 1);
+        OK(cache_limit(&limit));
+        assert_int_equal(limit, sizes[i].bytes);
+    }
+    for (const char *const *text =
+             AW_NAMES("-1", "G", "1.5G", "1GB", " 1", "99999999999G", "99999999999999999999");
+         *text; text++) {
+        setenv("ANYWARP_CACHE_SIZE", *text, 1);
+        FAILS(AW_ERROR_INVALID_ARGUMENT, "ANYWARP_CACHE_SIZE is", cache_limit(&limit));
+    }
+    unsetenv("ANYWARP_CACHE_SIZE");
 }
 
 static int value_with(aw_stream *stream, const char *header) {

@@ -6,6 +6,7 @@
 #include "compile/compile.h"
 #include "conformance/language.h"
 #include "shipped_recipes.h"
+#include "targets.h"
 
 #define DECLARE(recipe) extern const aw_compile_options recipe;
 #define ADDRESS(recipe) &(recipe),
@@ -18,18 +19,6 @@
 RECIPES(DECLARE)
 
 static const aw_compile_options *const recipes[] = {RECIPES(ADDRESS) & language_recipe};
-
-static compile_target target_for(const char *arch) {
-    compile_target target = {.backend = AW_BACKEND_CUDA, .arch = arch, .warp_size = 32};
-    if (*arch == 'g') {
-        const char *root = os_environment("ANYWARP_TEST_HIP_ROOT");
-        target.backend = AW_BACKEND_HIP;
-        target.warp_size = arch[3] == '1' ? 32 : 64;
-        target.runtime_folder = root ? text_of("%s/lib", root) : NULL;
-    }
-    if (compiler_probe(&target) == AW_ERROR_NO_LIBRARY) skip_for_lack_of("%s", aw_last_error());
-    return target;
-}
 
 static void compile_everything(const char *arch) {
     compile_target target = target_for(arch);

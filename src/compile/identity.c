@@ -1,0 +1,74 @@
+#include "compile/identity.h"
+
+#include "base/os/file_stamp.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The path is left out, so that a file is the same through every link. */
+void identify_file(const char *path, buffer *identity) {
+    os_stamp stamp;
+    char text[48];
+    if (!os_file_stamp(path, &stamp)) return;
+    snprintf(text, sizeof text, "(%" PRIu64 " %" PRIu64 ")", stamp.size, stamp.modified);
+    if (!strstr(buffer_text(identity), text)) buffer_print(identity, "%s", text);
+}
+
+typedef struct copies {
+    const char *const *companions;
+    buffer found;
+} copies;
+
+static void add_copy(void *context, const char *path) {
+    copies *self = context;
+    if (!os_file_stamp(path, &(os_stamp){0})) return;
+    identify_file(path, &self->found);
+    for (const char *const *name = self->companions; name && *name; name++) {
+        char beside[2 * OS_PATH_MAX];
+        snprintf(beside, sizeof beside, "%.*s%s", (int)(os_path_name(path) - path), path, *name);
+        identify_file(beside, &self->found);
+    }
+}
+
+/* An empty folder stands for the system's search path. Nothing is added after the first find. */
+static void look_in(copies *self, const char *const *names, int length, const char *folder,
+                    const char *suffix) {
+    for (; names && *names && !self->found.size; names++) {
+        char path[2 * OS_PATH_MAX];
+        snprintf(path, sizeof path, "%.*s%s%s%s", length, folder, suffix, length ? "/" : "",
+                 *names);
+        os_library_each_place(path, add_copy, self);
+    }
+}
+
+/* In the order of library_open. */
+static void look_everywhere(copies *self, const library_search *search, const char *const *names) {
+    const char *at = os_environment("ANYWARP_LIBRARY_PATH");
+    for (; at && *at; at += strspn(at, OS_PATH_LIST_SEPARATOR)) {
+        size_t length = strcspn(at, OS_PATH_LIST_SEPARATOR);
+        if (length) look_in(self, names, (int)length, at, "");
+        at += length;
+    }
+    if (search->beside && *search->beside) look_in(self, names, OS_PATH_MAX, search->beside, "");
+    look_in(self, names, 0, "", "");
+    for (const char *const *root = search->roots; *root; root++) {
+        const char *prefix = **root == '$' ? os_environment(*root + 1) : *root;
+        for (const char *const *suffix = LIBRARY_FOLDERS; prefix && *suffix; suffix++)
+            look_in(self, names, OS_PATH_MAX, prefix, *suffix);
+    }
+}
+
+void identify_library(const library_search *search, const char *const *companions,
+                      buffer *identity) {
+    copies on_disk = {.companions = companions}, in_process = {.companions = companions};
+    look_everywhere(&on_disk, search, search->names);
+    look_everywhere(&on_disk, search, search->last_resort);
+    library loaded;
+    if (library_find_loaded(search->names, &loaded)) add_copy(&in_process, loaded.path);
+    /* The host program may have brought its own. Our loading one must not change the answer. */
+    bool is_the_hosts = !strstr(buffer_text(&on_disk.found), buffer_text(&in_process.found));
+    buffer_print(identity, "%s", buffer_text(is_the_hosts ? &in_process.found : &on_disk.found));
+    identity->failed |= on_disk.found.failed || in_process.found.failed;
+    buffer_free(&on_disk.found);
+    buffer_free(&in_process.found);
+}
