@@ -3,45 +3,7 @@
 
 #include "amd_code.h"
 #include "base/os/os.h"
-#include "compile/compile.h"
-#include "conformance/language.h"
-#include "shipped_recipes.h"
 #include "targets.h"
-
-#define DECLARE(recipe) extern const aw_compile_options recipe;
-#define ADDRESS(recipe) &(recipe),
-/* The solver compiles its files again for each precision. */
-// clang-format off
-#define RECIPES(X) SHIPPED_RECIPES(X) \
-    X(cholesky_float_factor_recipe) X(cholesky_float_solve_recipe) X(cholesky_float_values_recipe) \
-    X(cholesky_mixed_solve_recipe) X(cholesky_mixed_values_recipe) X(inversion_float_recipe)
-// clang-format on
-RECIPES(DECLARE)
-
-static const aw_compile_options *const recipes[] = {RECIPES(ADDRESS) & language_recipe};
-
-static void compile_everything(const char *arch) {
-    compile_target target = target_for(arch);
-    for (size_t i = 0; i < COUNT_OF(recipes); i++) {
-        image compiled;
-        OK(compile(&target, recipes[i], &compiled));
-        assert_memory_equal(compiled.code, "\177ELF", 4);
-        for (size_t j = 0; j < compiled.symbol_count; j++) {
-            const char *name = compiled.symbols[j].link_name;
-            assert_non_null(memmem(compiled.code, compiled.code_size, name, strlen(name) + 1));
-        }
-        if (target.backend == AW_BACKEND_HIP) check_amd_metadata(&target, &compiled);
-        image_free(&compiled);
-    }
-}
-
-TEST(nvrtc_compiles_every_kernel_for_sm_75) { compile_everything("sm_75"); }
-TEST(nvrtc_compiles_every_kernel_for_sm_90) { compile_everything("sm_90"); }
-TEST(nvrtc_compiles_every_kernel_for_sm_100) { compile_everything("sm_100"); }
-TEST(hiprtc_compiles_every_kernel_for_gfx90a) { compile_everything("gfx90a"); }
-TEST(hiprtc_compiles_every_kernel_for_gfx942) { compile_everything("gfx942"); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1100) { compile_everything("gfx1100"); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1201) { compile_everything("gfx1201"); }
 
 static void check_signatures(const char *arch) {
     compile_target target = target_for(arch);

@@ -10,11 +10,15 @@
 enum {
     SMALL_PRODUCT_MAX = 32, /* each of m, n and k */
     SMALL_TRIANGLE_MAX = 128,
+    SMALL_NAME_CAPACITY = 96,
 };
 
 aw_status small_product(aw_stream *stream, const dense_problem *problem); /* GEMM */
 aw_status small_factor(aw_stream *stream, const dense_problem *problem);  /* POTRF, with its info */
 aw_status small_solve(aw_stream *stream, const dense_problem *problem);   /* TRSM, without */
+
+/* The instance that one of those three would compile for the problem. */
+void small_instance_name(const dense_problem *problem, char name[SMALL_NAME_CAPACITY]);
 
 /* GEMM and GEAM, of any size. */
 aw_status kernel_product(aw_stream *stream, const dense_problem *problem);

@@ -1,0 +1,140 @@
+/* Every kernel that anywarp ships, through the real NVRTC and hipRTC. The cache makes a second run
+ * quick, and is sound here, since its key holds the source, the compiler and the flags. */
+#include "support/process.h"
+
+#include "amd_code.h"
+#include "compile/cache.h"
+#include "compile/strings.h"
+#include "conformance/language.h"
+#include "conformance/texture.h"
+#include "linalg/kernels/kernels.h"
+#include "shipped_recipes.h"
+#include "targets.h"
+
+#define DECLARE(recipe) extern const aw_compile_options recipe;
+#define ADDRESS(recipe) &(recipe),
+/* The solver compiles its files again for each precision. */
+// clang-format off
+#define RECIPES(X) SHIPPED_RECIPES(X) \
+    X(cholesky_float_factor_recipe) X(cholesky_float_solve_recipe) X(cholesky_float_values_recipe) \
+    X(cholesky_mixed_solve_recipe) X(cholesky_mixed_values_recipe) X(inversion_float_recipe)
+// clang-format on
+RECIPES(DECLARE)
+
+extern const char helpers_cu[];
+#define BOTH(stem, a, b) stem "<" a ">", stem "<" b ">"
+static const aw_compile_options compat_recipe = {
+    .struct_size = sizeof compat_recipe,
+    .source = helpers_cu,
+    .name = "helpers.cu",
+    .kernels = AW_NAMES(BOTH("axpy", "float", "double"), BOTH("scal", "float", "double"),
+                        BOTH("copy", "float", "double"), BOTH("offsets", "int32_t", "int64_t"),
+                        BOTH("find_disorder", "int32_t", "int64_t"))};
+
+static const aw_compile_options *const recipes[] = {&language_recipe, &compat_recipe,
+                                                    RECIPES(ADDRESS)};
+
+static void check_compiles(const compile_target *target, const aw_compile_options *recipe) {
+    aw_compile_options options;
+    cache_entry entry;
+    image compiled;
+    OK(compile_options_read(recipe, &options));
+    OK(cache_locate(target, &options, &entry));
+    if (!cache_read(&entry, &compiled)) {
+        OK(compile(target, &options, &compiled));
+        cache_write(&entry, &compiled);
+    }
+    assert_memory_equal(compiled.code, "\177ELF", 4);
+    for (size_t i = 0; i < compiled.symbol_count; i++) {
+        const char *name = compiled.symbols[i].link_name;
+        assert_non_null(memmem(compiled.code, compiled.code_size, name, strlen(name) + 1));
+    }
+    if (target->backend == AW_BACKEND_HIP) check_amd_metadata(target, &compiled);
+    image_free(&compiled);
+}
+
+static void check_recipes(compile_target target) {
+    for (size_t i = 0; i < COUNT_OF(recipes); i++) check_compiles(&target, recipes[i]);
+}
+
+/* Problems that share an instance come one after another. */
+static void add_instance(strings *names, dense_problem problem) {
+    char name[SMALL_NAME_CAPACITY];
+    small_instance_name(&problem, name);
+    if (!names->count || strcmp(names->items[names->count - 1], name) != 0)
+        strings_add(names, "%s", name);
+}
+
+static void check_instances(const compile_target *target, aw_compile_options recipe,
+                            strings *names) {
+    recipe.kernels = strings_list(names);
+    check_compiles(target, &recipe);
+    strings_free(names);
+}
+
+/* Every factor and solve. There are 262,144 products, so of those the corners. */
+static void check_small_kernels(compile_target target) {
+    strings factors = {0}, solves = {0}, products = {0};
+    for (int is_double = 0; is_double < 2; is_double++) {
+        for (int n = 1; n <= SMALL_TRIANGLE_MAX; n++) {
+            dense_problem problem = {
+                .routine = DENSE_POTRF, .is_double = is_double, .m = n, .n = n};
+            add_instance(&factors, problem);
+            problem.routine = DENSE_TRSM;
+            add_instance(&solves, problem);
+        }
+        for (int corner = 0; corner < 8; corner++)
+            add_instance(&products, (dense_problem){.routine = DENSE_GEMM,
+                                                    .is_double = is_double,
+                                                    .trans_a = corner & 1,
+                                                    .trans_b = corner & 2,
+                                                    .m = corner & 1 ? SMALL_PRODUCT_MAX : 1,
+                                                    .n = corner & 2 ? SMALL_PRODUCT_MAX : 1,
+                                                    .k = corner & 4 ? SMALL_PRODUCT_MAX : 1});
+    }
+    check_instances(&target, small_factor_recipe, &factors);
+    check_instances(&target, small_solve_recipe, &solves);
+    check_instances(&target, small_product_recipe, &products);
+}
+
+TEST(nvrtc_compiles_every_kernel_for_sm_75) { check_recipes(target_for("sm_75")); }
+TEST(nvrtc_compiles_every_kernel_for_sm_90) { check_recipes(target_for("sm_90")); }
+TEST(nvrtc_compiles_every_kernel_for_sm_100) { check_recipes(target_for("sm_100")); }
+TEST(nvrtc_compiles_every_small_instance) { check_small_kernels(target_for("sm_90")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx90a) { check_recipes(target_for("gfx90a")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx942) { check_recipes(target_for("gfx942")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx1100) { check_recipes(target_for("gfx1100")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx1201) { check_recipes(target_for("gfx1201")); }
+
+/* A card with a driver of that major version, in a process that has NVRTC 13 loaded too. */
+static compile_target with_nvrtc_12_0(const char *arch, int driver) {
+    const char *root = os_environment("ANYWARP_TEST_NVRTC_12_0_ROOT");
+    if (!root)
+        skip_for_lack_of("ANYWARP_TEST_NVRTC_12_0_ROOT does not name an install of NVRTC 12.0");
+    compile_target target = target_for("sm_90");
+    target.arch = arch;
+    target.runtime_major = driver;
+    target.runtime_folder = text_of("%s/lib", root);
+    check_compiles(
+        &target,
+        AW_COMPILE_OPTIONS(
+                .source =
+                    "static_assert(__CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ == 0);\n"
+                    "constexpr float infinity = INFINITY, not_a_number = NAN;\n"
+                    "__global__ void k(float *x) { x[0] = infinity, x[1] = not_a_number; }",
+                .kernels = AW_NAMES("k"), .flags = AW_COMPILE_NO_CACHE));
+    return target;
+}
+
+TEST(oldest_nvrtc_compiles_every_kernel_for_sm_90) { check_recipes(with_nvrtc_12_0("sm_90", 12)); }
+TEST(oldest_nvrtc_compiles_every_small_instance) {
+    check_small_kernels(with_nvrtc_12_0("sm_90", 12));
+}
+
+TEST(oldest_nvrtc_compiles_textures) {
+    compile_target target = with_nvrtc_12_0("sm_90", 12);
+    check_compiles(&target, &texture_recipe);
+}
+
+/* In a process of its own, since the first compiler that suits a driver is kept. */
+TEST(older_card_on_cuda_13_takes_nvrtc_12) { check_recipes(with_nvrtc_12_0("sm_70", 13)); }
