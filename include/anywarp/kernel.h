@@ -123,8 +123,8 @@ typedef struct aw_arg {
  *
  *     aw_launch(stream, scale, AW_SHAPE(.grid = {512}, .block = {256}), AW_ARGS(x, 2.0f, n));
  *
- * The arguments cannot be checked for a kernel from a vendor's own file on AMD, or on a driver
- * older than CUDA 12.4. A kernel has at most 256 parameters. */
+ * A vendor's own file may not tell all that, as docs/bundles.md explains. A kernel has at most 256
+ * parameters. */
 AW_API aw_status aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                            const aw_arg *args);
 

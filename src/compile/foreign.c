@@ -1,6 +1,7 @@
 #include "compile/foreign.h"
 
 #include "base/os/os.h"
+#include "compile/foreign_layout.h"
 #include "compile/target.h"
 #include "compile/token.h"
 
@@ -9,22 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FATBIN_MAGIC "\x50\xed\x55\xba"
 #define OFFLOAD_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 #define COMPRESSED_OFFLOAD_MAGIC "CCOB"
 
 #define bad_image(...) fail(AW_ERROR_BAD_IMAGE, __VA_ARGS__)
-
-typedef struct span {
-    const char *bytes;
-    size_t size;
-} span;
-
-typedef struct fatbin_header {
-    uint32_t magic;
-    uint16_t version, header_size;
-    uint64_t size;
-} fatbin_header;
 
 typedef struct offload_entry {
     uint64_t offset, size, name_size;
@@ -35,19 +24,6 @@ typedef struct compressed_header {
     uint16_t version, method;
     uint64_t size, rest[2];
 } compressed_header;
-
-static bool holds(span file, uint64_t offset, uint64_t size) {
-    return offset <= file.size && size <= file.size - offset;
-}
-
-/* These formats are little-endian, as every supported host is. */
-static bool copy_out(span file, uint64_t offset, void *to, size_t size) {
-    return holds(file, offset, size) && memcpy(to, file.bytes + offset, size);
-}
-
-static bool starts_with(span file, const char *magic) {
-    return holds(file, 0, strlen(magic)) && !memcmp(file.bytes, magic, strlen(magic));
-}
 
 static aw_status cut_short(const char *kind) {
     return bad_image("the %s is cut short or damaged: it refers to bytes past its end", kind);
@@ -135,11 +111,7 @@ static aw_status read_elf(span file, bundle *to) {
 /* Its entries may be compressed, so the driver chooses among them. */
 static aw_status read_fatbin(span file, bundle *to) {
     fatbin_header header;
-    struct {
-        uint16_t kind, version;
-        uint32_t header_size;
-        uint64_t size;
-    } entry;
+    fatbin_entry entry;
     if (!copy_out(file, 0, &header, sizeof header) || !holds(file, header.header_size, header.size))
         return cut_short("fatbin");
     span entries = {file.bytes + header.header_size, header.size};

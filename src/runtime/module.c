@@ -159,6 +159,18 @@ static void read_cpu_types(aw_module *module, const char *link_name, char types[
         memcpy(types, letters, MIN(count, MAX_KERNEL_ARGS));
 }
 
+/* Where a driver tells the sizes, they stand. */
+static void read_foreign_parameters(const image *code, const char *name, backend_kernel *kernel,
+                                    char types[MAX_KERNEL_ARGS]) {
+    parameter_list listed;
+    if (!foreign_parameters(code, name, &listed)) return;
+    if (kernel->arg_count < 0) {
+        kernel->arg_count = (int)listed.count;
+        memcpy(kernel->arg_sizes, listed.sizes, sizeof listed.sizes);
+    }
+    if (kernel->arg_count == (int)listed.count) memcpy(types, listed.types, listed.count);
+}
+
 static aw_status find_kernel(aw_module *module, const char *name, backend_kernel *found,
                              char types[MAX_KERNEL_ARGS]) {
     const char *link_name = name;
@@ -171,10 +183,13 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
         memcpy(found->arg_sizes, symbol->arg_sizes, symbol->arg_count * sizeof *symbol->arg_sizes);
         memcpy(types, symbol->arg_types, symbol->arg_count);
     }
-    if (module->device->backend->info.backend == AW_BACKEND_CPU)
+    aw_status status = BACKEND(module->device, module_kernel, module->handle, link_name, found);
+    TRY(explain_absence(module, name, status));
+    if (module->image.is_foreign)
+        read_foreign_parameters(&module->image, name, found, types);
+    else if (module->device->backend->info.backend == AW_BACKEND_CPU)
         read_cpu_types(module, link_name, types);
-    return explain_absence(
-        module, name, BACKEND(module->device, module_kernel, module->handle, link_name, found));
+    return AW_OK;
 }
 
 static void describe(const backend_kernel *kernel, const aw_device_info *device,

@@ -18,6 +18,8 @@ static void repair_size_and_checksum(char *bytes, size_t size) {
 }
 
 static void use(const bundle *opened) {
+    for (size_t i = 0; i < opened->count && opened->images[i].is_foreign; i++)
+        foreign_parameters(&opened->images[i], "_Z3sumIiEvPT_s", &(parameter_list){0});
     static const compile_target devices[] = {{.backend = AW_BACKEND_CUDA, .arch = "sm_86"},
                                              {.backend = AW_BACKEND_HIP, .arch = "gfx942"}};
     for (size_t i = 0; i < COUNT_OF(devices); i++) {
