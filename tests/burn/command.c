@@ -148,9 +148,11 @@ TEST(command_runs_the_other_tests_when_one_cannot_be_set_up) {
                                AW_NAMES(cache));
     EXITS(burn, 0);
     /* Now no other kernel can be compiled. */
+    const char *file = text_of("%s/file", temporary_folder());
+    write_file(file, "no folder");
     burn = process_run(AW_NAMES(anywarp, "burn", "0.1", "--device=cpu", "--tests=matrix,memory",
                                 "--formats=fp32", "--json"),
-                       AW_NAMES(cache, "TMPDIR=/dev/null"));
+                       AW_NAMES(cache, text_of("TMPDIR=%s", file)));
     finish(&burn, 4, "incomplete");
     const json_t *device = expect_device(0, "incomplete", "matrix fp32 was not tested: ");
     CONTAINS(json_string_value(item(device, "covered", 0)), "memory");

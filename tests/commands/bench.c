@@ -57,7 +57,9 @@ TEST(bench_gives_a_row_for_every_case) {
 }
 
 TEST(bench_notices_a_compiler_when_the_cache_is_unusable) {
-    process run = BENCH_WITH(AW_NAMES("ANYWARP_CACHE_DIR=/dev/null/cache"), "module");
+    const char *file = text_of("%s/file", temporary_folder());
+    write_file(file, "no folder");
+    process run = BENCH_WITH(AW_NAMES(text_of("ANYWARP_CACHE_DIR=%s/cache", file)), "module");
     EXITS(run, 0);
     CONTAINS(run.out, "from a warm cache");
     CONTAINS(run.out, "a compiler was loaded");
@@ -80,9 +82,10 @@ TEST(bench_goes_on_after_a_group_crashes) {
 }
 
 TEST(bench_says_why_a_group_cannot_run) {
-    process run = BENCH_WITH(AW_NAMES("ANYWARP_CPU_BLAS=/dev/null/blas.so"), "gemm");
+    const char *absent = text_of("%s/blas.so", temporary_folder());
+    process run = BENCH_WITH(AW_NAMES(text_of("ANYWARP_CPU_BLAS=%s", absent)), "gemm");
     EXITS(run, 1);
-    CONTAINS(run.err, "/dev/null/blas.so");
+    CONTAINS(run.err, absent);
 }
 
 TEST(bench_refuses_bad_arguments) {

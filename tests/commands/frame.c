@@ -30,7 +30,9 @@ TEST(the_version_is_the_librarys) {
 }
 
 TEST(output_that_cannot_be_written_is_a_failure) {
-    process run = process_run(AW_NAMES("sh", "-c", "\"$0\" --help >/dev/full", ANYWARP_PATH), NULL);
+    const char *script = "mkfifo \"$1\" && exec \"$0\" --help 3<>\"$1\" >\"$1\" 3<&-";
+    const char *unread_pipe = text_of("%s/pipe", temporary_folder());
+    process run = process_run(AW_NAMES("sh", "-c", script, ANYWARP_PATH, unread_pipe), NULL);
     EXITS(run, 2);
     CONTAINS(run.err, "cannot write");
 }

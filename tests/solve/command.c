@@ -174,8 +174,18 @@ TEST(command_leaves_the_output_alone_when_it_fails) {
     assert_string_equal(contents_of(old), "kept");
 
     GIVES_UP(2, "cannot write", a, "-o", text_of("%s/absent/x.mtx", folder));
-    GIVES_UP(2, "No space left", a, "-o", "/dev/full");
     GIVES_UP(2, "is an input", a, "-o", a);
+}
+
+/* The output is a link to a pipe that has lost its reader, so it fails only when it is written. */
+TEST(command_fails_when_its_solution_cannot_be_written) {
+    const char *script = "mkfifo \"$2/pipe\" && ln -s /proc/self/fd/4 \"$2/x\" && "
+                         "exec \"$0\" solve \"$1\" -o \"$2/x\" 3<>\"$2/pipe\" 4>\"$2/pipe\" 3<&-";
+    process run = process_run(
+        AW_NAMES("sh", "-c", script, command_path(), file_of(CLEAN), temporary_folder()), NULL);
+    EXITS(run, 2);
+    CONTAINS(run.err, "Broken pipe");
+    assert_string_equal(run.out, "");
 }
 
 TEST(command_never_runs_on_another_device_than_was_asked_for) {
