@@ -1,8 +1,6 @@
 #include "report/forms.h"
 
-#include "base/os/file_id.h"
 #include "base/os/os.h"
-#include "cli.h"
 
 #include <string.h>
 #include <time.h>
@@ -26,23 +24,4 @@ void append_json(buffer *out, json_t *value) {
     const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10);
     if (json_dump_callback(value, append_piece, out, flags) != 0) out->failed = true;
     json_decref(value);
-}
-
-static bool is_same_output(const char *a, const char *b) {
-    os_file_id first, second;
-    return !strcmp(a, b) || (os_file_identify(a, &first) && os_file_identify(b, &second) &&
-                             os_is_same_file(first, second));
-}
-
-int check_output_paths(const char *const *paths, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (!paths[i]) continue;
-        int error = os_file_check_writable(paths[i]);
-        if (error)
-            return complain(EXIT_USAGE, "cannot write \"%s\": %s", paths[i], os_error_text(error));
-        for (size_t j = 0; j < i; j++)
-            if (paths[j] && is_same_output(paths[i], paths[j]))
-                return complain(EXIT_USAGE, "\"%s\" is given for two outputs", paths[i]);
-    }
-    return 0;
 }

@@ -16,8 +16,4 @@ date_text date_from_seconds(double since_1970, char separator);
 /* Appends compact JSON, and releases the value. */
 void append_json(buffer *out, json_t *value);
 
-/* Gives 0 if each path that is not NULL can be written and no two are the same file. Otherwise it
- * complains and gives EXIT_USAGE. */
-int check_output_paths(const char *const *paths, size_t count);
-
 #endif
