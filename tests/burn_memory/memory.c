@@ -148,6 +148,28 @@ TEST(memory_refuses_to_begin_if_a_planted_error_goes_unseen) {
     turn_close(test);
 }
 
+/* Each pass of the proof has three launches, which write, damage and check. */
+TEST(memory_counts_a_real_error_beside_each_planted_one) {
+    for (int pass = 0; pass < 4; pass++) {
+        turn *test = turn_open(&burn_memory_workload, NULL, MIB);
+        mishap.spoilt_launch = 3 * pass + 1;
+        turn_begin(test, 0);
+        turn_finish(test, 1);
+        assert_int_equal(test->tally.errors, 1);
+        CONTAINS(burn_text_at(first_evidence(&test->tally), "summary"), "had 1 more");
+        turn_close(test);
+    }
+}
+
+TEST(memory_counts_a_real_error_in_the_word_of_a_planted_one) {
+    turn *test = turn_open(&burn_memory_workload, NULL, MIB);
+    mishap.spoilt_launch = 2; /* the damage */
+    turn_begin(test, 0);
+    turn_finish(test, 1);
+    assert_int_equal(test->tally.errors, 1);
+    turn_close(test);
+}
+
 TEST(memory_coverage_is_not_limited_by_a_cap_on_one_allocation) {
     turn *test = turn_open(&burn_memory_workload, NULL, 24 * MIB);
     mishap.largest_allocation = 2 * MIB;

@@ -34,7 +34,11 @@ aw_status __wrap_aw_free(aw_device *device, void *pointer) {
 
 aw_status __wrap_aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                            const aw_arg *args) {
-    return is_due(&mishap.lost_launch) ? AW_OK : __real_aw_launch(stream, kernel, shape, args);
+    if (!is_due(&mishap.lost_launch)) TRY(__real_aw_launch(stream, kernel, shape, args));
+    if (!is_due(&mishap.spoilt_launch)) return AW_OK;
+    uint64_t *word = *(uint64_t *const *)args[0].value, held;
+    TRY(aw_copy(stream, &held, word, sizeof held));
+    return aw_copy(stream, word, &(uint64_t){~held}, sizeof held);
 }
 
 aw_status __wrap_aw_copy_async(aw_stream *stream, void *to, const void *from, size_t bytes) {

@@ -10,6 +10,7 @@ typedef struct mishaps {
     int aliased_allocation;    /* the nth from now is the memory of the one before it */
     int lost_launch;           /* the nth from now does nothing */
     int lost_transfer;         /* likewise, of copies of a tile or more */
+    int spoilt_launch;         /* after the nth from now, the word at its first argument is wrong */
 
     /* Before each such copy. It may refuse it. */
     aw_status (*on_transfer)(aw_stream *stream, void *to, const void *from);

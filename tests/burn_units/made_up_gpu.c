@@ -18,7 +18,8 @@ static burn_units *start(burn_unit unit) {
     aw_compile_options recipe = burn_units_recipe;
     recipe.headers =
         AW_HEADERS({"burn_chain.cuh", burn_chain_cuh}, {"burn_hardware.cuh", made_up_gpu_cuh});
-    recipe.globals = AW_NAMES("hardware", "multiprocessor_count", "defective_blocks", "wrong_bits");
+    recipe.globals = AW_NAMES("hardware", "multiprocessor_count", "defective_blocks", "wrong_bits",
+                              "strikes_until_defect");
     burn_units *units;
     OK(burn_units_create(open_device("cpu"), &recipe, 7, 0, &units));
     OK(burn_units_load(units, unit));
@@ -71,6 +72,23 @@ TEST(a_special_function_that_is_off_everywhere_is_caught_by_the_host) {
     assert_int_equal(number_at(evidence, "actual_bits") ^ number_at(evidence, "expected_bits"),
                      1 << 5);
     CONTAINS(burn_text_at(evidence, "summary"), "for rcp(");
+    finish(units);
+}
+
+/* The defect can strike once a round. */
+TEST(a_real_error_counts_in_any_pass_that_proves_the_checker) {
+    burn_units *units = start(BURN_MMA);
+    for (uint32_t pass = 0; pass < 8; pass++) {
+        set(units, "defective_blocks", 1 << 1);
+        set(units, "wrong_bits", 1);
+        set(units, "strikes_until_defect", pass * units->model.rounds + 1);
+        burn_units_history(units)->planted_errors_caught = 0;
+        OK(burn_units_load(units, BURN_MMA));
+        const burn_tally *tally = run_passes(units, NO_FAULT, 1);
+        assert_int_equal(tally->errors, 1);
+        CONTAINS(burn_text_at(first_evidence(tally), "summary"), " of block 1 gave");
+        assert_int_equal(number_at(first_evidence(tally), "pass"), 0);
+    }
     finish(units);
 }
 

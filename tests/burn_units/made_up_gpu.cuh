@@ -5,6 +5,7 @@
 
 __device__ uint32_t multiprocessor_count = 1;
 __device__ uint32_t defective_blocks, wrong_bits; // a bit for each of the first blocks
+__device__ uint32_t strikes_until_defect; // if it is set, the defect shows just once
 
 constexpr bool HAS_PROVEN_NUMBERS = true;
 constexpr float SINE_ERROR = 0x1p-20f;
@@ -14,7 +15,11 @@ inline uint32_t multiprocessor() { return 100 + blockIdx.x % multiprocessor_coun
 // It strikes one thread only.
 inline uint32_t defect() {
     bool is_defective = defective_blocks >> min(blockIdx.x, 31u) & 1;
-    return is_defective && threadIdx.x == 77 ? wrong_bits : 0;
+    if (!is_defective || threadIdx.x != 77) return 0;
+    if (!strikes_until_defect) return wrong_bits;
+    if (--strikes_until_defect) return 0;
+    defective_blocks = 0;
+    return wrong_bits;
 }
 
 inline float reciprocal(float x) { return __uint_as_float(__float_as_uint(1 / x) ^ defect()); }

@@ -32,4 +32,12 @@ static inline void burn_tally_add_details(burn_tally *tally, json_t *more) {
     json_object_update_new(tally->details, more);
 }
 
+/* For the errors that were found while a test was set up, before it had a tally. */
+static inline void burn_tally_hand_over_errors(burn_tally *from, burn_tally *to) {
+    to->errors += from->errors;
+    json_array_extend(to->evidence, from->evidence);
+    json_decref(from->evidence);
+    *from = (burn_tally){0};
+}
+
 #endif

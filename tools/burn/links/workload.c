@@ -108,8 +108,7 @@ static aw_status begin(void *state, size_t test, json_t **parameters) {
     TRY(allocate_on_device(links));
     TRY(take_route(links, test == PEERS ? &burn_loop_route : routes[test]));
     if (!*caught)
-        TRY(burn_prove_checker(try_planted_error, links, links->sweeper.seed, links->bytes,
-                               caught));
+        TRY(burn_prove_checker(try_planted_error, links, &links->sweeper, links->bytes, caught));
     if (test == PEERS) TRY(take_route(links, routes[test]));
     links->plant = (burn_plant){0};
     *parameters = json_pack("{s:i, s:I}", "planted_errors_caught", *caught, "transfer_bytes",
@@ -126,6 +125,7 @@ static void sample_link(links_test *self) {
 static aw_status step(void *state, burn_tally *tally) {
     links_test *self = state;
     burn_links *links = &self->links;
+    burn_tally_hand_over_errors(&links->sweeper.proof, tally);
     TRY(retire_down_to(links, links->route->depth - 1, tally));
     TRY(links->route->queue(links));
     if (os_seconds() >= self->next_sample) sample_link(self);

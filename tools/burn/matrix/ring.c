@@ -153,15 +153,8 @@ static aw_status retire_pass(burn_matrix *self, burn_tally *tally) {
     return is_deferred ? AW_OK : judge(self, slot, passes, tally);
 }
 
-static void hand_over_errors(burn_tally *from, burn_tally *to) {
-    to->errors += from->errors;
-    from->errors = 0;
-    json_array_extend(to->evidence, from->evidence);
-    json_array_clear(from->evidence);
-}
-
 aw_status burn_matrix_step(burn_matrix *matrix, burn_tally *tally) {
-    hand_over_errors(&matrix->trial, tally);
+    burn_tally_hand_over_errors(&matrix->trial, tally);
     if (matrix->queued == matrix->retired) matrix->tallied_until = os_seconds();
     if (matrix->queued - matrix->retired == BURN_RING_SIZE) TRY(retire_pass(matrix, tally));
     return queue_pass(matrix);

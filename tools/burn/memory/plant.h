@@ -23,8 +23,9 @@ aw_status burn_plant_damage(burn_sweeper *sweeper, burn_plant plant, burn_span s
 /* Runs and tallies one pass over the bytes under test, with the error in it. */
 typedef aw_status burn_trial(void *context, burn_plant plant, burn_tally *tally);
 
-/* Fails unless an error of each kind is caught and located. Adds their number to `caught`. */
-aw_status burn_prove_checker(burn_trial *trial, void *context, uint64_t seed, size_t bytes,
+/* Fails unless an error of each kind is caught and located. Adds their number to `caught`, and
+ * any other errors of those passes to the sweeper's `proof`. */
+aw_status burn_prove_checker(burn_trial *trial, void *context, burn_sweeper *sweeper, size_t bytes,
                              int *caught);
 
 #endif

@@ -40,6 +40,7 @@ aw_status burn_sweeper_open(burn_sweeper *sweeper, aw_device *device, uint64_t s
 }
 
 void burn_sweeper_close(burn_sweeper *sweeper) {
+    json_decref(sweeper->proof.evidence);
     aw_free(sweeper->device, sweeper->on_device);
     aw_free(sweeper->device, sweeper->on_host);
     for (burn_batch *batch = sweeper->batches; batch < sweeper->batches + BURN_BATCHES; batch++) {

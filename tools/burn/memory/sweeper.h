@@ -37,6 +37,7 @@ typedef struct burn_sweeper {
     burn_batch batches[BURN_BATCHES];
     uint64_t queued, retired;
     double tallied_until;
+    burn_tally proof; /* real errors in the checker's proof, for the test's next step to tally */
 } burn_sweeper;
 
 /* It must be closed even if this fails. */

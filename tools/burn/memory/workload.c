@@ -71,7 +71,7 @@ static aw_status try_planted_error(void *context, burn_plant plant, burn_tally *
 static aw_status prove_checker(memory_test *self) {
     burn_march *march = &self->march;
     TRY(burn_pieces_allocate(&march->pieces, march->sweeper.device, PROOF_BYTES));
-    TRY(burn_prove_checker(try_planted_error, march, march->sweeper.seed, march->pieces.bytes,
+    TRY(burn_prove_checker(try_planted_error, march, &march->sweeper, march->pieces.bytes,
                            &self->planted_errors_caught));
     burn_pieces_free(&march->pieces, march->sweeper.device);
     march->pass_bytes = march->pass_seconds = 0;
@@ -111,7 +111,9 @@ static aw_status begin(void *state, size_t test, json_t **parameters) {
 }
 
 static aw_status step(void *state, burn_tally *tally) {
-    return burn_march_step(&((memory_test *)state)->march, tally);
+    burn_march *march = &((memory_test *)state)->march;
+    burn_tally_hand_over_errors(&march->sweeper.proof, tally);
+    return burn_march_step(march, tally);
 }
 
 static aw_status drain(void *state, burn_tally *tally) {

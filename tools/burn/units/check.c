@@ -66,10 +66,9 @@ static json_t *summarize(const burn_units *self, const mistake *found, uint64_t 
                         found->thread, found->block, actual, subject, found->relation, expected);
 }
 
-static void add_evidence(const burn_units *self, const burn_unit_pass *pass, const mistake *found,
+static void add_evidence(const burn_units *self, const mistake *found, uint64_t multiprocessor,
                          uint64_t wrong_blocks, burn_tally *tally) {
     if (!tally->evidence || json_array_size(tally->evidence) >= BURN_MAX_EVIDENCE) return;
-    uint64_t multiprocessor = pass->memory->results[found->block].multiprocessor;
     int digits = found->outlier ? 8 : 16;
     char expected[20], actual[20];
     snprintf(expected, sizeof expected, "0x%0*" PRIx64, digits, found->expected);
@@ -110,7 +109,24 @@ void burn_units_check(burn_units *units, const burn_unit_pass *pass, burn_tally 
     tally->passes++;
     tally->checked += (uint64_t)units->blocks * BURN_THREADS;
     tally->errors += wrong_blocks;
-    if (wrong_blocks) add_evidence(units, pass, &first, wrong_blocks, tally);
+    if (wrong_blocks)
+        add_evidence(units, &first, results[first.block].multiprocessor, wrong_blocks, tally);
+}
+
+/* Either run may be the wrong one, so no multiprocessor is named. */
+void burn_units_compare(const burn_units *units, burn_tally *tally) {
+    const burn_block_result *one = units->passes[0].memory->results;
+    const burn_block_result *other = units->passes[1].memory->results;
+    mistake first = {0};
+    uint64_t wrong_blocks = 0;
+    for (uint32_t block = 0; block < units->blocks; block++) {
+        mistake found = {.block = block};
+        if (differs(one[block].answers, other[block].answers, "where another run gave", &found) &&
+            !wrong_blocks++)
+            first = found;
+    }
+    tally->errors += wrong_blocks;
+    if (wrong_blocks) add_evidence(units, &first, BURN_NOWHERE, wrong_blocks, tally);
 }
 
 json_t *burn_units_details(burn_units *units) {

@@ -84,6 +84,8 @@ void burn_units_unload(burn_units *units) {
     }
     aw_free(units->device, units->memory);
     aw_free(units->device, units->cells);
+    json_decref(units->proof.evidence);
+    units->proof = (burn_tally){0};
     units->memory = NULL;
     units->cells = NULL;
     units->queued = units->judged = 0;
@@ -111,23 +113,33 @@ static aw_status allocate(burn_units *self) {
                     &self->cells);
 }
 
-/* The same kernel and the same judging as in the load itself. These passes are the trial too. */
-static aw_status prove_checker(burn_units *self) {
+static aw_status catch_planted(burn_units *self, burn_fault kind, uint64_t random) {
+    burn_unit_history *history = burn_units_history(self);
+    history->random = random;
+    history->repeats = 1;
+    self->fault = (burn_unit_fault){kind, self->blocks - 1, BURN_THREADS / 3, 0};
+    burn_tally tally = {0};
+    TRY(burn_units_step(self, &tally));
+    TRY(burn_units_drain(self, &tally));
+    if (tally.errors) return AW_OK;
+    return fail(AW_ERROR_VENDOR, "the checker for %s missed a planted error (%s)",
+                burn_unit_tests[self->model.unit].name, burn_fault_name(kind));
+}
+
+/* The same kernel and the same judging as in the load itself. These passes are the trial too.
+ * A planted error would hide a real one, so each is run twice and must give the same answers. */
+static aw_status prove_checker(burn_units *self, burn_tally *real) {
     static const burn_fault kinds[] = {BURN_FAULT_FLIP, BURN_FAULT_NAN, BURN_FAULT_LOST_WRITE,
                                        BURN_FAULT_COMMON};
     burn_unit_history *history = burn_units_history(self);
     history->random = self->seed + ((uint64_t)self->model.unit << 56);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        burn_tally tally = {0};
-        history->repeats = 1;
-        self->fault = (burn_unit_fault){kinds[i], self->blocks - 1, BURN_THREADS / 3, 0};
-        TRY(burn_units_step(self, &tally));
-        TRY(burn_units_drain(self, &tally));
-        if (!tally.errors)
-            return fail(AW_ERROR_VENDOR, "the checker for %s missed a planted error (%s)",
-                        burn_unit_tests[self->model.unit].name, burn_fault_name(kinds[i]));
+        uint64_t random = history->random;
+        TRY(catch_planted(self, kinds[i], random));
+        TRY(catch_planted(self, kinds[i], random));
+        burn_units_compare(self, real);
     }
-    /* Nothing that they reached or got wrong counts. */
+    /* Neither what they reached nor where the errors were planted counts. */
     *history = (burn_unit_history){.random = history->random,
                                    .repeats = history->repeats,
                                    .planted_errors_caught = COUNT_OF(kinds)};
@@ -141,7 +153,11 @@ aw_status burn_units_load(burn_units *units, burn_unit unit) {
     TRY(aw_module_kernel(units->module, burn_unit_tests[unit].kernel, &units->kernel));
     TRY(choose_shape(units));
     TRY(allocate(units));
-    return burn_units_history(units)->planted_errors_caught ? AW_OK : prove_checker(units);
+    if (burn_units_history(units)->planted_errors_caught) return AW_OK;
+    burn_tally real = {.evidence = json_array()};
+    aw_status status = prove_checker(units, &real);
+    units->proof = real;
+    return status;
 }
 
 json_t *burn_units_parameters(burn_units *units) {

@@ -86,6 +86,7 @@ static aw_status judge_oldest(burn_units *self, burn_tally *tally) {
 }
 
 aw_status burn_units_step(burn_units *units, burn_tally *tally) {
+    burn_tally_hand_over_errors(&units->proof, tally);
     if (units->queued == units->judged) units->tallied_until = os_seconds();
     TRY(queue_pass(units));
     bool is_full = units->queued - units->judged == COUNT_OF(units->passes);

@@ -60,6 +60,7 @@ typedef struct burn_units {
     uint64_t queued, judged;
     double tallied_until;
     burn_unit_fault fault; /* for the next pass */
+    burn_tally proof;      /* real errors in the checker's proof; the next step tallies them */
 } burn_units;
 
 static inline burn_unit_history *burn_units_history(burn_units *units) {
@@ -94,6 +95,8 @@ aw_status burn_units_drain(burn_units *units, burn_tally *tally);
 
 /* check.c */
 void burn_units_check(burn_units *units, const burn_unit_pass *pass, burn_tally *tally);
+/* Counts the blocks that differ between the last two passes, which were given the same work. */
+void burn_units_compare(const burn_units *units, burn_tally *tally);
 json_t *burn_units_details(burn_units *units);
 
 #endif
