@@ -35,15 +35,19 @@ static cudaError_t compile_alignments(CUfunction self, size_t count) {
     return error || info ? error : no_host_memory();
 }
 
-/* Compiled code does not say, so its parameters are taken for scalars. */
-static cudaError_t assume_alignments(CUfunction self, const aw_kernel_info *info) {
-    for (size_t i = 0; i < info->parameter_count; i++) {
+/* Compiled code tells only the sizes. A scalar is aligned to its size and a struct perhaps to less,
+ * so the layout is certain only if no alignment could leave a gap. */
+static cudaError_t infer_alignments(CUfunction self, const aw_kernel_info *info) {
+    for (size_t i = 0, offset = 0; i < info->parameter_count; i++) {
         size_t size = info->parameter_sizes[i];
-        if (size > sizeof(void *) || size & (size - 1))
+        size_t most = size & -size; /* an alignment is a power of two that divides the size */
+        if (!size || offset % most)
             return refuse(cudaErrorNotSupported,
-                          "%s: parameter %zu is no scalar, so pass a pointer to each argument",
+                          "%s: compiled code does not say whether parameter %zu has padding before "
+                          "it, so pass a pointer to each argument",
                           self->name, i + 1);
-        self->alignments[i] = (uint16_t)size;
+        self->alignments[i] = 1;
+        offset += size;
     }
     return cudaSuccess;
 }
@@ -58,7 +62,7 @@ static cudaError_t find_alignments(CUfunction self, const aw_kernel_info *info) 
     os_lock(&self->module->lock);
     if (count && !self->alignments[count - 1])
         error = self->module->recipe.count ? compile_alignments(self, count)
-                                           : assume_alignments(self, info);
+                                           : infer_alignments(self, info);
     os_unlock(&self->module->lock);
     return error;
 }
