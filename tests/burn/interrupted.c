@@ -3,7 +3,9 @@
 
 #include "base/os/os.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char anywarp[] = ANYWARP;
@@ -98,6 +100,62 @@ TEST(interrupted_worker_that_is_killed_is_no_fault) {
         kill(self.worker, signals[i]);
         expect_external(&self, "incomplete:killed", text_of("signal %d", signals[i]));
     }
+}
+
+TEST(interrupted_worker_that_is_sent_the_signal_of_a_crash_is_no_fault) {
+    /* The sanitizers take SIGSEGV for themselves, and exit with a status of their own. */
+    const int signals[] = {SIGSEGV, SIGABRT, SIGILL};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        run self = start_loaded("10m", NULL);
+        kill(self.worker, signals[i]);
+        expect_external(&self, "incomplete:killed", "exit status");
+    }
+}
+
+/* A link to the writing end of a pipe. Programs that are started inherit both ends. */
+static const char *link_to_pipe(int ends[2]) {
+    const char *path = text_of("%s/r.json", temporary_folder());
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(symlink(text_of("/proc/self/fd/%d", ends[1]), path), 0);
+    return path;
+}
+
+TEST(interrupted_last_write_spoils_a_pass_but_no_worse_verdict) {
+    int ends[2];
+    const char *path = link_to_pipe(ends);
+    close(ends[0]);
+    for (const char *const *file = AW_NAMES("--report", "--prometheus", "--junit"); *file; file++)
+        for (int is_faulty = 0; is_faulty < 2; is_faulty++) {
+            process burn =
+                process_run(AW_NAMES(anywarp, "burn", "0.1", "--device=cpu", ONE_TEST, "--json",
+                                     *file, path, is_faulty ? "--inject=flip" : NULL),
+                            NULL);
+            EXITS(burn, is_faulty ? 1 : 2);
+            CONTAINS(burn.out, is_faulty ? "\"verdict\": \"faulty\"" : "\"verdict\": \"pass\"");
+            CONTAINS(burn.err, "Broken pipe");
+        }
+    close(ends[1]);
+}
+
+TEST(interrupted_command_does_not_wait_for_a_stalled_reader) {
+    const char *folder = temporary_folder(), *record = text_of("%s/r.json", folder),
+               *fifo = text_of("%s/pipe", folder);
+    assert_int_equal(mkfifo(fifo, 0600), 0);
+    int full = open(fifo, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    while (write(full, "x", 1) == 1) continue;
+    process burn =
+        process_start(AW_NAMES("sh", "-c", "exec \"$@\" >\"$0\" 2>&1", fifo, anywarp, "burn", "0.1",
+                               "--device=cpu", ONE_TEST, "--report", record),
+                      NULL);
+    bool is_finished = false;
+    for (double end = os_seconds() + 120; !is_finished && os_seconds() < end; os_sleep(0.05))
+        is_finished =
+            access(record, F_OK) == 0 && strstr(contents_of(record), "\"is_finished\":true");
+    kill(burn.id, SIGTERM);
+    process_finish(&burn);
+    close(full);
+    assert_true(is_finished);
+    EXITS(burn, 2);
 }
 
 TEST(interrupted_worker_that_had_gone_wrong_is_still_faulty) {

@@ -162,6 +162,11 @@ test_health() {
         echo "$fate" >n1.fate
         has "$(check_by_hand n1 "${quick[@]}")" "did not start or was killed"
     done
+
+    echo "Nor does a pass whose record cannot be written"
+    mkfifo unread && ln -s /proc/self/fd/4 unread.json
+    echo 'exec 3<>unread 4>unread 3<&-' >n1.fate
+    has "$(check_by_hand n1 "${quick[@]}" --report unread.json)" "could not write its files: status 2"
     rm n1.burns n1.fate
     [[ $(reason_of n1) == none ]] || fail "a node was drained"
 

@@ -85,9 +85,9 @@ TEST(files_that_cannot_be_written_are_refused_first) {
     }
 }
 
-TEST(files_that_fail_cost_neither_the_run_nor_its_verdict) {
+TEST(files_that_fail_change_the_exit_status_but_not_the_verdict) {
     process burn = BURN("0.2", "--json", "--report", failing_output());
-    assert_string_equal(burn_text_at(expect_json(burn, 0), "verdict"), "pass");
+    assert_string_equal(burn_text_at(expect_json(burn, 2), "verdict"), "pass");
     CONTAINS(burn.err, "Broken pipe");
 }
 

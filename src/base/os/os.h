@@ -196,7 +196,8 @@ void os_worker_ask_to_stop(const os_worker *worker);
 void os_worker_kill(const os_worker *worker);
 
 /* Called in the worker. It will now end when its parent does, and whatever a vendor's library
- * prints stays out of the channel, which is returned. */
+ * prints stays out of the channel, which is returned. A signal such as SIGSEGV that another process
+ * sends it is no crash: it exits with 128 plus the signal's number. */
 FILE *os_worker_begin(void);
 
 /* After this, Ctrl-C and a request to stop only set a flag. */

@@ -98,12 +98,17 @@ void burn_files_conclude(burn_files *self, const burn_run *run) {
     submit(self, run);
 }
 
-void burn_files_close(burn_files *self) {
+bool burn_files_close(burn_files *self) {
     double deadline = os_seconds() + PATIENCE_SECONDS;
+    bool are_all_written = true;
     for (size_t i = 0; i < BURN_FILE_COUNT; i++) {
         int error = self->writers[i] ? burn_writer_finish(self->writers[i], deadline) : 0;
-        if (error) complain(0, "cannot write \"%s\": %s", self->paths[i], os_error_text(error));
+        bool can_complain = !os_stop_requested() || !os_is_stalled(stderr);
+        if (error && can_complain)
+            complain(0, "cannot write \"%s\": %s", self->paths[i], os_error_text(error));
+        are_all_written &= !error;
         buffer_free(&self->earlier[i]);
     }
     burn_series_free(&self->history.series);
+    return are_all_written;
 }

@@ -31,7 +31,8 @@ void burn_files_restore(burn_files *self);
 void burn_files_update(burn_files *self, const burn_run *run);
 void burn_files_conclude(burn_files *self, const burn_run *run);
 
-/* Waits a while for the last versions, and complains of each that was not written. */
-void burn_files_close(burn_files *self);
+/* Waits a while for the last versions, and complains of each that was not written. Gives
+ * false if there is any such. */
+bool burn_files_close(burn_files *self);
 
 #endif

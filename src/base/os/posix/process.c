@@ -69,9 +69,12 @@ void os_describe_exit(os_exit exit, char *text, size_t capacity) {
         snprintf(text, capacity, "exit status %d", exit.code);
 }
 
+static const int crash_signals[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+
 bool os_exit_is_crash(os_exit exit) {
-    return exit.signal == SIGABRT || exit.signal == SIGBUS || exit.signal == SIGFPE ||
-           exit.signal == SIGILL || exit.signal == SIGSEGV || exit.signal == SIGTRAP;
+    for (size_t i = 0; i < sizeof crash_signals / sizeof *crash_signals; i++)
+        if (exit.signal == crash_signals[i]) return true;
+    return false;
 }
 
 static int spawn(const char *path, const char *const *arguments,
@@ -168,7 +171,26 @@ bool os_worker_is_suspended(const os_worker *worker) {
 void os_worker_ask_to_stop(const os_worker *worker) { kill(worker->process, SIGTERM); }
 void os_worker_kill(const os_worker *worker) { kill(worker->process, SIGKILL); }
 
+/* The default action is back by now, so a true crash ends the process as it would have. */
+static void crash_unless_sent(int signal_number, siginfo_t *cause, void *context) {
+    (void)context;
+    bool was_sent =
+        cause->si_code == SI_USER || cause->si_code == SI_QUEUE || cause->si_code == SI_TKILL;
+    if (was_sent && cause->si_pid != getpid()) exit_as_if_killed(signal_number);
+    raise(signal_number);
+}
+
+/* A parent learns which signal ended its worker, but not who sent it. */
+static void tell_crashes_from_kills(void) {
+    struct sigaction before,
+        action = {.sa_sigaction = crash_unless_sent, .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    for (size_t i = 0; i < sizeof crash_signals / sizeof *crash_signals; i++)
+        if (sigaction(crash_signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(crash_signals[i], &action, NULL);
+}
+
 FILE *os_worker_begin(void) {
+    tell_crashes_from_kills();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* If the parent died before that, the first write to the channel ends the worker. */
     signal(SIGPIPE, SIG_DFL);
