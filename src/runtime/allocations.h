@@ -6,14 +6,14 @@
 #include "runtime/runtime.h"
 
 /* Kinds beyond the public ones. */
-enum { MEMORY_REGISTERED = AW_MEMORY_MANAGED + 1, MEMORY_IMPORTED };
+enum { MEMORY_REGISTERED = AW_MEMORY_MANAGED + 1, MEMORY_IMPORTED, MEMORY_VARIABLE };
 
 typedef struct allocation {
     char *start;
     size_t bytes;
     aw_device *device;
     int kind;
-    const void *owner; /* who frees it: the device, a pool, an import */
+    const void *owner; /* who frees it: the device, a pool, an import, a module */
     char *for_kernels; /* of registered memory */
     bool is_captured;  /* some graph may use it */
     uint64_t serial;   /* from allocations_add */
@@ -21,7 +21,7 @@ typedef struct allocation {
 
 static inline bool is_in_a_gpu(const allocation *holder) {
     return holder->device && holder->device->backend->info.backend != AW_BACKEND_CPU &&
-           (holder->kind == AW_MEMORY_DEVICE || holder->kind == MEMORY_IMPORTED);
+           (holder->kind == AW_MEMORY_DEVICE || holder->kind >= MEMORY_IMPORTED);
 }
 
 aw_status allocations_add(allocation added);

@@ -109,7 +109,7 @@ aw_status aw_host_unregister(aw_device *device, void *start) {
 
 bool aw_memory_find(const void *pointer, aw_memory_info *info) {
     allocation found;
-    if (!info || !allocations_find(pointer, &found)) return false;
+    if (!info || !allocations_find(pointer, &found) || found.kind == MEMORY_VARIABLE) return false;
     aw_memory_info whole = {.struct_size = info->struct_size,
                             .device = found.device,
                             .start = found.start,

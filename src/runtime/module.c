@@ -1,4 +1,5 @@
 /* Modules, and the kernels and variables in them. */
+#include "runtime/allocations.h"
 #include "runtime/kernel_description.h"
 
 #include "compile/cache.h"
@@ -21,6 +22,7 @@ static aw_status module_create(aw_device *device, image *code, aw_module **modul
 }
 
 static void module_free(aw_module *module) {
+    while (allocations_remove(module, NULL, &(allocation){0})) continue;
     BACKEND(module->device, module_unload, module->handle);
     while (module->kernels) {
         aw_kernel *kernel = module->kernels;
@@ -240,6 +242,17 @@ aw_status aw_module_kernel(aw_module *module, const char *name, aw_kernel **kern
     return status;
 }
 
+/* So that it is checked as other memory is: for its length, its device and its lifetime. */
+static aw_status list_variable(aw_module *module, void *start, size_t bytes) {
+    os_lock(&module->lock);
+    aw_status status = AW_OK;
+    if (bytes && !allocations_overlap(start, bytes))
+        status = allocations_add(
+            (allocation){start, bytes, module->device, MEMORY_VARIABLE, .owner = module});
+    os_unlock(&module->lock);
+    return status;
+}
+
 aw_status aw_module_global(aw_module *module, const char *name, void *pointer, size_t *bytes) {
     REQUIRE(pointer);
     store_pointer(pointer, NULL);
@@ -253,6 +266,7 @@ aw_status aw_module_global(aw_module *module, const char *name, void *pointer, s
     aw_status status = BACKEND(module->device, module_global, module->handle,
                                symbol ? symbol->link_name : name, &address, &size);
     TRY(explain_absence(module, name, status));
+    TRY(list_variable(module, address, size));
     store_pointer(pointer, address);
     if (bytes) *bytes = size;
     return AW_OK;

@@ -113,6 +113,26 @@ TEST(graph_and_product_are_refused_once_their_csr_matrix_has_gone) {
     }
 }
 
+TEST(graph_is_refused_once_a_variable_has_gone_with_its_module) {
+    aw_module *module;
+    double *variable;
+    NEEDS(aw_device_supports(device, AW_FEATURE_COMPILER));
+    OK(aw_module_compile(
+        device,
+        AW_COMPILE_OPTIONS(.source = "__device__ double x; __global__ void k() { x++; }",
+                           .kernels = AW_NAMES("k"), .globals = AW_NAMES("x")),
+        &module));
+    OK(aw_module_global(module, "x", &variable, NULL));
+    REFUSED("has only 8", aw_fill(stream, variable, &(double){1}, sizeof *variable, 2));
+    begin();
+    OK(aw_fill_async(stream, variable, &(double){1}, sizeof *variable, 1));
+    aw_graph *graph = end();
+    OK(aw_graph_launch(stream, graph));
+    aw_module_destroy(module);
+    REFUSED("memory that was freed", aw_graph_launch(stream, graph));
+    aw_graph_destroy(graph);
+}
+
 TEST(graph_keeps_the_textures_of_its_kernels) {
     NEEDS(aw_device_supports(device, AW_FEATURE_TEXTURES));
     aw_kernel *kernel = kernel_of("__global__ void sample(cudaTextureObject_t texture, float *x) {"
