@@ -85,18 +85,18 @@ static const twin *twin_of(const char *link_name) {
 
 static void run(const stand_in_dispatch *dispatch) {
     const twin *self = twin_of(dispatch->kernel);
-    aw_shape shape = {.shared_bytes = dispatch->shared_bytes - dispatch->static_shared_bytes};
+    launch_shape shape = {.shared_bytes = dispatch->shared_bytes - dispatch->static_shared_bytes};
     for (int axis = 0; axis < 3; axis++) {
         shape.block[axis] = dispatch->block[axis];
         shape.grid[axis] = dispatch->threads[axis] / dispatch->block[axis];
     }
-    aw_arg args[MAX_KERNEL_ARGS + 1] = {0};
-    for (size_t i = 0, offset = 0; i < self->arg_count; offset += args[i++].size) {
-        size_t size = self->arg_sizes[i];
-        offset = round_up(offset, MIN(size, sizeof(void *)));
-        args[i] = (aw_arg){dispatch->arguments + offset, size};
+    void *values[MAX_KERNEL_ARGS];
+    for (size_t i = 0, offset = 0; i < self->arg_count; offset += self->arg_sizes[i++]) {
+        offset = round_up(offset, MIN(self->arg_sizes[i], sizeof(void *)));
+        values[i] = (void *)(dispatch->arguments + offset);
     }
-    must(aw_launch(cpu_stream, self->kernel, &shape, args));
+    /* The front end would refuse HIP's memory, not knowing that the stand-in's is the host's. */
+    must(BACKEND(cpu, launch, cpu_stream->handle, &self->kernel->backend, &shape, values));
     must(aw_stream_wait(cpu_stream));
 }
 
