@@ -20,13 +20,16 @@ enum {
     AW_PATTERN_WIDE_INDICES = 1, /* starts and indices are int64_t, and not int32_t */
     AW_PATTERN_ONE_BASED = 2,    /* they count from 1. All other numbers still count from 0. */
     AW_PATTERN_BY_COLUMNS = 4,   /* CSC, and not CSR */
+    AW_PATTERN_ONE_TRIANGLE = 8, /* no value is compared with its mirror */
 };
 
 /* A compressed pattern of blocks. Entries may be in either triangle and in any order, but none may
- * repeat. Where (i, j) and (j, i) are both listed, only the one below the diagonal is read.
+ * repeat. The values are the blocks of the entries one after another, each column-major.
  *
- * The values are the blocks of the entries one after another, each column-major. Of a block on the
- * diagonal, only the lower triangle is read.
+ * Where (i, j) and (j, i) are both listed, the one below the diagonal is factored, and so it is
+ * within a block on the diagonal. If the pattern lists any block with its mirror, or has only
+ * diagonal blocks, the values are taken for the whole matrix, and aw_cholesky_check refuses them
+ * unless they are symmetric to rounding or the mirrors are all zero.
  *
  * Without block_sizes it is plain CSR or CSC. The solver then finds the blocks for its own use, and
  * "block" in this header means one row. */
@@ -68,6 +71,9 @@ enum {
     /* On the CPU, run the GPUs' kernels and not the native code. It is slow, and meant for tests.
      */
     AW_CHOLESKY_KERNELS = 4,
+    /* The check does not look for singularity, which saves it a solve. It is for a caller, such as
+     * an interior-point method, that has a use for a factor with no right digits. */
+    AW_CHOLESKY_ALLOW_SINGULAR = 8,
 };
 
 /* Blocks are eliminated in stages: each range in turn, then the rest, then those kept last. Cut c
@@ -94,7 +100,7 @@ typedef struct aw_cholesky_options {
 AW_API aw_status aw_cholesky_analyze(aw_device *device, const aw_pattern *matrix,
                                      const aw_cholesky_options *options, aw_cholesky **solver);
 
-/* Waits for the device. A graph that uses the solver must not be launched afterwards. */
+/* Waits for the device. It ends the graphs that use the solver. */
 AW_API void aw_cholesky_destroy(aw_cholesky *solver);
 
 /* Owned by the solver. Sizes are for one member. */
@@ -150,18 +156,21 @@ AW_API aw_status aw_cholesky_advance(aw_stream *stream, aw_cholesky *solver, int
 /* About the columns that have been factored. A pivot is the square of an element on L's diagonal.
  */
 typedef struct aw_cholesky_report {
-    int64_t row, block; /* of the first bad pivot, or -1. The next two then mean nothing. */
+    int64_t row, block; /* of what is wrong, or -1. If something is, the next two mean nothing. */
     double log_determinant;
     double smallest_pivot; /* as a fraction of the diagonal element that it began as */
 } aw_cholesky_report;
 
-/* Waits, and gives AW_ERROR_NOT_POSITIVE_DEFINITE if any member has a bad pivot: one that is not
- * finite, or not above `tolerance` times the element that it began as. The other members are
- * right. `reports` is NULL, or the host's array with one for each member. */
+/* Waits, and gives AW_ERROR_NOT_POSITIVE_DEFINITE if any member is unsymmetric or has a bad pivot:
+ * one that is not finite, is nothing but rounding error, or is not above `tolerance` times the
+ * element that it began as. A tolerance of 0 suits most. The other members are right. `reports` is
+ * NULL, or the host's array with one for each member. It costs about one solve, or three for a
+ * matrix that is ill-conditioned. */
 AW_API aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double tolerance,
                                    aw_cholesky_report *reports);
 
-/* The same with no wait and no verdict, and `reports` in memory that the device can reach. */
+/* The same with no wait and no verdict, and `reports` in memory that the device can reach. It
+ * always costs three solves. */
 AW_API aw_status aw_cholesky_check_async(aw_stream *stream, aw_cholesky *solver, double tolerance,
                                          aw_cholesky_report *reports);
 
@@ -215,7 +224,7 @@ typedef enum aw_preconditioner {
 
 typedef struct aw_iteration_options {
     size_t struct_size;
-    double tolerance;        /* for |b - A x| / |b|; 0 means 1e-12, or in float 1e-5 */
+    double tolerance;        /* 0 means 1e-12, or in float 1e-5 */
     int64_t most_iterations; /* 0 means 30 for refinement, and 1000 for conjugate gradients */
     int64_t preconditioner;  /* an aw_preconditioner, for conjugate gradients */
 } aw_iteration_options;
@@ -226,12 +235,14 @@ typedef struct aw_iteration_report {
     double residual; /* |b - A x| / |b|, worked out anew from the x that is returned */
 } aw_iteration_report;
 
-/* Both of these wait, and give AW_ERROR_NOT_CONVERGED if any vector misses the tolerance. x then
- * holds how far they got. `reports` is NULL, or the host's array with one for each vector of each
- * member. */
+/* Both of these wait. They stop when |b - A x| / |b| is within the tolerance. If rounding keeps it
+ * above that, the backward error, |b - A x| / (|A| |x| + |b|), must be within it instead. Otherwise
+ * they give AW_ERROR_NOT_CONVERGED, and x holds how far they got. `reports` is NULL, or the host's
+ * array with one for each vector of each member. */
 
 /* Solves A x = b and refines x, for the values and damping that were factored. With
- * AW_PRECISION_MIXED, this gets double accuracy out of a float factor. */
+ * AW_PRECISION_MIXED, this gets double accuracy out of a float factor. With no tolerance given, it
+ * goes on for as long as it gains. It also fails where aw_cholesky_check would. */
 AW_API aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void *values,
                                     const aw_values_options *values_options,
                                     const aw_iteration_options *options, const aw_vectors *shape,

@@ -84,6 +84,20 @@ static void write_factor(const exporter *self, const pattern *matrix) {
     visit_blocks(self, write_block);
 }
 
+/* In mixed precision, the stored factor is S L. */
+static aw_status unscale(aw_stream *stream, const aw_cholesky *solver, int64_t member,
+                         const exporter *self) {
+    int64_t rows = solver->info.rows;
+    double *scales = calloc((size_t)rows + 1, sizeof *scales);
+    if (!scales) return out_of_host_memory();
+    aw_status status = aw_copy(stream, scales, solver->guards.scales + member * rows,
+                               (size_t)rows * sizeof *scales);
+    for (int64_t i = 0; status == AW_OK && i < self->starts[rows]; i++)
+        self->values[i] /= scales[solver->info.order[self->rows[i]]];
+    free(scales);
+    return status;
+}
+
 aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t member,
                              int64_t *starts, int64_t *rows, double *values) {
     TRY(solver_ready(stream, solver, __func__));
@@ -93,7 +107,7 @@ aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t mem
     if (member < 0 || member >= solver->info.members)
         return invalid("%s: member is %" PRId64 ", but the batch has %" PRId64, __func__, member,
                        solver->info.members);
-    TRY(solver_is_past(solver, solver->info.stage_count, __func__));
+    TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
     TRY(refuse_capture(stream, __func__));
 
     size_t node_count = (size_t)solver->plan.nodes.graph.size;
@@ -112,6 +126,7 @@ aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t mem
                            ? aw_copy(stream, self.factor, source, bytes)
                            : out_of_host_memory();
     if (status == AW_OK) write_factor(&self, &solver->pattern);
+    if (status == AW_OK && solver->guards.scales) status = unscale(stream, solver, member, &self);
     free(self.columns);
     free(self.rank_of);
     free(self.factor);

@@ -1,6 +1,8 @@
 /* Factoring and solving: the checks in front of an engine. */
-#include "cholesky/arrays.h"
 #include "cholesky/solver.h"
+
+#include "linalg/check.h"
+#include "runtime/uses.h"
 
 #include <anywarp/memory.h>
 #include <inttypes.h>
@@ -9,41 +11,15 @@
 aw_status solver_ready(aw_stream *stream, const aw_cholesky *solver, const char *caller) {
     TRY(stream_ready(stream, caller));
     if (!solver) return invalid("%s: solver is NULL", caller);
-    if (solver->device == stream->device) return AW_OK;
+    if (solver->device == stream->device) return capture_uses(stream, solver);
     return invalid("%s: the solver is of %s, and the stream of %s", caller,
                    device_id(solver->device), device_id(stream->device));
 }
 
-static aw_status check_cut(const aw_cholesky *solver, int64_t cut, const char *caller) {
-    if (cut < 0 || cut > solver->plan.stage_count)
-        return invalid("%s: there is no cut %" PRId64 "; the last is %d", caller, cut,
-                       solver->plan.stage_count);
-    if (cut > solver->plan.factored_stages)
-        return invalid("%s: the analysis was partial, and ends at cut %d", caller,
-                       solver->plan.factored_stages);
-    return AW_OK;
-}
-
-aw_status solver_is_past(const aw_cholesky *solver, int64_t cut, const char *caller) {
-    TRY(check_cut(solver, cut, caller));
-    if (solver->cut == NOT_LOADED)
-        return invalid("%s: no matrix has been loaded or factored", caller);
-    if (solver->cut >= cut || solver->was_captured) return AW_OK;
-    return invalid("%s: the solver is at cut %" PRId64 ", and not factored up to cut %" PRId64,
-                   caller, solver->cut, cut);
-}
-
-aw_status solver_is_at(const aw_cholesky *solver, int64_t cut, const char *caller) {
-    TRY(solver_is_past(solver, cut, caller));
-    if (solver->cut == cut || solver->was_captured) return AW_OK;
-    return invalid("%s: the solver is at cut %" PRId64 ", past cut %" PRId64, caller, solver->cut,
-                   cut);
-}
-
 static aw_status check_cuts(const aw_cholesky *solver, int64_t from, int64_t to,
                             const char *caller) {
-    TRY(check_cut(solver, from, caller));
-    TRY(check_cut(solver, to, caller));
+    TRY(solver_check_cut(solver, from, caller));
+    TRY(solver_check_cut(solver, to, caller));
     return from <= to
                ? AW_OK
                : invalid("%s: from_cut, %" PRId64 ", is past to_cut, %" PRId64, caller, from, to);
@@ -61,7 +37,47 @@ static aw_status settle_step(int64_t *step, const char *name, int64_t length, in
     return AW_OK;
 }
 
-aw_status solver_read_values(const aw_cholesky *solver, const void *values,
+/* `length` elements for each member. */
+static matrix_argument members_argument(const aw_cholesky *solver, const char *name,
+                                        const void *start, int64_t length, int64_t stride) {
+    matrix_argument made =
+        array_argument(name, start, length, real_bytes(solver->has_double_values));
+    made.count = solver->info.members;
+    made.stride = stride;
+    return made;
+}
+
+static matrix_argument vectors_argument(const aw_cholesky *solver, const char *name,
+                                        const void *start, const vectors *sides) {
+    matrix_argument made = members_argument(solver, name, start, solver->info.rows, sides->stride);
+    made.columns = sides->count;
+    made.leading = sides->leading;
+    return made;
+}
+
+static matrix_argument added_diagonal_argument(const aw_cholesky *solver, const void *added) {
+    int64_t rows = added ? solver->info.rows : 0;
+    return members_argument(solver, "added_diagonal", added, rows, rows);
+}
+
+aw_status solver_check_values(const aw_stream *stream, const aw_cholesky *solver, const char *name,
+                              const void *values, int64_t stride, const char *caller) {
+    matrix_argument all = members_argument(solver, name, values, solver->info.value_count, stride);
+    return check_matrix(caller, stream, &all);
+}
+
+aw_status solver_check_apart(const aw_cholesky *solver, const void *values,
+                             const aw_values_options *options, const vectors *sides,
+                             const char *output_name, const char *caller) {
+    matrix_argument output = vectors_argument(solver, output_name, sides->x, sides);
+    matrix_argument added = added_diagonal_argument(solver, options->added_diagonal);
+    matrix_argument all =
+        members_argument(solver, "values", values, solver->info.value_count, options->stride);
+    TRY(check_apart(caller, &output, &added));
+    return check_apart(caller, &output, &all);
+}
+
+aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver, const void *values,
                              const aw_values_options *given, aw_values_options *options,
                              const char *caller) {
     TRY(read_options(options, sizeof *options, given,
@@ -69,115 +85,108 @@ aw_status solver_read_values(const aw_cholesky *solver, const void *values,
     if (!values && solver->info.value_count) return invalid("%s: values is NULL", caller);
     if (!isfinite(options->damping) || !isfinite(options->relative_damping))
         return invalid("%s: damping and relative_damping must be finite", caller);
-    return settle_step(&options->stride, "stride", solver->info.value_count, solver->info.members,
-                       caller);
+    TRY(settle_step(&options->stride, "stride", solver->info.value_count, solver->info.members,
+                    caller));
+    matrix_argument added = added_diagonal_argument(solver, options->added_diagonal);
+    TRY(check_matrix(caller, stream, &added));
+    return solver_check_values(stream, solver, "values", values, options->stride, caller);
 }
 
-aw_status solver_read_vectors(const aw_cholesky *solver, const aw_vectors *shape, const void *b,
-                              void *x, vectors *sides, const char *caller) {
+aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver,
+                              const aw_vectors *shape, const void *b, void *x, vector_use use,
+                              vectors *sides, const char *caller) {
     aw_vectors given;
     TRY(read_options(&given, sizeof given, shape, offsetof(aw_vectors, stride) + sizeof(int64_t),
                      caller));
     if (given.count < 0) return invalid("%s: count is %" PRId64, caller, given.count);
     int64_t rows = solver->info.rows, count = MAX(1, given.count);
-    if (rows && (!b || !x)) return invalid("%s: %s is NULL", caller, b ? "x" : "b");
+    const char *input_name = use == FOR_PRODUCT ? "x" : "b";
+    const char *output_name = use == FOR_PRODUCT ? "y" : "x";
+    if (rows && (!b || !x)) return invalid("%s: %s is NULL", caller, b ? output_name : input_name);
     TRY(settle_step(&given.leading, "leading", rows, count, caller));
     if (!given.stride) given.stride = count * given.leading;
     TRY(settle_step(&given.stride, "stride", (count - 1) * given.leading + rows,
                     solver->info.members, caller));
     *sides = (vectors){b, x, solver->has_double_values, count, given.leading, given.stride};
-    return AW_OK;
+    matrix_argument input = vectors_argument(solver, input_name, b, sides);
+    matrix_argument output = vectors_argument(solver, output_name, x, sides);
+    TRY(check_matrix(caller, stream, &input));
+    TRY(check_matrix(caller, stream, &output));
+    return b == x && use == FOR_SOLVE ? AW_OK : check_apart(caller, &output, &input);
 }
 
-static void note_cut(aw_stream *stream, aw_cholesky *solver, int64_t cut) {
-    solver->cut = cut;
-    if (stream->capture) solver->was_captured = true;
+/* The engine then loads the scaled copy as if it were the caller's. */
+static aw_status load_scaled(aw_stream *stream, aw_cholesky *solver, item_job job) {
+    const safeguards *guards = &solver->guards;
+    job.step = SCALE_DIAGONAL;
+    job.count = guards->rows;
+    TRY(solver->engine->for_items(stream, solver, &job));
+    job.step = SCALE_VALUES;
+    job.count = guards->value_count;
+    TRY(solver->engine->for_items(stream, solver, &job));
+    return solver->engine->load(stream, solver, guards->scaled_values,
+                                AW_VALUES_OPTIONS(.stride = guards->value_count,
+                                                  .added_diagonal = guards->scaled_diagonal));
 }
 
+static aw_status take_values(aw_stream *stream, aw_cholesky *solver, const void *values,
+                             const aw_values_options *options, bool may_scale) {
+    const safeguards *guards = &solver->guards;
+    item_job job = {.power = may_scale,
+                    .input = values,
+                    .added_diagonal = options->added_diagonal,
+                    .stride = options->stride,
+                    .damping = options->damping,
+                    .relative_damping = options->relative_damping};
+    TRY(guards->scales ? load_scaled(stream, solver, job)
+                       : solver->engine->load(stream, solver, values, options));
+    if (!guards->mirror_count) return AW_OK;
+    uint64_t zero = 0;
+    TRY(aw_fill_async(stream, guards->diagnoses, &zero, sizeof zero,
+                      (size_t)guards->members * sizeof(diagnosis) / sizeof zero));
+    job.step = COMPARE_MIRRORS;
+    job.count = guards->mirror_count;
+    return solver->engine->for_items(stream, solver, &job);
+}
+
+/* A Schur complement is the caller's to read, so a matrix that may stop at a cut is not scaled. */
 static aw_status load(aw_stream *stream, aw_cholesky *solver, const void *values,
-                      const aw_values_options *given, const char *caller) {
+                      const aw_values_options *given, bool goes_on, const char *caller) {
     aw_values_options options;
     TRY(solver_ready(stream, solver, caller));
-    TRY(solver_read_values(solver, values, given, &options, caller));
+    TRY(solver_read_values(stream, solver, values, given, &options, caller));
     if (!solver->memory && stream->capture)
         return invalid("%s: call aw_cholesky_reserve before the stream is captured", caller);
     TRY(aw_cholesky_reserve(solver, 0));
-    if (solver->info.rows) TRY(solver->engine->load(stream, solver, values, &options));
-    note_cut(stream, solver, 0);
-    return AW_OK;
+    bool may_scale = goes_on && solver->plan.factored_stages == solver->plan.stage_count;
+    if (solver->info.rows) TRY(take_values(stream, solver, values, &options, may_scale));
+    return solver_move_to(stream, solver, 0);
 }
 
 static aw_status advance(aw_stream *stream, aw_cholesky *solver, int64_t from, int64_t to) {
     if (solver->plan.cut_rows[from] < solver->plan.cut_rows[to])
         TRY(solver->engine->eliminate(stream, solver, solver->factors,
                                       phases_between(solver, from, to)));
-    note_cut(stream, solver, to);
-    return AW_OK;
+    return solver_move_to(stream, solver, to);
 }
 
 aw_status aw_cholesky_load(aw_stream *stream, aw_cholesky *solver, const void *values,
                            const aw_values_options *options) {
-    return load(stream, solver, values, options, __func__);
+    return load(stream, solver, values, options, false, __func__);
 }
 
 aw_status aw_cholesky_advance(aw_stream *stream, aw_cholesky *solver, int64_t from_cut,
                               int64_t to_cut) {
     TRY(solver_ready(stream, solver, __func__));
     TRY(check_cuts(solver, from_cut, to_cut, __func__));
-    TRY(solver_is_at(solver, from_cut, __func__));
+    TRY(solver_is_at(stream, solver, from_cut, __func__));
     return advance(stream, solver, from_cut, to_cut);
 }
 
 aw_status aw_cholesky_factor(aw_stream *stream, aw_cholesky *solver, const void *values,
                              const aw_values_options *options) {
-    TRY(load(stream, solver, values, options, __func__));
+    TRY(load(stream, solver, values, options, true, __func__));
     return advance(stream, solver, 0, solver->plan.factored_stages);
-}
-
-static aw_status inspect(aw_stream *stream, aw_cholesky *solver, double tolerance,
-                         aw_cholesky_report *reports, const char *caller) {
-    TRY(solver_is_past(solver, 0, caller));
-    if (!(tolerance >= 0 && tolerance < 1))
-        return invalid("%s: tolerance is %g; it must be at least 0, and below 1", caller,
-                       tolerance);
-    return solver->engine->inspect(stream, solver, (int32_t)solver->plan.cut_rows[solver->cut],
-                                   tolerance, reports);
-}
-
-aw_status aw_cholesky_check_async(aw_stream *stream, aw_cholesky *solver, double tolerance,
-                                  aw_cholesky_report *reports) {
-    TRY(solver_ready(stream, solver, __func__));
-    REQUIRE(reports);
-    return inspect(stream, solver, tolerance, reports, __func__);
-}
-
-static aw_status judge(const aw_cholesky_report *reports, int64_t members) {
-    int64_t first = -1, count = 0;
-    for (int64_t member = members - 1; member >= 0; member--)
-        if (reports[member].row >= 0) first = member, count++;
-    if (!count) return AW_OK;
-    set_error("not positive definite: the pivot of row %" PRId64 ", in block %" PRId64
-              ", is too small or not finite",
-              reports[first].row, reports[first].block);
-    if (members > 1)
-        set_error("member %" PRId64 " is %s (%" PRId64 " of %" PRId64 " members failed)", first,
-                  aw_last_error(), count, members);
-    return AW_ERROR_NOT_POSITIVE_DEFINITE;
-}
-
-aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double tolerance,
-                            aw_cholesky_report *reports) {
-    TRY(solver_ready(stream, solver, __func__));
-    TRY(refuse_capture(stream, __func__));
-    TRY(inspect(stream, solver, tolerance, solver->reports, __func__));
-    int64_t members = solver->info.members;
-    aw_cholesky_report *own = NULL;
-    if (!reports && !NEW_ARRAY(own, members)) return out_of_host_memory();
-    if (own) reports = own;
-    aw_status status = aw_copy(stream, reports, solver->reports, (size_t)members * sizeof *reports);
-    if (status == AW_OK) status = judge(reports, members);
-    free(own);
-    return status;
 }
 
 aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
@@ -194,36 +203,62 @@ aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase
     return AW_OK;
 }
 
-typedef struct sweep {
-    int64_t from_cut, to_cut;
-    bool forward, backward;
-} sweep;
+static aw_status scale_vectors(aw_stream *stream, aw_cholesky *solver, vectors sides, int64_t cut,
+                               int32_t power) {
+    item_job job = {.step = SCALE_VECTORS,
+                    .power = power,
+                    .count = sides.count * solver->info.rows,
+                    .first = solver->plan.cut_rows[cut],
+                    .input = sides.b,
+                    .output = sides.x,
+                    .leading = sides.leading,
+                    .stride = sides.stride};
+    return solver->engine->for_items(stream, solver, &job);
+}
 
-static aw_status solve(aw_stream *stream, aw_cholesky *solver, sweep way, const aw_vectors *shape,
-                       const void *b, void *x, const char *caller) {
+/* The stored factor is S L. It takes S b for b, and gives inverse(S) x for x; what is between the
+ * two sweeps is the same. The rows past to_cut hold b after a forward sweep, and x before a
+ * backward one. */
+aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors sides) {
+    bool is_scaled = solver->guards.scales != NULL;
+    if (is_scaled) {
+        TRY(way.forward ? scale_vectors(stream, solver, sides, way.from_cut, 1)
+                        : scale_vectors(stream, solver, sides, way.to_cut, -1));
+        sides.b = sides.x;
+    }
+    TRY(solver_solve(stream, solver, solver->factors,
+                     phases_between(solver, way.from_cut, way.to_cut), way.forward, way.backward,
+                     sides));
+    if (!is_scaled) return AW_OK;
+    return way.backward ? scale_vectors(stream, solver, sides, way.from_cut, 1)
+                        : scale_vectors(stream, solver, sides, way.to_cut, -1);
+}
+
+static aw_status solve(aw_stream *stream, aw_cholesky *solver, sweep_span way,
+                       const aw_vectors *shape, const void *b, void *x, const char *caller) {
     vectors sides;
     TRY(solver_ready(stream, solver, caller));
     TRY(check_cuts(solver, way.from_cut, way.to_cut, caller));
-    TRY(solver_is_past(solver, way.to_cut, caller));
-    TRY(solver_read_vectors(solver, shape, b, x, &sides, caller));
-    return solver_solve(stream, solver, solver->factors,
-                        phases_between(solver, way.from_cut, way.to_cut), way.forward, way.backward,
-                        sides);
+    TRY(solver_is_past(stream, solver, way.to_cut, caller));
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, caller));
+    return solver_sweep(stream, solver, way, sides);
 }
 
 aw_status aw_cholesky_solve(aw_stream *stream, aw_cholesky *solver, const aw_vectors *shape,
                             const void *b, void *x) {
     REQUIRE(solver);
-    return solve(stream, solver, (sweep){0, solver->plan.stage_count, true, true}, shape, b, x,
+    return solve(stream, solver, (sweep_span){0, solver->plan.stage_count, true, true}, shape, b, x,
                  __func__);
 }
 
 aw_status aw_cholesky_forward(aw_stream *stream, aw_cholesky *solver, int64_t from_cut,
                               int64_t to_cut, const aw_vectors *shape, const void *b, void *x) {
-    return solve(stream, solver, (sweep){from_cut, to_cut, true, false}, shape, b, x, __func__);
+    return solve(stream, solver, (sweep_span){from_cut, to_cut, true, false}, shape, b, x,
+                 __func__);
 }
 
 aw_status aw_cholesky_backward(aw_stream *stream, aw_cholesky *solver, int64_t from_cut,
                                int64_t to_cut, const aw_vectors *shape, const void *b, void *x) {
-    return solve(stream, solver, (sweep){from_cut, to_cut, false, true}, shape, b, x, __func__);
+    return solve(stream, solver, (sweep_span){from_cut, to_cut, false, true}, shape, b, x,
+                 __func__);
 }

@@ -107,14 +107,18 @@ static aw_status find_mirrors(pattern *self, int32_t *mirrored) {
 }
 
 aw_status pattern_read(const aw_pattern *given, pattern *self) {
-    enum { FLAGS = AW_PATTERN_WIDE_INDICES | AW_PATTERN_ONE_BASED | AW_PATTERN_BY_COLUMNS };
+    enum {
+        FLAGS = AW_PATTERN_WIDE_INDICES | AW_PATTERN_ONE_BASED | AW_PATTERN_BY_COLUMNS |
+                AW_PATTERN_ONE_TRIANGLE
+    };
     if (given->flags & ~(uint64_t)FLAGS)
         return bad_pattern("the pattern has unknown flags, %#" PRIx64, given->flags);
     if (given->size < 0 || given->size > MOST_ROWS)
         return bad_pattern("the pattern's size is %" PRId64 ", outside 0 to the limit of %d",
                            given->size, MOST_ROWS);
     *self = (pattern){.size = (int32_t)given->size,
-                      .is_by_columns = given->flags & AW_PATTERN_BY_COLUMNS};
+                      .is_by_columns = given->flags & AW_PATTERN_BY_COLUMNS,
+                      .reads_one_triangle = given->flags & AW_PATTERN_ONE_TRIANGLE};
     TRY(read_sizes(given, self));
     TRY(read_starts(given, self));
     TRY(read_indices(given, self));

@@ -3,6 +3,7 @@
 #define CHOLESKY_PATTERN_H
 
 #include "base/status.h"
+#include "cholesky/safeguards.cuh"
 
 #include <anywarp/cholesky.h>
 
@@ -12,7 +13,7 @@ enum { MOST_ROWS = 2000000000 }; /* so that a row and a tile past it fit in 32 b
 typedef struct pattern {
     int32_t size;
     int32_t *first_rows; /* size + 1 */
-    bool is_by_columns;
+    bool is_by_columns, reads_one_triangle;
 
     int64_t *starts;       /* size + 1 */
     int32_t *indices;      /* for each entry */
@@ -27,6 +28,11 @@ typedef struct pattern {
 /* `self` is to be freed whatever the outcome. */
 aw_status pattern_read(const aw_pattern *given, pattern *self);
 void pattern_free(pattern *self);
+
+/* elements.c. Each list has the order of the values. */
+void pattern_list_elements(const pattern *self, value_element *elements);
+int64_t pattern_count_mirrors(const pattern *self);
+aw_status pattern_list_mirrors(const pattern *self, mirror_pair *pairs);
 
 static inline int32_t block_size(const pattern *self, int32_t block) {
     return self->first_rows[block + 1] - self->first_rows[block];

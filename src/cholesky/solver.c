@@ -2,6 +2,8 @@
 #include "cholesky/solver.h"
 
 #include "cholesky/arrays.h"
+#include "cholesky/safeguards.h"
+#include "runtime/uses.h"
 
 #include <anywarp/memory.h>
 #include <inttypes.h>
@@ -16,7 +18,10 @@ static aw_status check_number(const char *name, int64_t value, int64_t most) {
 #define CHECK_NUMBER(field, most) TRY(check_number(#field, options->field, most))
 
 static aw_status settle_options(aw_cholesky_options *options) {
-    enum { FLAGS = AW_CHOLESKY_PARTIAL | AW_CHOLESKY_NO_RANGE_DETECTION | AW_CHOLESKY_KERNELS };
+    enum {
+        FLAGS = AW_CHOLESKY_PARTIAL | AW_CHOLESKY_NO_RANGE_DETECTION | AW_CHOLESKY_KERNELS |
+                AW_CHOLESKY_ALLOW_SINGULAR
+    };
     CHECK_NUMBER(precision, AW_PRECISION_MIXED);
     CHECK_NUMBER(members, MOST_MEMBERS);
     CHECK_NUMBER(right_sides, MOST_RIGHT_SIDES);
@@ -58,8 +63,15 @@ static size_t share_out_memory(aw_cholesky *self, int64_t members) {
     self->factors.values = arena_take(
         &parts, members, (size_t)self->plan.factor_size * real_bytes(self->factors.is_double));
     self->diagonal = arena_take(&parts, members, (size_t)self->plan.size * sizeof(double));
-    self->reports = arena_take(&parts, members, sizeof *self->reports);
+    safeguards_lay_out_members(self, members, &parts);
     self->scratch = arena_take(&parts, members, self->scratch_bytes);
+    return parts.used;
+}
+
+/* The same for the tables. */
+static size_t share_out_tables(aw_cholesky *self) {
+    arena parts = {self->tables, self->engine_table_bytes};
+    safeguards_lay_out_tables(self, &parts);
     return parts.used;
 }
 
@@ -72,7 +84,9 @@ static aw_status describe(aw_cholesky *self) {
     const plan *made = &self->plan;
     int64_t *order;
     if (!NEW_ARRAY(order, made->size)) return out_of_host_memory();
-    self->engine->measure(self, &self->table_bytes, &self->scratch_bytes);
+    safeguards_describe(self);
+    self->engine->measure(self, &self->engine_table_bytes, &self->scratch_bytes);
+    self->table_bytes = share_out_tables(self);
     self->info = (aw_cholesky_info){.rows = made->size,
                                     .value_count = self->pattern.value_starts[self->pattern.size],
                                     .ordering = made->ordering,
@@ -133,7 +147,8 @@ aw_status aw_cholesky_analyze(aw_device *device, const aw_pattern *matrix,
 
     aw_cholesky *self = malloc(sizeof *self);
     if (!self) return out_of_host_memory();
-    *self = (aw_cholesky){.device = device, .options = settings, .cut = NOT_LOADED};
+    *self = (aw_cholesky){
+        .device = device, .options = settings, .cut = NOT_LOADED, .likely_cut = NOT_LOADED};
     aw_status status = analyze(self, &given);
     if (status != AW_OK) {
         free_on_host(self);
@@ -212,20 +227,22 @@ void extra_drop(aw_cholesky *solver, extra *dropped) {
 }
 
 static void drop_members(aw_cholesky *self) {
+    end_graphs_using(self, "a solver that was reserved again for another count of members");
     for (extra *each = self->extras, *next; each; each = next) {
         next = each->next;
         if (each->depends_on_members) extra_drop(self, each);
     }
     give_back(self, self->info.device_bytes - self->table_bytes, &self->memory);
     share_out_memory(self, 0);
-    self->cut = NOT_LOADED;
-    self->was_captured = false;
+    self->cut = self->likely_cut = NOT_LOADED;
 }
 
 static aw_status prepare(aw_cholesky *self) {
     if (self->is_prepared) return AW_OK;
     TRY(take(self, self->table_bytes, &self->tables));
-    aw_status status = self->engine->prepare(self);
+    share_out_tables(self);
+    aw_status status = safeguards_fill_tables(self);
+    if (status == AW_OK) status = self->engine->prepare(self);
     self->is_prepared = status == AW_OK;
     if (!self->is_prepared) give_back(self, self->table_bytes, &self->tables);
     return status;
@@ -263,5 +280,7 @@ static void end(aw_device *device, void *context) {
 }
 
 void aw_cholesky_destroy(aw_cholesky *solver) {
-    if (solver && !runtime_is_forked) device_after_work(solver->device, end, solver);
+    if (!solver || runtime_is_forked) return;
+    end_graphs_using(solver, "a solver that was destroyed");
+    device_after_work(solver->device, end, solver);
 }

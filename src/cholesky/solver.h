@@ -28,13 +28,19 @@ typedef struct phase_span {
     int32_t first, end;
 } phase_span;
 
+typedef struct sweep_span {
+    int64_t from_cut, to_cut;
+    bool forward, backward;
+} sweep_span;
+
 /* The arguments have been checked. Nothing after `prepare` allocates or waits. */
 typedef struct engine {
     cost_model (*costs)(const aw_device_info *device, const aw_cholesky_options *options);
 
     /* The device memory that it needs: for its tables, and as scratch for each member. */
     void (*measure)(const aw_cholesky *solver, size_t *table_bytes, size_t *scratch_bytes);
-    /* Fills solver->tables, and makes solver->engine_state. It keeps nothing if it fails. */
+    /* Fills solver->tables, and sets solver->engine_state and solver->guards.tables. It keeps
+     * nothing if it fails. */
     aw_status (*prepare)(aw_cholesky *solver);
     void (*release)(aw_cholesky *solver);
 
@@ -45,9 +51,9 @@ typedef struct engine {
     /* Copies b to x, and then goes forward, backward or both, for up to options.right_sides. */
     aw_status (*solve)(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
                        bool forward, bool backward, vectors sides);
-    /* Reports on the first `columns` positions. The first bad pivot is the one at the lowest. */
-    aw_status (*inspect)(aw_stream *stream, aw_cholesky *solver, int32_t columns, double tolerance,
-                         aw_cholesky_report *reports);
+    /* The loops over safeguards.cuh. */
+    aw_status (*for_items)(aw_stream *stream, aw_cholesky *solver, const item_job *job);
+    aw_status (*inspect)(aw_stream *stream, aw_cholesky *solver, const inspection *job);
 } engine;
 
 extern const engine kernel_engine, native_engine;
@@ -77,36 +83,52 @@ struct aw_cholesky {
     bool is_prepared;
     void *engine_state;
     void *tables;
-    size_t table_bytes, scratch_bytes;
+    size_t table_bytes, engine_table_bytes, scratch_bytes; /* the guards' tables come last */
+    safeguards guards;
 
     /* One allocation, for info.members. Each part has the members one after another. */
     void *memory;
     factors factors;
     double *diagonal; /* of A as it was loaded, damped, in the caller's order */
-    aw_cholesky_report *reports;
-    void *scratch; /* the engine's */
+    void *scratch;    /* the engine's */
 
     extra *extras;
     size_t held_bytes;
 
-    /* As of the work that has been queued. Graphs run behind our back, so once anything has been
-     * captured it is only a guess, and nothing is refused for it. */
-    int64_t cut;
-    bool was_captured;
+    int64_t cut;        /* as of the work that has been queued */
+    int64_t likely_cut; /* the same, had every captured call run */
+    bool has_passed_check;
 };
 
 /* Checks for the public functions, which name `caller` in their errors. */
 
 /* The handles are there, and are of one device. */
 aw_status solver_ready(aw_stream *stream, const aw_cholesky *solver, const char *caller);
-/* The solver has memory, and is factored exactly or at least up to `cut`. */
-aw_status solver_is_at(const aw_cholesky *solver, int64_t cut, const char *caller);
-aw_status solver_is_past(const aw_cholesky *solver, int64_t cut, const char *caller);
-aw_status solver_read_values(const aw_cholesky *solver, const void *values,
+aw_status solver_check_cut(const aw_cholesky *solver, int64_t cut, const char *caller);
+/* The solver is factored exactly or at least up to `cut`, or must be when the graph is launched. */
+aw_status solver_is_at(const aw_stream *stream, aw_cholesky *solver, int64_t cut,
+                       const char *caller);
+aw_status solver_is_past(const aw_stream *stream, aw_cholesky *solver, int64_t cut,
+                         const char *caller);
+/* For work that suits any cut, but must know which. */
+aw_status solver_find_cut(const aw_stream *stream, aw_cholesky *solver, int64_t *cut,
+                          const char *caller);
+aw_status solver_move_to(const aw_stream *stream, aw_cholesky *solver, int64_t cut);
+
+aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver, const void *values,
                              const aw_values_options *given, aw_values_options *options,
                              const char *caller);
-aw_status solver_read_vectors(const aw_cholesky *solver, const aw_vectors *shape, const void *b,
-                              void *x, vectors *sides, const char *caller);
+aw_status solver_check_values(const aw_stream *stream, const aw_cholesky *solver, const char *name,
+                              const void *values, int64_t stride, const char *caller);
+/* sides->x does not overlap the matrix. */
+aw_status solver_check_apart(const aw_cholesky *solver, const void *values,
+                             const aw_values_options *options, const vectors *sides,
+                             const char *output_name, const char *caller);
+/* A solve may work in place, and a product may not. */
+typedef enum vector_use { FOR_SOLVE, FOR_PRODUCT } vector_use;
+aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver,
+                              const aw_vectors *shape, const void *b, void *x, vector_use use,
+                              vectors *sides, const char *caller);
 
 static inline phase_span phases_between(const aw_cholesky *solver, int64_t from, int64_t to) {
     return (phase_span){solver->plan.stage_phases[from], solver->plan.stage_phases[to]};
@@ -115,6 +137,9 @@ static inline phase_span phases_between(const aw_cholesky *solver, int64_t from,
 /* The engine's solve, for any count of vectors. */
 aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
                        bool forward, bool backward, vectors sides);
+
+/* The same with the solver's own factors, whose scaling it undoes. */
+aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors sides);
 
 extra *extra_find(const aw_cholesky *solver, const void *kind, int64_t variant);
 

@@ -4,6 +4,7 @@
 #include "runtime/uses.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct aw_graph {
     aw_device *device;
@@ -12,6 +13,7 @@ struct aw_graph {
     buffer kept; /* of kept_object: its modules and textures */
     scratch *scratch;
     graph_uses uses;
+    graph_hook *hooks;
 
     /* While it is being captured, under the device's capture lock. */
     aw_graph *next_capture;
@@ -178,6 +180,22 @@ aw_status capture_uses(const aw_stream *stream, const void *thing) {
     return graph ? graph_uses_add(&graph->uses, thing) : AW_OK;
 }
 
+aw_status capture_hook(const aw_stream *stream, const graph_hook *fresh, size_t bytes,
+                       graph_hook **hook) {
+    aw_graph *graph = stream->capture;
+    os_lock(&graph->device->captures->lock);
+    graph_hook *found = graph->hooks;
+    while (found && found->owner != fresh->owner) found = found->next;
+    if (!found && (found = malloc(bytes))) {
+        memcpy(found, fresh, bytes);
+        found->next = graph->hooks;
+        graph->hooks = found;
+    }
+    os_unlock(&graph->device->captures->lock);
+    *hook = found;
+    return found ? AW_OK : out_of_host_memory();
+}
+
 /* The vendors refuse to end a capture with a loose end. */
 static aw_status join_streams(const aw_graph *graph, void **event) {
     aw_device *device = graph->device;
@@ -205,6 +223,11 @@ static void graph_free(aw_device *device, void *context) {
     for (size_t i = 0; i < count; i++) kept[i].release(kept[i].object);
     buffer_free(&graph->kept);
     graph_uses_free(&graph->uses);
+    while (graph->hooks) {
+        graph_hook *first = graph->hooks;
+        graph->hooks = first->next;
+        free(first);
+    }
     free(graph);
     aw_device_close(device);
 }
@@ -259,9 +282,13 @@ aw_status aw_graph_launch(aw_stream *stream, aw_graph *graph) {
         return invalid("%s: the graph is of %s, but the stream of %s", __func__,
                        device_id(graph->device), device_id(stream->device));
     TRY(graph_uses_check(&graph->uses, __func__));
+    for (const graph_hook *hook = graph->hooks; hook; hook = hook->next)
+        TRY(hook->check(hook, __func__));
     os_lock(&graph->launch_lock);
     aw_status status = BACKEND(graph->device, graphs->launch, graph->handle, stream->handle);
     os_unlock(&graph->launch_lock);
+    for (const graph_hook *hook = graph->hooks; hook && status == AW_OK; hook = hook->next)
+        hook->apply(hook);
     return status;
 }
 

@@ -14,6 +14,19 @@ aw_status capture_uses(const aw_stream *stream, const void *thing);
  * text that completes "the graph uses ...", such as "a CSR matrix that was destroyed". */
 void end_graphs_using(const void *thing, const char *what);
 
+/* For an object whose state on the host must follow the work that is queued. */
+typedef struct graph_hook {
+    struct graph_hook *next;
+    void *owner; /* the graph must use it, or memory that goes with it */
+    aw_status (*check)(const struct graph_hook *self, const char *caller); /* before a launch */
+    void (*apply)(const struct graph_hook *self);                          /* after one */
+} graph_hook;
+
+/* Gives the hook that the stream's capture has for fresh->owner. If there is none, it gets a copy
+ * of `fresh`, which begins an object of `bytes`. */
+aw_status capture_hook(const aw_stream *stream, const graph_hook *fresh, size_t bytes,
+                       graph_hook **hook);
+
 /* The rest is for graph.c. */
 
 typedef struct graph_uses {

@@ -33,7 +33,7 @@ TEST(arguments_of_a_pattern) {
     REFUSED("NULL", analyze(NULL, NULL));
     REFUSED("solver", aw_cholesky_analyze(device, AW_PATTERN(), NULL, NULL));
     REFUSED("struct_size", analyze(&(aw_pattern){.size = 3, .starts = starts}, NULL));
-    REFUSED("flags", analyze_pattern(starts, indices, 8));
+    REFUSED("flags", analyze_pattern(starts, indices, 16));
     REFUSED("size is -1", analyze_sizes(-1, NULL));
     REFUSED("size is 2147483648", analyze_sizes(INT64_C(1) << 31, NULL));
     REFUSED("block_sizes[1] is 0", analyze_sizes(3, NARROW(2, 0, 2)));

@@ -62,39 +62,3 @@ TEST(native_gives_the_same_bits_on_any_count_of_threads) {
         }
     }
 }
-
-static struct {
-    const cpu_blas *blas;
-    atomic_int calls, threaded_calls;
-} watched;
-
-#define WATCH(name, type)                                                                         \
-    static void name(blas_letter trans_a, blas_letter trans_b, blas_size m, blas_size n,          \
-                     blas_size k, const void *alpha, const void *a, blas_size lda, const void *b, \
-                     blas_size ldb, const void *beta, void *c, blas_size ldc, size_t length_a,    \
-                     size_t length_b) {                                                           \
-        watched.calls++;                                                                          \
-        watched.threaded_calls += watched.blas->get_num_threads() != 1;                           \
-        watched.blas->type.gemm(trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc,   \
-                                length_a, length_b);                                              \
-    }
-WATCH(watched_dgemm, d)
-WATCH(watched_sgemm, s)
-
-TEST(native_calls_the_blas_on_one_thread_and_puts_its_setting_back) {
-    static const cpu_blas watcher = {.d.gemm = watched_dgemm, .s.gemm = watched_sgemm};
-    for (aw_precision precision = 0; precision <= AW_PRECISION_FLOAT; precision++, end_trials()) {
-        trial t = trial_begin(tiled_problem(precision, 1), AW_CHOLESKY_OPTIONS(.threads = 3));
-        native *tables = native_of(&t);
-        if (cpu_blas_get(&watched.blas) != AW_OK || !cpu_blas_can_be_serial(watched.blas))
-            skip_for_lack_of("OpenBLAS with pthreads");
-        tables->instructions = ISA_PORTABLE; /* which hands over the smallest products */
-        tables->blas = &watcher;
-        watched.calls = watched.threaded_calls = 0;
-        int before = watched.blas->get_num_threads();
-        expect_works(&t);
-        assert_true(watched.calls > 0);
-        assert_int_equal(watched.threaded_calls, 0);
-        assert_int_equal(watched.blas->get_num_threads(), before);
-    }
-}

@@ -34,8 +34,8 @@ TEST(refine_reaches_the_accuracy_of_the_values) {
         expect_gaps_kept(&t, &v, before);
         for (int64_t i = 0; i < problem.members * v.count; i++) {
             EXPECT(&t, reports[i].residual <= default_tolerance(&t));
-            EXPECT(&t, reports[i].iterations <= 2);
-            EXPECT(&t, (reports[i].iterations > 0) == (recipe.precision == AW_PRECISION_MIXED));
+            EXPECT(&t, reports[i].iterations <= 3);
+            EXPECT(&t, reports[i].iterations > 0 || recipe.precision != AW_PRECISION_MIXED);
         }
     }
 }
@@ -71,7 +71,8 @@ TEST(refine_gets_a_damped_bundle_to_double_accuracy_or_says_that_it_did_not) {
         sides v = sides_create(&t, 1, false, false);
         aw_iteration_report report;
         aw_status status = refine(&t, &v, NULL, &report);
-        assert_int_equal(status, report.residual <= 1e-12 ? AW_OK : AW_ERROR_NOT_CONVERGED);
+        /* The condition number is about one over the damping. */
+        if (status == AW_OK) assert_true(report.residual <= 1e-13 * pow(10, digits));
         if (status != AW_OK) CONTAINS(aw_last_error(), "member 0 has a residual of");
         if (digits <= 2) assert_int_equal(status, AW_OK);
         if (digits >= 10) assert_int_equal(status, AW_ERROR_NOT_CONVERGED);
@@ -101,7 +102,8 @@ TEST(refine_keeps_the_best_x_when_it_diverges) {
     for (int64_t k = 0; k < t.problem.stride; k++) t.problem.values[k] *= 4;
     trial_upload(&t);
     aw_iteration_report report;
-    FAILS(AW_ERROR_NOT_CONVERGED, "residual of 3 after 2", refine(&t, &v, NULL, &report));
+    FAILS(AW_ERROR_NOT_CONVERGED, "residual of 3 and a backward error of 0.439 after 2",
+          refine(&t, &v, NULL, &report));
     expect_true_reports(&t, &v, &report);
 }
 

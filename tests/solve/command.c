@@ -96,12 +96,14 @@ TEST(command_scales_each_member_of_a_batch_and_writes_the_first) {
     linear_system read;
     buffer warnings = {0};
     double values[5], b[3];
-    long double work[3];
+    long double work[6];
     OK(system_read(file_of(CLEAN), NULL, &read, &warnings));
     system_member_values(&read, 512, values);
     OK(system_times_ones(&read, values, work, b));
     assert_memory_equal(b, ((double[]){6 - 1, 75 + 1, 9 + 2}), sizeof b);
-    NEAR(system_residual(&read, values, (double[]){1, 1, 0}, b, work), sqrt(85. / 5922), 1e-16);
+    solution_errors errors = system_errors(&read, values, (double[]){1, 1, 0}, b, work);
+    NEAR(errors.residual, sqrt(85. / 5922), 1e-16);
+    NEAR(errors.backward_error, (9. / 9) / (152. / 75), 1e-16); /* by rows 3 and 2, scaled */
     system_free(&read);
 }
 
@@ -136,13 +138,50 @@ TEST(command_refines_a_float_factor_or_says_that_it_could_not) {
     assert_true(reported(&plain, "residual") > 1e-9 && reported(&plain, "residual") < 1e-4);
     assert_true(reported(&refined, "residual") <= 1e-12 && reported(&refined, "refinements") > 0);
 
-    /* x is near 5e4 while b is near 1, so even the nearest doubles leave too large a residual. */
-    process run = SOLVE(file_of(ARRAY "2 2\n1\n0.99999\n0.99999\n1\n"),
-                        file_of(ARRAY "2 4\n.7\n-.3\n.9\n.1\n-.6\n.55\n.123\n.987\n"),
-                        "--precision", "mixed", "--json", "-o", x);
-    EXITS(run, 3);
-    CONTAINS(run.out, "\"converged\": false");
-    CONTAINS(run.err, "did not converge");
+    assert_true(reported(&refined, "backward_error") < 1e-15);
+    assert_true(reported(&plain, "backward_error") > 1e-9);
+
+    /* x is near 5e4 while b is near 1, so even the nearest doubles leave a residual of 1e-11. */
+    const char *b = file_of(ARRAY "2 4\n.7\n-.3\n.9\n.1\n-.6\n.55\n.123\n.987\n");
+    process run =
+        SOLVE(file_of(ARRAY "2 2\n1\n0.99999\n0.99999\n1\n"), b, "--precision", "mixed", "--json");
+    EXITS(run, 0);
+    assert_true(reported(&run, "residual") > 1e-12 && reported(&run, "backward_error") < 1e-15);
+
+    /* A float cannot tell this one from a singular matrix. */
+    run = SOLVE(file_of(ARRAY "2 2\n1.00000005\n1\n1\n0.99999999\n"), b, "--precision", "mixed",
+                "-o", x);
+    assert_int_not_equal(run.exit_status, 0);
+    CONTAINS(run.err, "--precision double");
+    assert_int_not_equal(os_file_stat(x, &(os_file_status){0}), 0);
+
+    for (int power = -200; power <= 200; power += 80) {
+        run = SOLVE(chain(50, 2, pow(10, power)), "--precision", "mixed", "--json");
+        EXITS(run, 0);
+        NEAR(reported(&run, "error"), 0, 1e-12);
+    }
+}
+
+TEST(command_gives_no_answer_that_has_no_right_digits) {
+    const char *x = unused_path(), *ones = file_of(ARRAY "4 1\n1\n1\n1\n1\n");
+    const char *springs = file_of(SYMMETRIC "4 4 7\n1 1 3\n2 1 -3\n2 2 4\n3 2 -1\n3 3 900001\n"
+                                            "4 3 -900000\n4 4 900000\n");
+    for (const char *const *precision = AW_NAMES("double", "float", "mixed"); *precision;
+         precision++)
+        GIVES_UP(1, "zero to rounding", springs, ones, "--precision", *precision, "-o", x);
+
+    static const char *const underflows[][3] = {{"3", "1e-60", "float"},
+                                                {"1e30", "1e-30", "float"},
+                                                {"1e250", "1e-250", "double"},
+                                                {"1e250", "1e-250", "mixed"},
+                                                {"1", "2e-45", "float"}};
+    for (size_t i = 0; i < COUNT_OF(underflows); i++) {
+        process run = SOLVE(file_of(text_of("%s1 1\n%s\n", ARRAY, underflows[i][0])),
+                            file_of(text_of("%s1 1\n%s\n", ARRAY, underflows[i][1])), "--precision",
+                            underflows[i][2], "-o", x, "--json");
+        EXITS(run, 3);
+        CONTAINS(run.out, "\"converged\": false");
+    }
     assert_int_not_equal(os_file_stat(x, &(os_file_status){0}), 0);
 }
 
@@ -152,7 +191,7 @@ TEST(command_names_the_row_of_a_bad_pivot) {
              "natural");
     GIVES_UP(1, "zero to rounding", file_of(ARRAY "2 2\n0.1\n0.3\n0.3\n0.9\n"), "--json");
 
-    process run = SOLVE(file_of(ARRAY "2 2\n1\n1\n1\n1.0000000000001\n"));
+    process run = SOLVE(file_of(ARRAY "2 2\n0.1\n0.3\n0.3\n0.9000000000001\n"));
     EXITS(run, 0);
     CONTAINS(run.err, "close to singular");
 }

@@ -185,7 +185,7 @@ static void list_entries(sparse_problem *self, sketch *listed) {
     self->pattern = *AW_PATTERN(.size = size, .starts = encode_indices(starts, size + 1, flags),
                                 .indices = encode_indices(indices, entry_count, flags),
                                 .block_sizes = self->recipe.is_plain ? NULL : listed->block_sizes,
-                                .flags = flags);
+                                .flags = flags | AW_PATTERN_ONE_TRIANGLE); /* the mirrors are NaN */
 }
 
 sparse_problem problem_create(problem_recipe recipe) {

@@ -24,6 +24,11 @@ typedef struct session {
 
 static double ms_since(double seconds) { return (os_seconds() - seconds) * 1e3; }
 
+/* Anything worse may have no right digit. Only underflow gives such a backward error. */
+static bool is_accurate(const solve_result *result) {
+    return !result->is_unconverged && result->error < 0.1 && result->backward_error < 0.01;
+}
+
 static aw_status work(session *self) {
     const solve_options *options = &self->options;
     progress_set("opening the device");
@@ -42,14 +47,13 @@ static aw_status work(session *self) {
     self->startup_ms += ms_since(began);
 
     TRY(solve_run(self->stream, &self->system, &options->settings, &self->result));
-    if (self->result.is_unconverged) return AW_OK;
-    bool is_refined = options->settings.precision == AW_PRECISION_MIXED;
-    if (!is_refined && self->result.smallest_pivot < 1e4 * solve_epsilon(&options->settings))
+    if (!is_accurate(&self->result)) return AW_OK;
+    bool is_float = options->settings.precision == AW_PRECISION_FLOAT;
+    if (self->result.error > (is_float ? 1e-3 : 1e-6))
         buffer_print(&self->warnings,
-                     "%s is close to singular in %s: a pivot is %.1e of its diagonal element. The "
-                     "solution may have few right digits\n",
-                     self->system.name, solve_precision_names[options->settings.precision],
-                     self->result.smallest_pivot);
+                     "%s is close to singular in %s, so the solution has few right digits: its "
+                     "error is about %.0e of its largest element\n",
+                     self->system.name, is_float ? "float" : "double", self->result.error);
     return options->x_path ? solution_write(options->x_path, &self->system, self->result.x) : AW_OK;
 }
 
@@ -81,8 +85,10 @@ static void print_as_json(const session *self) {
         {"logdet", json_from_number(result->log_determinant)},
         {"smallest_pivot", json_from_number(result->smallest_pivot)},
         {"residual", json_from_number(result->residual)},
+        {"backward_error", json_from_number(result->backward_error)},
+        {"error", json_from_number(result->error)},
         {"refinements", json_integer(result->refinements)},
-        {"converged", json_boolean(!result->is_unconverged)},
+        {"converged", json_boolean(is_accurate(result))},
         {"ms", json_pack("{sf sf sf sf sf}", "read", self->read_ms, "startup", self->startup_ms,
                          "analysis", result->analysis_ms, "factor", result->factor_ms, "solve",
                          result->solve_ms)},
@@ -109,6 +115,8 @@ static void print_as_text(const session *self, FILE *to) {
     fprintf(to, "logdet    %.15g\nresidual  %.2e", result->log_determinant, result->residual);
     if (settings->precision == AW_PRECISION_MIXED)
         fprintf(to, " at step %" PRId64 " of refinement", result->refinements);
+    fprintf(to, "\nerror     backward %.2e, forward about %.0e", result->backward_error,
+            result->error);
     fprintf(to, "\nms        read %.1f, start-up %.1f, analysis %.2f, factor %.3f, solve %.3f\n",
             self->read_ms, self->startup_ms, result->analysis_ms, result->factor_ms,
             result->solve_ms);
@@ -121,11 +129,20 @@ static int report(const session *self) {
         print_as_json(self);
     else
         print_as_text(self, is_standard_stream(self->options.x_path) ? stderr : stdout);
-    if (!self->result.is_unconverged) return 0;
-    return complain(EXIT_INACCURATE,
-                    "refinement did not converge: the residual is still %.1e%s. Use --precision "
-                    "double",
-                    self->result.residual, self->options.x_path ? ", and nothing was written" : "");
+    const solve_result *result = &self->result;
+    if (is_accurate(result)) return 0;
+    const char *unwritten = self->options.x_path ? ", and nothing was written" : "";
+    if (result->is_unconverged)
+        return complain(EXIT_INACCURATE,
+                        "refinement did not converge: the backward error is still %.1e%s. Use "
+                        "--precision double",
+                        result->backward_error, unwritten);
+    bool is_float = self->options.settings.precision == AW_PRECISION_FLOAT;
+    return complain(EXIT_INACCURATE, "the solution has no right digits, because %s in %s%s%s",
+                    result->backward_error < 0.01 ? "the system is too ill-conditioned"
+                                                  : "it or the input underflows",
+                    is_float ? "float" : "double", unwritten,
+                    is_float ? ". Use --precision double" : "");
 }
 
 static int exit_status_of(aw_status status) {

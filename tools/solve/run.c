@@ -29,15 +29,12 @@ typedef struct run {
     double *values, *ones_product;
     const double *b;
     float *narrow;
-    long double *work;
+    double *corrections;
+    long double *work, *error_scales; /* the second for each vector of the batch */
     aw_cholesky_report *reports;
     aw_iteration_report *refinements;
     double *times;
 } run;
-
-double solve_epsilon(const solve_settings *settings) {
-    return settings->precision == AW_PRECISION_DOUBLE ? DBL_EPSILON : FLT_EPSILON;
-}
 
 /* Timing */
 
@@ -140,13 +137,16 @@ static aw_status allocate(run *self) {
     self->values = calloc(self->value_count, sizeof *self->values);
     self->ones_product = calloc(rows, sizeof *self->ones_product);
     self->narrow = calloc(MAX(self->value_count, self->vector_count), sizeof *self->narrow);
-    self->work = calloc(rows, sizeof *self->work);
+    self->work = calloc(2 * rows, sizeof *self->work);
+    self->corrections = calloc(self->vector_count, sizeof *self->corrections);
+    self->error_scales = calloc(batch * (size_t)self->system->sides, sizeof *self->error_scales);
     self->reports = calloc(batch, sizeof *self->reports);
     self->refinements = calloc(batch * (size_t)self->system->sides, sizeof *self->refinements);
     self->times = calloc((size_t)self->settings->repeat, sizeof *self->times);
     self->result->x = calloc(self->vector_count, sizeof *self->result->x);
     if (!self->values || !self->ones_product || !self->narrow || !self->work || !self->reports ||
-        !self->refinements || !self->times || !self->result->x)
+        !self->corrections || !self->error_scales || !self->refinements || !self->times ||
+        !self->result->x)
         return out_of_host_memory();
     size_t each = batch * self->element_bytes;
     TRY(aw_alloc(self->device, AW_MEMORY_DEVICE, each * self->value_count, &self->device_values));
@@ -156,8 +156,9 @@ static aw_status allocate(run *self) {
 
 static void release(run *self) {
     aw_cholesky_destroy(self->solver);
-    void *on_host[] = {self->values,  self->ones_product, self->narrow, self->work,
-                       self->reports, self->refinements,  self->times};
+    void *on_host[] = {self->values, self->ones_product, self->narrow,
+                       self->work,   self->reports,      self->refinements,
+                       self->times,  self->corrections,  self->error_scales};
     for (size_t i = 0; i < COUNT_OF(on_host); i++) free(on_host[i]);
     aw_free(self->device, self->device_values);
     aw_free(self->device, self->device_b);
@@ -185,22 +186,19 @@ static aw_status upload(run *self, char *batch, int64_t member, const double *fr
     return aw_copy(self->stream, to, self->narrow, bytes);
 }
 
-static aw_status download_x(run *self, int64_t member) {
+static aw_status download(run *self, double *to, const char *batch, int64_t member) {
     size_t bytes = self->vector_count * self->element_bytes;
-    const char *from = self->device_x + (size_t)member * bytes;
-    double *x = self->result->x;
-    if (self->element_bytes == sizeof *x) return aw_copy(self->stream, x, from, bytes);
+    const char *from = batch + (size_t)member * bytes;
+    if (self->element_bytes == sizeof *to) return aw_copy(self->stream, to, from, bytes);
     TRY(aw_copy(self->stream, self->narrow, from, bytes));
-    for (size_t i = 0; i < self->vector_count; i++) x[i] = self->narrow[i];
+    for (size_t i = 0; i < self->vector_count; i++) to[i] = self->narrow[i];
     return AW_OK;
 }
 
 /* Verdicts */
 
 static aw_status check_factor(run *self) {
-    /* A pivot this small is what rounding leaves of a zero. */
-    double tolerance = 4 * solve_epsilon(self->settings);
-    aw_status status = aw_cholesky_check(self->stream, self->solver, tolerance, self->reports);
+    aw_status status = aw_cholesky_check(self->stream, self->solver, 0, self->reports);
     if (status != AW_OK && status != AW_ERROR_NOT_POSITIVE_DEFINITE) return status;
     self->result->log_determinant = self->reports[0].log_determinant;
     self->result->smallest_pivot = INFINITY;
@@ -220,21 +218,64 @@ static aw_status check_factor(run *self) {
     return status;
 }
 
+static double largest_magnitude(const double *x, int32_t count) {
+    double largest = 0;
+    for (int32_t i = 0; i < count; i++) largest = fmax(largest, fabs(x[i]));
+    return largest;
+}
+
+/* Copies the residual at a scale where neither it nor its solution can leave a float's range, and
+ * gives the factor that undoes that. */
+static long double scale_residual(const run *self, double *scaled) {
+    const triangle *a = &self->system->a;
+    long double scale = 0;
+    for (int32_t row = 0; row < a->rows; row++)
+        scale = fmaxl(scale, fabsl(self->work[row]) / sqrt(self->values[a->starts[row + 1] - 1]));
+    for (int32_t row = 0; row < a->rows; row++)
+        scaled[row] = scale > 0 ? (double)(self->work[row] / scale) : 0;
+    return scale;
+}
+
+/* It leaves the member's residuals on the device, in place of b. */
 static aw_status check_member(run *self, int64_t member) {
     solve_result *result = self->result;
+    int32_t rows = self->system->a.rows;
     TRY(make_member(self, member));
-    TRY(download_x(self, member));
+    TRY(download(self, result->x, self->device_x, member));
     for (int32_t side = 0; side < self->system->sides; side++) {
-        size_t first = (size_t)side * (size_t)self->system->a.rows;
-        double residual = system_residual(self->system, self->values, result->x + first,
-                                          self->b + first, self->work);
-        if (!isfinite(residual) && !result->is_unconverged)
+        size_t first = (size_t)side * (size_t)rows;
+        int64_t vector = member * self->system->sides + side;
+        const double *x = result->x + first;
+        solution_errors found =
+            system_errors(self->system, self->values, x, self->b + first, self->work);
+        double size = largest_magnitude(x, rows);
+        if (!isfinite(found.residual) && !result->is_unconverged)
             return fail(AW_ERROR_NOT_CONVERGED,
                         "the solution for column %d is not finite: it is out of range for a %s",
                         side + 1, self->element_bytes == sizeof(float) ? "float" : "double");
-        if (isnan(residual) || residual > result->residual) result->residual = residual;
-        int64_t steps = self->refinements[member * self->system->sides + side].iterations;
-        result->refinements = MAX(result->refinements, steps);
+        if (!(found.residual <= result->residual)) result->residual = found.residual;
+        if (!(found.backward_error <= result->backward_error))
+            result->backward_error = found.backward_error;
+        result->refinements = MAX(result->refinements, self->refinements[vector].iterations);
+        if (!isfinite(found.residual)) continue;
+        long double scale = scale_residual(self, self->corrections + first);
+        self->error_scales[vector] = scale > 0 ? scale / size : 0;
+    }
+    return upload(self, self->device_b, member, self->corrections, self->vector_count);
+}
+
+/* The error of x is inverse(A) r, and the factor has passed a check that it can solve for that. */
+static aw_status estimate_errors(run *self) {
+    int32_t rows = self->system->a.rows, sides = self->system->sides;
+    TRY(aw_cholesky_solve(self->stream, self->solver, AW_VECTORS(.count = sides), self->device_b,
+                          self->device_b));
+    for (int64_t member = 0; member < self->settings->batch; member++) {
+        TRY(download(self, self->corrections, self->device_b, member));
+        for (int32_t side = 0; side < sides; side++) {
+            double size = largest_magnitude(self->corrections + (size_t)side * (size_t)rows, rows);
+            long double error = size * self->error_scales[member * sides + side];
+            self->result->error = fmax(self->result->error, (double)fminl(error, 1));
+        }
     }
     return AW_OK;
 }
@@ -265,7 +306,7 @@ static aw_status run_all(run *self) {
         progress_set("checking solution %" PRId64 " of %" PRId64, batch - member, batch);
         TRY(check_member(self, member));
     }
-    return AW_OK;
+    return estimate_errors(self);
 }
 
 aw_status solve_run(aw_stream *stream, const linear_system *system, const solve_settings *settings,

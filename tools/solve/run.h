@@ -12,11 +12,12 @@ typedef struct solve_settings {
 } solve_settings;
 
 typedef struct solve_result {
-    aw_cholesky_info info;           /* without its arrays */
-    double log_determinant, *x;      /* of member 0. The caller frees x, after a failure too. */
-    double residual, smallest_pivot; /* the worst of all */
-    int64_t refinements;             /* the most that any vector took */
-    bool is_unconverged;             /* refinement fell short, which is no failure here */
+    aw_cholesky_info info;      /* without its arrays */
+    double log_determinant, *x; /* of member 0. The caller frees x, after a failure too. */
+    /* The worst of all. `error` estimates x's, as a fraction of its largest element. */
+    double residual, backward_error, error, smallest_pivot;
+    int64_t refinements; /* the most that any vector took */
+    bool is_unconverged; /* refinement fell short, which is no failure here */
     double analysis_ms, factor_ms, solve_ms;
 } solve_result;
 
@@ -25,8 +26,5 @@ aw_status solve_start_up(aw_stream *stream, const solve_settings *settings);
 
 aw_status solve_run(aw_stream *stream, const linear_system *system, const solve_settings *settings,
                     solve_result *result);
-
-/* Of the type that the factor has. */
-double solve_epsilon(const solve_settings *settings);
 
 #endif

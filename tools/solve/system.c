@@ -121,13 +121,37 @@ aw_status system_times_ones(const linear_system *self, const double *values, lon
     return AW_OK;
 }
 
-double system_residual(const linear_system *self, const double *values, const double *x,
-                       const double *b, long double *work) {
-    multiply(&self->a, values, x, work);
-    long double error = 0, size = 0;
-    for (int32_t row = 0; row < self->a.rows; row++) {
-        error += (work[row] - b[row]) * (work[row] - b[row]);
-        size += (long double)b[row] * b[row];
+static void multiply_magnitudes(const triangle *a, const double *values, const double *x,
+                                long double *y) {
+    for (int32_t row = 0; row < a->rows; row++) {
+        y[row] = 0;
+        for (int32_t at = a->starts[row]; at < a->starts[row + 1]; at++) {
+            int32_t column = a->columns[at];
+            y[row] += fabsl((long double)values[at] * x[column]);
+            if (column < row) y[column] += fabsl((long double)values[at] * x[row]);
+        }
     }
-    return (double)sqrtl(size > 0 ? error / size : error);
+}
+
+/* The backward error is in the maximum norm. It is taken once more with each row divided by its
+ * diagonal element, so that a few heavy rows cannot hide the rest. */
+solution_errors system_errors(const linear_system *self, const double *values, const double *x,
+                              const double *b, long double *work) {
+    long double *bounds = work + self->a.rows;
+    multiply(&self->a, values, x, work);
+    multiply_magnitudes(&self->a, values, x, bounds);
+    long double squares = 0, b_squares = 0, above[2] = {0, 0}, below[2] = {0, 0};
+    for (int32_t row = 0; row < self->a.rows; row++) {
+        long double r = work[row] = b[row] - work[row];
+        squares += r * r;
+        b_squares += (long double)b[row] * b[row];
+        long double weights[] = {1, values[self->a.starts[row + 1] - 1]};
+        for (int i = 0; i < 2; i++) {
+            above[i] = fmaxl(above[i], fabsl(r) / weights[i]);
+            below[i] = fmaxl(below[i], (bounds[row] + fabs(b[row])) / weights[i]);
+        }
+    }
+    double residual = (double)sqrtl(b_squares > 0 ? squares / b_squares : squares);
+    if (!(squares > 0 && isfinite(squares))) return (solution_errors){residual, residual};
+    return (solution_errors){residual, (double)fmaxl(above[0] / below[0], above[1] / below[1])};
 }

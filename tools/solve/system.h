@@ -32,12 +32,17 @@ void system_free(linear_system *self);
 /* Member q of a batch has its diagonal scaled by 1 + q / 1024. */
 void system_member_values(const linear_system *self, int64_t member, double *values);
 
-/* In these two, `values` stands in for A's own. `work` has an element for each row. */
+/* Here and below, `values` stands in for A's own. `work` has an element for each row. */
 aw_status system_times_ones(const linear_system *self, const double *values, long double *work,
                             double *b);
 
-/* |A x - b| / |b| for one vector, or |A x| if b is zero. */
-double system_residual(const linear_system *self, const double *values, const double *x,
-                       const double *b, long double *work);
+typedef struct solution_errors {
+    double residual;       /* |b - A x| / |b|, or |A x| if b is zero */
+    double backward_error; /* |b - A x| / (|A| |x| + |b|) */
+} solution_errors;
+
+/* For one vector. `work` has two elements for each row here, and is left with b - A x first. */
+solution_errors system_errors(const linear_system *self, const double *values, const double *x,
+                              const double *b, long double *work);
 
 #endif

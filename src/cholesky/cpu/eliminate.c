@@ -67,23 +67,6 @@ static void add_children(const frontal *self, interval rows, interval columns) {
     }
 }
 
-/* In each dimension of a product. Below it our own arithmetic is faster. */
-static int32_t least_for_blas(const native *self) {
-    return self->instructions == ISA_PORTABLE ? LEAST_TILE : 6 * LEAST_TILE;
-}
-
-static void subtract_by_blas(const cpu_blas *blas, bool is_double, const product *p) {
-    static const double doubles[] = {-1, 0, 1};
-    static const float floats[] = {-1, 0, 1};
-    const void *alpha = is_double ? (const void *)doubles : floats;
-    int kept = p->is_fresh ? 1 : 2;
-    const void *beta = is_double ? (const void *)&doubles[kept] : &floats[kept];
-    blas_int m = p->rows, n = p->columns, k = p->depth;
-    (is_double ? blas->d : blas->s)
-        .gemm("N", "T", &m, &n, &k, alpha, p->a, &p->leading, p->b, &p->leading, beta, p->c,
-              &p->c_leading, 1, 1);
-}
-
 /* Takes from a tile what some finished pivots owe it. The first to reach the update sets it. */
 static void subtract(const frontal *self, interval rows, interval columns, interval pivots) {
     const front *f = self->f;
@@ -102,12 +85,7 @@ static void subtract(const frontal *self, interval rows, interval columns, inter
         .is_lower = rows.first == columns.first,
         .is_fresh = !is_panel && pivots.first == 0,
     };
-    const native *tables = self->job->solver->engine_state;
-    int32_t thinnest = MIN(p.depth, MIN(p.rows, p.columns));
-    if (tables->blas && !p.is_lower && thinnest >= least_for_blas(tables))
-        subtract_by_blas(tables->blas, self->job->of.is_double, &p);
-    else
-        self->job->math->subtract_product(&p);
+    self->job->math->subtract_product(&p);
 }
 
 static void eliminate_whole(const frontal *self) {
@@ -160,10 +138,6 @@ static int32_t tile_side(const front *f) {
     return MAX(2 * LEAST_TILE, (int32_t)MIN(side, LARGEST_TILE));
 }
 
-bool native_wants_blas(const native *self, const front *f) {
-    return f->height > LARGEST_WHOLE && MIN(f->width, tile_side(f)) >= least_for_blas(self);
-}
-
 static void eliminate_front(const void *context, worker *owner, int64_t member, int32_t index) {
     const elimination *job = context;
     const front *f = &job->solver->plan.fronts[index];
@@ -200,7 +174,6 @@ static aw_status run_eliminate(const void *payload) {
     const elimination *job = payload;
     const aw_cholesky *solver = job->solver;
     const native *self = solver->engine_state;
-    if (self->blas) cpu_blas_begin_serial();
     for (int32_t i = job->phases.first; i < job->phases.end; i++) {
         const phase *p = &solver->plan.phases[i];
         size_t threads = threads_for(solver, self->phases[i].factor_time);
@@ -208,7 +181,6 @@ static aw_status run_eliminate(const void *payload) {
         walk_slices(solver, p->end_target - p->first_target, threads, carry_targets,
                     &(carriage){job, self->targets + p->first_target});
     }
-    if (self->blas) cpu_blas_end_serial();
     return AW_OK;
 }
 

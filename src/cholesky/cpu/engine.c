@@ -106,20 +106,9 @@ static void sort_targets(native *self, const plan *tree) {
               sizeof *self->targets, by_offset);
 }
 
-/* Without one, large products use the same arithmetic as small ones. */
-static const cpu_blas *find_blas(const native *self, const plan *tree) {
-    bool is_wanted = false;
-    for (int32_t i = 0; i < tree->front_count; i++)
-        is_wanted |= native_wants_blas(self, &tree->fronts[i]);
-    const cpu_blas *blas;
-    if (!is_wanted || self->worker_count > MOST_THREADS_IN_A_BLAS) return NULL;
-    return cpu_blas_get(&blas) == AW_OK && cpu_blas_can_be_serial(blas) ? blas : NULL;
-}
-
 static aw_status prepare(aw_cholesky *solver) {
     native made = lay_out(solver, &(arena){solver->tables, 0});
     made.instructions = best_instruction_set();
-    made.blas = find_blas(&made, &solver->plan);
     describe_rows(&made, &solver->plan);
     sort_targets(&made, &solver->plan);
     TRY(native_schedule(&made, &solver->plan));
@@ -128,6 +117,8 @@ static aw_status prepare(aw_cholesky *solver) {
     if (!self) return out_of_host_memory();
     *self = made;
     solver->engine_state = self;
+    solver->guards.tables = (row_tables){solver->plan.row_at, solver->pattern.first_rows,
+                                         made.diagonal_places, made.diagonal_values};
     return AW_OK;
 }
 
@@ -144,5 +135,6 @@ const engine native_engine = {
     .load = native_load,
     .eliminate = native_eliminate,
     .solve = native_solve,
+    .for_items = native_for_items,
     .inspect = native_inspect,
 };

@@ -6,7 +6,6 @@
 #include "cholesky/cpu/arithmetic/arithmetic.h"
 #include "cholesky/cpu/crew.h"
 #include "cholesky/solver.h"
-#include "linalg/cpu/blas.h"
 
 /* Fronts that one thread does in turn: some sibling subtrees, or one front above them. */
 typedef struct task {
@@ -25,7 +24,6 @@ typedef struct phase_tasks {
 /* The tables. All point into solver->tables. */
 typedef struct native {
     instruction_set instructions;
-    const cpu_blas *blas; /* NULL if no front is large enough for it, or none is suitable */
     worker *workers;
     size_t worker_count;
 
@@ -66,17 +64,6 @@ static inline member_scratch scratch_of(const aw_cholesky *solver, int64_t membe
 static inline char *factor_of(const aw_cholesky *solver, factors of, int64_t member) {
     return (char *)of.values +
            (size_t)(member * solver->plan.factor_size) * real_bytes(of.is_double);
-}
-
-static inline double real_at(const void *values, bool is_double, int64_t index) {
-    return is_double ? ((const double *)values)[index] : ((const float *)values)[index];
-}
-
-static inline void set_real(void *values, bool is_double, int64_t index, double value) {
-    if (is_double)
-        ((double *)values)[index] = value;
-    else
-        ((float *)values)[index] = (float)value;
 }
 
 /* schedule.c */
@@ -122,11 +109,10 @@ static inline int32_t length_of(interval range) { return range.end - range.first
 aw_status native_place_values(native *self, const aw_cholesky *solver);
 aw_status native_load(aw_stream *stream, aw_cholesky *solver, const void *values,
                       const aw_values_options *options);
-bool native_wants_blas(const native *self, const front *f);
 aw_status native_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases);
 aw_status native_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
                        bool forward, bool backward, vectors sides);
-aw_status native_inspect(aw_stream *stream, aw_cholesky *solver, int32_t columns, double tolerance,
-                         aw_cholesky_report *reports);
+aw_status native_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job);
+aw_status native_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include <anywarp/memory.h>
 
-_Static_assert(sizeof(findings) == sizeof(aw_cholesky_report), "kernels write reports");
-
 typedef struct state {
     schedule_size size;
     tables on_device;
@@ -35,7 +33,7 @@ typedef struct scratch_parts {
 
 static int64_t ticket_count(const plan *self) { return 2 * (int64_t)plan_phase_count(self); }
 static int64_t work_size(const plan *self) { return self->row_count + self->size; }
-static int64_t inspected_parts(int64_t columns) { return (columns + INSPECTED - 1) / INSPECTED; }
+static int64_t inspected_parts(int64_t items) { return (items + INSPECTED - 1) / INSPECTED; }
 static scratch_parts scratch_at(void *base, const aw_cholesky *solver, const schedule_size *size,
                                 int64_t members) {
     const plan *made = &solver->plan;
@@ -47,7 +45,9 @@ static scratch_parts scratch_at(void *base, const aw_cholesky *solver, const sch
         arena_take(&parts, members * made->updates_size, real_bytes(solver->factors.is_double));
     self.work = arena_take(&parts, members * solver->options.right_sides * work_size(made),
                            real_bytes(solver->has_double_values));
-    self.findings = arena_take(&parts, members * inspected_parts(made->size), sizeof(findings));
+    bool is_mixed = solver->options.precision == AW_PRECISION_MIXED;
+    int64_t inspected = made->size + (is_mixed ? solver->guards.value_count : 0);
+    self.findings = arena_take(&parts, members * inspected_parts(inspected), sizeof(findings));
     self.bytes = parts.used;
     return self;
 }
@@ -88,14 +88,17 @@ static aw_status send_tables(aw_cholesky *solver, void *staging) {
     TRY(kernels_for(solver, solver->factors, &kernels));
     self->size = schedule_measure(&solver->plan);
     self->on_device = tables_at(solver->tables, solver, &self->size);
+    const tables *all = &self->on_device;
+    solver->guards.tables =
+        (row_tables){all->row_at, all->first_rows, all->diagonal_places, all->diagonal_values};
     tables on_host = tables_at(staging, solver, &self->size);
     TRY(schedule_fill(solver, &on_host, self->spans));
-    return solver_upload(solver, solver->tables, staging, solver->table_bytes);
+    return solver_upload(solver, solver->tables, staging, solver->engine_table_bytes);
 }
 
 static aw_status prepare(aw_cholesky *solver) {
     size_t phases = (size_t)plan_phase_count(&solver->plan);
-    void *staging = calloc(1, solver->table_bytes);
+    void *staging = calloc(1, solver->engine_table_bytes);
     solver->engine_state = calloc(1, sizeof(state) + phases * sizeof(task_span));
     aw_status status =
         staging && solver->engine_state ? send_tables(solver, staging) : out_of_host_memory();
@@ -130,9 +133,8 @@ static factor_memory factor_memory_of(const aw_cholesky *solver, factors of) {
 
 static value_tables value_tables_of(const aw_cholesky *solver) {
     const tables *all = &((const state *)solver->engine_state)->on_device;
-    return (value_tables){all->places,       all->diagonal_places, all->diagonal_values,
-                          all->row_at,       all->first_rows,      solver->info.value_count,
-                          solver->info.rows, solver->pattern.size};
+    return (value_tables){all->places, all->diagonal_places, all->diagonal_values,
+                          solver->info.value_count, solver->info.rows};
 }
 
 static tree_tables tree_tables_of(const state *self) {
@@ -258,19 +260,24 @@ static aw_status solve(aw_stream *stream, aw_cholesky *solver, factors of, phase
     return AW_OK;
 }
 
-static aw_status inspect(aw_stream *stream, aw_cholesky *solver, int32_t columns, double tolerance,
-                         aw_cholesky_report *reports) {
+static aw_status for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job) {
     const kernel_set *kernels;
     TRY(kernels_for(solver, solver->factors, &kernels));
-    factor_memory memory = factor_memory_of(solver, solver->factors);
-    value_tables values = value_tables_of(solver);
-    findings *parts = scratch_of(solver).findings;
-    int64_t count = inspected_parts(columns);
-    TRY(launch(stream, kernels->inspect_pivots,
-               shape_for(count * SUM_THREADS, SUM_THREADS, memory.members),
-               AW_ARGS(values, (int64_t)columns, tolerance, memory, solver->diagonal, parts)));
-    return launch(stream, kernels->sum_up_pivots, shape_for(1, SUM_THREADS, memory.members),
-                  AW_ARGS(values, parts, count, memory.members, reports));
+    return launch(stream, kernels->do_items,
+                  shape_for(threads_for(job->count), SUM_THREADS, solver->info.members),
+                  AW_ARGS(solver->guards, *job));
 }
 
-const engine kernel_engine = {costs, measure, prepare, release, load, eliminate, solve, inspect};
+static aw_status inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
+    const kernel_set *kernels;
+    TRY(kernels_for(solver, solver->factors, &kernels));
+    findings *parts = scratch_of(solver).findings;
+    int64_t count = inspected_parts(job->count), members = solver->info.members;
+    TRY(launch(stream, kernels->inspect_items, shape_for(count * SUM_THREADS, SUM_THREADS, members),
+               AW_ARGS(solver->guards, *job, parts)));
+    return launch(stream, kernels->sum_up_findings, shape_for(1, SUM_THREADS, members),
+                  AW_ARGS(solver->guards, *job, parts, count));
+}
+
+const engine kernel_engine = {costs,     measure, prepare,   release, load,
+                              eliminate, solve,   for_items, inspect};

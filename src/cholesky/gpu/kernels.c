@@ -3,9 +3,12 @@
 #include "cholesky/gpu/tasks.cuh"
 
 extern const char cholesky_factor_cu[], cholesky_solve_cu[], cholesky_values_cu[];
+extern const char cholesky_safeguards_cu[], safeguards_cuh[], blocks_h[];
 extern const char layout_cuh[], tasks_cuh[], handover_cuh[], tile_cuh[];
 
 static const aw_header headers[] = {{"cholesky/layout.cuh", layout_cuh},
+                                    {"cholesky/safeguards.cuh", safeguards_cuh},
+                                    {"anywarp/blocks.h", blocks_h},
                                     {"tasks.cuh", tasks_cuh},
                                     {"handover.cuh", handover_cuh},
                                     {"tile.cuh", tile_cuh},
@@ -24,8 +27,7 @@ static const aw_header headers[] = {{"cholesky/layout.cuh", layout_cuh},
     RECIPE(cholesky_solve, "forward_tiles<" S ", " T ">", "backward_tiles<" S ", " T ">",         \
            "begin_solve<" T ">", "forward_leaves<" S ", " T ">", "backward_leaves<" S ", " T ">", \
            "carry_rows<" T ">")
-#define VALUES(S, T) \
-    RECIPE(cholesky_values, "load_values<" S ", " T ">", "inspect_pivots<" S ">", "sum_up_pivots")
+#define VALUES(S, T) RECIPE(cholesky_values, "load_values<" S ", " T ">")
 
 const aw_compile_options cholesky_factor_recipe = FACTOR("double"),
                          cholesky_solve_recipe = SOLVE("double", "double"),
@@ -35,6 +37,9 @@ const aw_compile_options cholesky_factor_recipe = FACTOR("double"),
                          cholesky_float_values_recipe = VALUES("float", "float"),
                          cholesky_mixed_solve_recipe = SOLVE("float", "double"),
                          cholesky_mixed_values_recipe = VALUES("float", "double");
+
+const aw_compile_options cholesky_safeguards_recipe =
+    RECIPE(cholesky_safeguards, "do_items", "inspect_items", "sum_up_findings");
 
 static const struct {
     const aw_compile_options *factor, *solve, *values;
@@ -72,9 +77,10 @@ aw_status kernel_set_load(aw_device *device, aw_precision precision, kernel_set 
                  (aw_kernel * *[]){&self->forward_tiles.kernel, &self->backward_tiles.kernel,
                                    &self->begin_solve, &self->forward_leaves,
                                    &self->backward_leaves, &self->carry_rows, NULL}));
+    TRY(find_all(device, recipes[precision].values, (aw_kernel * *[]){&self->load_values, NULL}));
     TRY(find_all(
-        device, recipes[precision].values,
-        (aw_kernel * *[]){&self->load_values, &self->inspect_pivots, &self->sum_up_pivots, NULL}));
+        device, &cholesky_safeguards_recipe,
+        (aw_kernel * *[]){&self->do_items, &self->inspect_items, &self->sum_up_findings, NULL}));
     TRY(count_blocks(device, &self->factor_tiles));
     TRY(count_blocks(device, &self->forward_tiles));
     return count_blocks(device, &self->backward_tiles);

@@ -11,7 +11,7 @@ typedef struct worker {
 } worker;
 
 typedef struct kernel_set {
-    aw_kernel *load_values, *inspect_pivots, *sum_up_pivots;
+    aw_kernel *load_values, *do_items, *inspect_items, *sum_up_findings;
     aw_kernel *factor_leaves, *carry_blocks;
     aw_kernel *begin_solve, *forward_leaves, *backward_leaves, *carry_rows;
     worker factor_tiles, forward_tiles, backward_tiles;

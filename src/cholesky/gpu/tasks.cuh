@@ -15,7 +15,7 @@ enum {
     LEAF_LANES = 8,    /* threads for a leaf */
     SUM_THREADS = 256, /* in a block that carries, or inspects */
     TEAM = 32,         /* threads for a short list of sources */
-    INSPECTED = 4096   /* pivots for a block */
+    INSPECTED = 1024   /* items for a block */
 };
 
 typedef struct task {
@@ -70,8 +70,7 @@ typedef struct solve_memory {
 
 typedef struct value_tables {
     const int64_t *places, *diagonal_places, *diagonal_values;
-    const int32_t *row_at, *first_rows;
-    int64_t value_count, rows, blocks;
+    int64_t value_count, rows;
 } value_tables;
 
 typedef struct damped_values {
@@ -79,11 +78,5 @@ typedef struct damped_values {
     int64_t stride;
     double damping, relative_damping;
 } damped_values;
-
-/* Laid out like aw_cholesky_report. Until the last step, `row` is a position. */
-typedef struct findings {
-    int64_t row, block;
-    double log_determinant, smallest_pivot;
-} findings;
 
 #endif

@@ -158,7 +158,8 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
     if (stride < count)
         return invalid("%s: stride is %" PRId64 ", but a member has %" PRId64 " values", __func__,
                        stride, count);
-    TRY(solver_is_past(solver, solver->info.stage_count, __func__));
+    TRY(solver_check_values(stream, solver, "inverse", inverse, stride, __func__));
+    TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
 
     inverter *self = (inverter *)extra_find(solver, &inverter_kind, 0);
     if (!self && stream->capture)
@@ -166,6 +167,8 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
                        __func__);
     if (!self) TRY(make_inverter(solver, &self));
     TRY(queue_inversion(stream, self, solver->info.rows));
-    return launch(stream, self, GATHER, count, THREADS,
-                  AW_ARGS(self->tables, self->places, count, inverse, stride));
+    TRY(launch(stream, self, GATHER, count, THREADS,
+               AW_ARGS(self->tables, self->places, count, inverse, stride)));
+    item_job job = {.step = UNSCALE_INVERSE, .count = count, .output = inverse, .stride = stride};
+    return solver->guards.scales ? solver->engine->for_items(stream, solver, &job) : AW_OK;
 }

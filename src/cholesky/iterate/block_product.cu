@@ -19,3 +19,21 @@ __global__ void multiply(mapped_matrix a, const listed_row *rows, const crew *cr
         });
     });
 }
+
+// y = |A| |x| + |b|, which bounds the rounding error of a residual.
+template <class M, class V>
+__global__ void bound_residual(mapped_matrix a, const listed_row *rows, const crew *crews,
+                               vector_batch batch, vector_set xs, vector_set bs, vector_set ys) {
+    for_running_vectors(batch, [&](int64_t v) {
+        int64_t member = v / batch.count;
+        const V *x = vector_in<V>(xs, batch, v), *b = vector_in<V>(bs, batch, v);
+        const V *added = (const V *)a.added_diagonal;
+        V *y = vector_in<V>(ys, batch, v);
+        auto every_column = [](int, int) { return true; };
+        multiply_rows<M, true>(
+            a, member, rows, crews[blockIdx.x], x, every_column, [&](int row, V sum) {
+                V shift = V(a.damping) + (added ? added[member * a.rows + row] : V(0));
+                y[row] = sum + fabs(shift * x[row]) + fabs(b[row]);
+            });
+    });
+}

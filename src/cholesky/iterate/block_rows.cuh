@@ -26,11 +26,13 @@ template <class T> __device__ T sum_across(T value, int lanes) {
 }
 
 // One lane's share of a row times x, over the block columns that are wanted.
-template <class M, class V, class Filter>
+// With TakesMagnitudes, it is of |A| times |x|.
+template <bool TakesMagnitudes, class M, class V, class Filter>
 __device__ V share_of_row(const mapped_matrix &a, const M *values, listed_row at, int lane,
                           int lanes, const V *x, Filter is_wanted) {
     const aw_block_map &map = a.map;
     int r = at.row - map.first_rows[at.block];
+    auto term = [](V product) { return TakesMagnitudes ? V(fabs(product)) : product; };
     V sum = 0;
     for (int64_t e = map.starts[at.block] + lane; e < map.starts[at.block + 1]; e += lanes) {
         int j = map.columns[e];
@@ -40,16 +42,17 @@ __device__ V share_of_row(const mapped_matrix &a, const M *values, listed_row at
         int width = map.first_rows[j + 1] - map.first_rows[j];
         bool is_diagonal = j == at.block;
         for (int c = 0, end = is_diagonal ? r : width; c < end; c++)
-            sum += values[aw_block_element(block, r, c)] * part[c];
+            sum += term(values[aw_block_element(block, r, c)] * part[c]);
         if (!is_diagonal) continue;
-        sum += values[aw_block_element(block, r, r)] * V(a.diagonal_scale) * part[r];
-        for (int c = r + 1; c < width; c++) sum += values[aw_block_element(block, c, r)] * part[c];
+        sum += term(values[aw_block_element(block, r, r)] * V(a.diagonal_scale) * part[r]);
+        for (int c = r + 1; c < width; c++)
+            sum += term(values[aw_block_element(block, c, r)] * part[c]);
     }
     return sum;
 }
 
 // The whole block calls it. Gives `take` each of the crew's rows, and that row times x.
-template <class M, class V, class Filter, class Take>
+template <class M, bool TakesMagnitudes = false, class V, class Filter, class Take>
 __device__ void multiply_rows(const mapped_matrix &a, int64_t member, const listed_row *rows,
                               crew mine, const V *x, Filter is_wanted, Take take) {
     const M *values = (const M *)a.values + member * a.stride;
@@ -57,7 +60,9 @@ __device__ void multiply_rows(const mapped_matrix &a, int64_t member, const list
     for (int done = 0, step = blockDim.x / mine.lanes; done < mine.count; done += step) {
         bool has_row = done + place < mine.count;
         listed_row at = rows[mine.first + (has_row ? done + place : 0)];
-        V sum = has_row ? share_of_row(a, values, at, lane, mine.lanes, x, is_wanted) : V(0);
+        V sum = has_row
+                    ? share_of_row<TakesMagnitudes>(a, values, at, lane, mine.lanes, x, is_wanted)
+                    : V(0);
         sum = sum_across(sum, mine.lanes);
         if (has_row && lane == 0) take(at.row, sum);
     }

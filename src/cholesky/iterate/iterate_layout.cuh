@@ -41,6 +41,18 @@ typedef enum course {
     BAD_PRECONDITIONER,
 } course;
 
+/* The backward error is |r| / (|A| |x| + |b|). Taken row by row it cannot always be made small, and
+ * taken over the whole vector it overlooks the rows that are light. So the maxima of both sides are
+ * found as they are, and with each row divided by its diagonal element; and so is the worst row. */
+typedef enum maximum {
+    MAX_RESIDUAL,
+    MAX_BOUND,
+    MAX_SCALED_RESIDUAL,
+    MAX_SCALED_BOUND,
+    MAX_ROW_ERROR,
+    MAXIMUM_COUNT
+} maximum;
+
 /* The scalars of one vector's iteration. They begin as zeros. */
 typedef struct progress {
     /* Both sides of an inner product are scaled by this, so that b may be of any size. */
@@ -53,7 +65,10 @@ typedef struct progress {
 
     double aim, r_dot_z, alpha, beta; /* for conjugate gradients */
 
+    uint64_t maxima[MAXIMUM_COUNT]; /* the bits of doubles, which are ordered as they are */
+
     int64_t solves; /* for refinement */
+    double backward_error, row_error;
     int32_t idle_steps, is_best;
 } progress;
 
@@ -68,8 +83,10 @@ typedef struct iteration_frame {
     vector_batch batch;
     const listed_row *rows; /* NULL for 0, 1, 2 and so on */
     int64_t row_count;
-    double *partial_sums; /* for each block of each vector */
-    double tolerance;
+    double *partial_sums;            /* for each block of each vector */
+    const double *diagonal, *scales; /* as in safeguards.cuh */
+    int64_t matrix_rows;
+    double tolerance, aim; /* for the backward error, and for |r| / |b| */
     int64_t most_iterations;
 } iteration_frame;
 

@@ -8,13 +8,10 @@ extern const char iteration_steps_cu[];
 #define FOR_BOTH_TYPES(stem) stem "<float>", stem "<double>"
 
 /* A pair for each step. */
-static const char *const names[] = {FOR_BOTH_TYPES("begin"),
-                                    FOR_BOTH_TYPES("inner_product"),
-                                    FOR_BOTH_TYPES("turn"),
-                                    FOR_BOTH_TYPES("descend"),
-                                    FOR_BOTH_TYPES("correct"),
-                                    FOR_BOTH_TYPES("copy_best"),
-                                    NULL};
+static const char *const names[] = {FOR_BOTH_TYPES("begin"),       FOR_BOTH_TYPES("inner_product"),
+                                    FOR_BOTH_TYPES("turn"),        FOR_BOTH_TYPES("descend"),
+                                    FOR_BOTH_TYPES("correct"),     FOR_BOTH_TYPES("copy_best"),
+                                    FOR_BOTH_TYPES("find_maxima"), NULL};
 
 const aw_compile_options iteration_steps_recipe = {.struct_size = sizeof(aw_compile_options),
                                                    .source = iteration_steps_cu,
@@ -58,17 +55,22 @@ aw_status iteration_look(iteration *self, bool *is_running) {
     return AW_OK;
 }
 
-aw_status iteration_solve(const iteration *self, factors of, int64_t cut, vector_set from,
-                          vector_set to) {
-    aw_cholesky *solver = self->solver;
-    vectors sides = {.b = from.first,
+aw_status iteration_judge(const iteration *self, vector_batch which, vector_set x, vector_set spare,
+                          purpose why) {
+    TRY(product_launch(self->stream, self->product, &self->matrix, which, -1, x, 1, self->b,
+                       self->r));
+    TRY(product_bound(self->stream, self->product, &self->matrix, which, x, self->b, spare));
+    TRY(iteration_step(self, FIND_MAXIMA, AW_ARGS(self->frame, self->r, spare)));
+    return iteration_inner_product(self, self->r, self->r, why);
+}
+
+vectors iteration_vectors(const iteration *self, vector_set from, vector_set to) {
+    return (vectors){.b = from.first,
                      .x = to.first,
-                     .is_double = solver->has_double_values,
+                     .is_double = self->solver->has_double_values,
                      .count = self->frame.batch.count,
                      .leading = from.leading,
                      .stride = from.stride};
-    phase_span phases = phases_between(solver, cut, solver->plan.stage_count);
-    return solver_solve(self->stream, solver, of, phases, true, true, sides);
 }
 
 aw_status iteration_read_options(iteration *self, const aw_iteration_options *given) {
@@ -83,8 +85,9 @@ aw_status iteration_read_options(iteration *self, const aw_iteration_options *gi
     if (options->preconditioner < 0 || options->preconditioner > AW_PRECONDITION_NONE)
         return invalid("%s: preconditioner %lld is unknown", self->caller,
                        (long long)options->preconditioner);
-    if (options->tolerance == 0)
-        options->tolerance = self->solver->has_double_values ? 1e-12 : 1e-5;
+    bool is_default = options->tolerance == 0;
+    if (is_default) options->tolerance = self->solver->has_double_values ? 1e-12 : 1e-5;
+    self->aim = is_default && self->method->goes_to_floor ? 0 : options->tolerance;
     if (!options->most_iterations) options->most_iterations = self->method->most_iterations;
     return AW_OK;
 }
@@ -125,7 +128,11 @@ static void lay_out(iteration *self, const workspace *space, int64_t count) {
         .rows = self->product->rows,
         .row_count = self->product->row_count,
         .partial_sums = space->partial_sums,
+        .diagonal = self->solver->diagonal,
+        .scales = self->solver->guards.scales,
+        .matrix_rows = rows,
         .tolerance = self->options.tolerance,
+        .aim = self->aim,
         .most_iterations = self->options.most_iterations,
     };
     for (int i = 0; i < MOST_WORK_VECTORS; i++) {
@@ -167,10 +174,10 @@ static aw_status report_misses(const iteration *self, const misses *missed, int6
     const progress *last = &missed->progress;
     return fail(AW_ERROR_NOT_CONVERGED,
                 "%s: %lld of %lld vectors missed the tolerance of %.3g. Vector %lld of member %lld "
-                "has a residual of %.3g after %lld iterations: %s",
+                "has a residual of %.3g and a backward error of %.3g after %lld iterations: %s",
                 self->caller, (long long)missed->count, (long long)total, self->options.tolerance,
                 (long long)missed->vector, (long long)missed->member, fabs(last->residual),
-                (long long)last->iterations, causes[last->course]);
+                last->backward_error, (long long)last->iterations, causes[last->course]);
 }
 
 aw_status iteration_run(iteration *self, vectors sides, aw_iteration_report *reports) {

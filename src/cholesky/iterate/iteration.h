@@ -9,6 +9,7 @@ typedef struct iteration iteration;
 typedef struct method {
     int work_vectors; /* with b and r */
     int64_t most_iterations;
+    bool goes_to_floor; /* by default it aims at no residual, and stops when it gains no more */
     /* Solves for up to options.right_sides vectors of each member, and ends with iteration_look. */
     aw_status (*run)(iteration *self, vector_set b, vector_set x);
 } method;
@@ -25,6 +26,7 @@ struct iteration {
     mapped_matrix matrix;
     const struct preconditioner *preconditioner;
     aw_iteration_options options;
+    double aim;
 
     iteration_frame frame;
     vector_set b, r, spare[MOST_WORK_VECTORS - 2];
@@ -37,7 +39,7 @@ aw_status iteration_read_options(iteration *self, const aw_iteration_options *gi
 aw_status iteration_run(iteration *self, vectors sides, aw_iteration_report *reports);
 
 /* iteration_steps.cu explains these. */
-typedef enum step { BEGIN, INNER_PRODUCT, TURN, DESCEND, CORRECT, COPY_BEST } step;
+typedef enum step { BEGIN, INNER_PRODUCT, TURN, DESCEND, CORRECT, COPY_BEST, FIND_MAXIMA } step;
 aw_status iteration_step(const iteration *self, step which, const aw_arg *args);
 aw_status iteration_inner_product(const iteration *self, vector_set left, vector_set right,
                                   purpose why);
@@ -45,11 +47,13 @@ aw_status iteration_inner_product(const iteration *self, vector_set left, vector
 /* Keeps a copy of b, and sets x to zero and r to b. */
 aw_status iteration_begin(const iteration *self, vector_set b, vector_set x);
 
+/* Sets r to b - A x for these vectors, and has each judge by it. `spare` is overwritten. */
+aw_status iteration_judge(const iteration *self, vector_batch which, vector_set x, vector_set spare,
+                          purpose why);
+
 /* Waits, and tells whether any vector is still running. */
 aw_status iteration_look(iteration *self, bool *is_running);
 
-/* to = A^-1 from, with the columns after the cut of these factors. */
-aw_status iteration_solve(const iteration *self, factors of, int64_t cut, vector_set from,
-                          vector_set to);
+vectors iteration_vectors(const iteration *self, vector_set from, vector_set to);
 
 #endif

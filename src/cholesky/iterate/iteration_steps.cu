@@ -1,6 +1,7 @@
 // The steps of conjugate gradients and of refinement that are not products or solves. Each vector
 // decides its own course on the device, so when the host looks makes no difference to it.
 #include "block_rows.cuh"
+#include "cholesky/safeguards.cuh"
 
 // The grid's first axis shares out the rows.
 template <class Work> __device__ void for_my_rows(const iteration_frame &frame, Work work) {
@@ -10,10 +11,10 @@ template <class Work> __device__ void for_my_rows(const iteration_frame &frame, 
         work(frame.rows ? frame.rows[i].row : int(i));
 }
 
-// Adds up a value from every thread that works on vector v, and has one of them conclude. Whichever
+// Adds up a value from every thread that works on vector v, and has one of them finish. Whichever
 // block is last does that, always in the same order, when no other still reads the progress.
-template <class Conclude>
-__device__ void add_up(const iteration_frame &frame, int64_t v, double value, Conclude conclude) {
+template <class Finish>
+__device__ void add_up(const iteration_frame &frame, int64_t v, double value, Finish finish) {
     progress &mine = frame.batch.progress[v];
     value = sum_across(value, blockDim.x);
     if (gridDim.x > 1) {
@@ -30,7 +31,7 @@ __device__ void add_up(const iteration_frame &frame, int64_t v, double value, Co
         for (unsigned i = threadIdx.x; i < gridDim.x; i += blockDim.x) value += sums[i];
         value = sum_across(value, blockDim.x);
     }
-    if (threadIdx.x == 0) conclude(mine, value);
+    if (threadIdx.x == 0) finish(mine, value);
 }
 
 __device__ bool is_finite(double value) { return fabs(value) <= 1.7976931348623157e308; }
@@ -53,41 +54,107 @@ __global__ void begin(iteration_frame frame, vector_set given, vector_set bs, ve
             mine.course = size == 0 ? CONVERGED : is_finite(size) ? RUNNING : BAD_RIGHT_SIDE;
             mine.scale = 1 / fmax(size, 1e-300);
             mine.residual = size == 0 ? 0 : size / size;
-            mine.aim = frame.tolerance;
+            mine.aim = frame.aim;
             mine.is_best = true;
         });
     });
 }
 
+// Leaves the maxima for the inner product that follows to judge by. `bounds` is |A| |x| + |b|.
+template <class V>
+__global__ void find_maxima(iteration_frame frame, vector_set rs, vector_set bounds) {
+    __shared__ uint64_t of_block[MAXIMUM_COUNT];
+    for (int64_t v = blockIdx.y; v < frame.batch.total; v += gridDim.y) {
+        const V *r = vector_in<V>(rs, frame.batch, v),
+                *bound = vector_in<V>(bounds, frame.batch, v);
+        int64_t first = v / frame.batch.count * frame.matrix_rows;
+        double own[MAXIMUM_COUNT] = {};
+        for_my_rows(frame, [&](int row) {
+            double weight = frame.scales ? frame.scales[first + row] : 1;
+            double diagonal = fabs(frame.diagonal[first + row]) / weight / weight;
+            double above = fabs(double(r[row])), below = bound[row];
+            if (!is_finite(above)) above = INFINITY;
+            own[MAX_RESIDUAL] = fmax(own[MAX_RESIDUAL], above);
+            own[MAX_BOUND] = fmax(own[MAX_BOUND], below);
+            if (above > 0) own[MAX_ROW_ERROR] = fmax(own[MAX_ROW_ERROR], above / below);
+            if (!is_positive(diagonal)) return;
+            own[MAX_SCALED_RESIDUAL] = fmax(own[MAX_SCALED_RESIDUAL], above / diagonal);
+            own[MAX_SCALED_BOUND] = fmax(own[MAX_SCALED_BOUND], below / diagonal);
+        });
+        for (int i = threadIdx.x; i < MAXIMUM_COUNT; i += blockDim.x) of_block[i] = 0;
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < MAXIMUM_COUNT; i++)
+            raise_to(&of_block[i], __double_as_longlong(own[i]));
+        __syncthreads();
+        for (int i = threadIdx.x; i < MAXIMUM_COUNT; i += blockDim.x)
+            raise_to(&frame.batch.progress[v].maxima[i], of_block[i]);
+    }
+}
+
+struct backward_errors {
+    double whole, worst_row;
+};
+
+__device__ backward_errors take_maxima(progress &mine) {
+    double found[MAXIMUM_COUNT];
+    for (int i = 0; i < MAXIMUM_COUNT; i++) {
+        found[i] = __longlong_as_double(*(volatile uint64_t *)&mine.maxima[i]);
+        mine.maxima[i] = 0;
+    }
+    if (found[MAX_RESIDUAL] == 0) return {0, 0};
+    // A bound that has overflowed is still at least the largest float.
+    double bound = is_finite(found[MAX_BOUND]) ? found[MAX_BOUND] : FLT_MAX;
+    return {fmax(found[MAX_RESIDUAL] / bound, found[MAX_SCALED_RESIDUAL] / found[MAX_SCALED_BOUND]),
+            found[MAX_ROW_ERROR]};
+}
+
 // Rounding parts the residual that conjugate gradients carry from the true one. If that misses the
-// tolerance they start again from it, for as long as that helps.
+// tolerance they start again from it, for as long as that helps. Then the backward error decides,
+// unless it is small only because x has run off along a null vector.
 __device__ void judge_descent(const iteration_frame &frame, progress &mine, double residual) {
-    if (residual <= frame.tolerance) {
+    mine.backward_error = take_maxima(mine).whole;
+    if (residual <= frame.aim) {
         mine.course = CONVERGED;
     } else if (mine.course == UNCONFIRMED) {
-        mine.course = !(residual < mine.residual / 2)            ? STAGNATED
+        bool is_at_floor = mine.backward_error <= frame.tolerance && residual <= sqrt(frame.aim);
+        mine.course = !(residual < mine.residual / 2) ? (is_at_floor ? CONVERGED : STAGNATED)
                       : mine.iterations == frame.most_iterations ? OUT_OF_ITERATIONS
                                                                  : RUNNING;
-        mine.aim = fmin(frame.tolerance, residual / 4);
+        mine.aim = fmin(frame.aim, residual / 4);
         mine.r_dot_z = 0;
     }
     mine.residual = residual;
 }
 
-// The residual need not fall at every step, so it takes two idle ones in a row to give up.
-__device__ void judge_refinement(const iteration_frame &frame, progress &mine, double residual) {
+// As in LAPACK's xPORFS, it goes on while the worst row gains. The error need not fall at every
+// step, so above the floor that rounding sets it takes two idle ones in a row to give up.
+__device__ void judge_refinement(const iteration_frame &frame, progress &mine, double residual,
+                                 double floor) {
+    backward_errors now = take_maxima(mine);
     mine.iterations = mine.solves++;
-    bool is_first = mine.iterations == 0;
-    mine.idle_steps = is_first || residual < 0.9 * mine.residual ? 0 : mine.idle_steps + 1;
-    mine.is_best = is_first || residual < mine.residual;
-    if (mine.is_best) mine.residual = residual;
-    mine.course = residual <= frame.tolerance                ? CONVERGED
-                  : !is_finite(residual)                     ? BAD_FACTOR
-                  : mine.idle_steps == 2                     ? STAGNATED
-                  : mine.iterations == frame.most_iterations ? OUT_OF_ITERATIONS
-                                                             : RUNNING;
+    bool is_first = mine.iterations == 0, is_at_floor = now.whole <= floor;
+    bool has_gained = is_first || now.worst_row < mine.row_error / 2 ||
+                      (!is_at_floor && now.whole < 0.9 * mine.backward_error);
+    mine.idle_steps = has_gained ? 0 : mine.idle_steps + 1;
+    mine.row_error = is_first ? now.worst_row : fmin(mine.row_error, now.worst_row);
+    mine.is_best = is_first || now.whole < mine.backward_error || (is_at_floor && has_gained) ||
+                   residual <= frame.aim;
+    if (mine.is_best) {
+        mine.residual = residual;
+        mine.backward_error = now.whole;
+    }
+    bool is_stuck = now.worst_row <= floor || mine.idle_steps >= (is_at_floor ? 1 : 2);
+    bool is_spent = mine.iterations == frame.most_iterations;
+    mine.course = residual <= frame.aim                    ? CONVERGED
+                  : !is_finite(residual)                   ? BAD_FACTOR
+                  : !is_stuck && !is_spent                 ? RUNNING
+                  : mine.backward_error <= frame.tolerance ? CONVERGED
+                  : is_stuck                               ? STAGNATED
+                                                           : OUT_OF_ITERATIONS;
 }
 
+template <class V>
 __device__ void use_product(const iteration_frame &frame, int purpose, progress &mine, double sum) {
     switch (purpose) {
     case SIZE_OF_B: mine.b_squared = sum; break;
@@ -101,7 +168,10 @@ __device__ void use_product(const iteration_frame &frame, int purpose, progress 
         mine.alpha = mine.r_dot_z / sum;
         break;
     case RESIDUAL_OF_DESCENT: judge_descent(frame, mine, sqrt(sum / mine.b_squared)); break;
-    case RESIDUAL_OF_REFINEMENT: judge_refinement(frame, mine, sqrt(sum / mine.b_squared)); break;
+    case RESIDUAL_OF_REFINEMENT:
+        judge_refinement(frame, mine, sqrt(sum / mine.b_squared),
+                         2 * (sizeof(V) == sizeof(double) ? DBL_EPSILON : FLT_EPSILON));
+        break;
     }
 }
 
@@ -117,7 +187,7 @@ __global__ void inner_product(iteration_frame frame, vector_set lefts, vector_se
         double scale = frame.batch.progress[v].scale, sum = 0;
         for_my_rows(frame, [&](int row) { sum += (scale * left[row]) * (scale * right[row]); });
         add_up(frame, v, sum,
-               [&](progress &mine, double total) { use_product(frame, purpose, mine, total); });
+               [&](progress &mine, double total) { use_product<V>(frame, purpose, mine, total); });
     }
 }
 

@@ -41,9 +41,7 @@ static aw_status solve(iteration *self, vector_set b, vector_set x) {
             TRY(iteration_look(self, &is_running));
         }
         /* The true residual may send some vectors back to work. */
-        TRY(product_launch(self->stream, self->product, &self->matrix, all, -1, x, 1, self->b,
-                           self->r));
-        TRY(iteration_inner_product(self, self->r, self->r, RESIDUAL_OF_DESCENT));
+        TRY(iteration_judge(self, all, x, self->spare[2], RESIDUAL_OF_DESCENT));
         TRY(iteration_look(self, &is_running));
     }
     return AW_OK;
@@ -60,9 +58,9 @@ aw_status aw_cholesky_pcg(aw_stream *stream, aw_cholesky *solver, int64_t cut,
     vectors sides;
     TRY(solver_ready(stream, solver, __func__));
     TRY(refuse_capture(stream, __func__));
-    TRY(solver_is_at(solver, cut, __func__));
+    TRY(solver_is_at(stream, solver, cut, __func__));
     TRY(iteration_read_options(&self, options));
-    TRY(solver_read_vectors(solver, shape, b, x, &sides, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, __func__));
     if (self.options.preconditioner == AW_PRECONDITION_FLOAT_FACTOR &&
         solver->plan.factored_stages < solver->plan.stage_count)
         return invalid("%s: the analysis is partial, so it has no room for a float factor",

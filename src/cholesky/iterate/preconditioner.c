@@ -107,7 +107,9 @@ static aw_status sweep_leg(const iteration *run, leg part, bool is_backward, vec
 aw_status precondition(const iteration *run, vector_set r, vector_set z, vector_set spare) {
     const preconditioner *self = run->preconditioner;
     if (self->kind == AW_PRECONDITION_FLOAT_FACTOR)
-        return iteration_solve(run, self->float_factors, self->cut, r, z);
+        return solver_solve(run->stream, run->solver, self->float_factors,
+                            phases_between(run->solver, self->cut, run->solver->plan.stage_count),
+                            true, true, iteration_vectors(run, r, z));
     if (self->kind == AW_PRECONDITION_BLOCK_JACOBI) {
         const product *all = run->product;
         return launch(run->stream, JACOBI + run->solver->has_double_values,

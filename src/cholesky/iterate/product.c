@@ -2,17 +2,23 @@
 
 #include "cholesky/arrays.h"
 
-extern const char iterate_layout_cuh[], block_rows_cuh[], block_product_cu[];
+extern const char iterate_layout_cuh[], block_rows_cuh[], block_product_cu[], safeguards_cuh[];
 
 const aw_header iterate_headers[] = {{"anywarp/blocks.h", blocks_h},
+                                     {"cholesky/safeguards.cuh", safeguards_cuh},
                                      {"iterate_layout.cuh", iterate_layout_cuh},
                                      {"block_rows.cuh", block_rows_cuh},
                                      {0}};
 
-static const char *const names[] = {[AW_PRECISION_DOUBLE] = "multiply<double, double>",
-                                    [AW_PRECISION_FLOAT] = "multiply<float, float>",
-                                    [AW_PRECISION_MIXED] = "multiply<float, double>",
+/* Each has one for each aw_precision. */
+static const char *const names[] = {"multiply<double, double>",
+                                    "multiply<float, float>",
+                                    "multiply<float, double>",
+                                    "bound_residual<double, double>",
+                                    "bound_residual<float, float>",
+                                    "bound_residual<float, double>",
                                     NULL};
+enum { BOUND_RESIDUAL = 3 };
 
 const aw_compile_options block_product_recipe = {.struct_size = sizeof(aw_compile_options),
                                                  .source = block_product_cu,
@@ -87,9 +93,11 @@ static const char product_kind;
 static aw_status product_create(aw_cholesky *solver, int64_t cut, extra **created) {
     int64_t precision = solver->options.precision;
     if (cut == CALLERS_VALUES && precision == AW_PRECISION_MIXED) precision = AW_PRECISION_DOUBLE;
-    aw_kernel *kernel;
+    aw_kernel *kernel, *bound_kernel;
     aw_block_map for_host, for_kernels;
     TRY(builtin_kernel(solver->device, &block_product_recipe, names[precision], &kernel));
+    TRY(builtin_kernel(solver->device, &block_product_recipe, names[BOUND_RESIDUAL + precision],
+                       &bound_kernel));
     TRY(map_at(solver, cut, &for_host, &for_kernels));
 
     roster dealt = {.map = &for_host, .threads = block_threads(solver, THREADS)};
@@ -102,6 +110,7 @@ static aw_status product_create(aw_cholesky *solver, int64_t cut, extra **create
     if (status == AW_OK)
         *(product *)*created = (product){.extra = **created,
                                          .kernel = kernel,
+                                         .bound_kernel = bound_kernel,
                                          .map = for_kernels,
                                          .rows = parts[0].placed,
                                          .crews = parts[1].placed,
@@ -148,11 +157,12 @@ aw_status product_launch(aw_stream *stream, const product *self, const mapped_ma
                      AW_ARGS(*a, self->rows, self->crews, batch, alpha, x, beta, addend, y));
 }
 
-static aw_status read_operands(const aw_cholesky *solver, const aw_vectors *shape, const void *x,
-                               void *y, vectors *sides, const char *caller) {
-    if (solver->plan.size && (!x || !y)) return invalid("%s: %s is NULL", caller, x ? "y" : "x");
-    if (x && x == y) return invalid("%s: y must not overlap x", caller);
-    return solver_read_vectors(solver, shape, x, y, sides, caller);
+aw_status product_bound(aw_stream *stream, const product *self, const mapped_matrix *a,
+                        vector_batch batch, vector_set x, vector_set b, vector_set y) {
+    if (!self->crew_count) return AW_OK;
+    aw_shape shape = shape_of(self->crew_count, batch.total, self->threads);
+    return aw_launch(stream, self->bound_kernel, &shape,
+                     AW_ARGS(*a, self->rows, self->crews, batch, x, b, y));
 }
 
 static aw_status multiply(aw_stream *stream, const aw_cholesky *solver, const product *by,
@@ -169,8 +179,9 @@ aw_status aw_cholesky_multiply(aw_stream *stream, aw_cholesky *solver, const voi
     vectors sides;
     const product *by;
     TRY(solver_ready(stream, solver, __func__));
-    TRY(solver_read_values(solver, values, options, &how, __func__));
-    TRY(read_operands(solver, shape, x, y, &sides, __func__));
+    TRY(solver_read_values(stream, solver, values, options, &how, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &sides, __func__));
+    TRY(solver_check_apart(solver, values, &how, &sides, "y", __func__));
     TRY(product_at(stream, solver, CALLERS_VALUES, __func__, &by));
     return multiply(stream, solver, by, matrix_of_values(solver, by, values, &how), &sides, alpha,
                     beta);
@@ -182,8 +193,8 @@ aw_status aw_cholesky_multiply_schur(aw_stream *stream, aw_cholesky *solver, int
     vectors sides;
     const product *by;
     TRY(solver_ready(stream, solver, __func__));
-    TRY(solver_is_at(solver, cut, __func__));
-    TRY(read_operands(solver, shape, x, y, &sides, __func__));
+    TRY(solver_is_at(stream, solver, cut, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &sides, __func__));
     TRY(product_at(stream, solver, cut, __func__, &by));
     return multiply(stream, solver, by, matrix_of_storage(solver, by), &sides, alpha, beta);
 }

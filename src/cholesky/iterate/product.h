@@ -34,7 +34,7 @@ void roster_free(roster *self);
 
 typedef struct product {
     extra extra;
-    aw_kernel *kernel;
+    aw_kernel *kernel, *bound_kernel;
     aw_block_map map;
     const listed_row *rows; /* all that are after the cut */
     const crew *crews;
@@ -53,6 +53,10 @@ mapped_matrix matrix_of_storage(const aw_cholesky *solver, const product *by);
 aw_status product_launch(aw_stream *stream, const product *self, const mapped_matrix *a,
                          vector_batch batch, double alpha, vector_set x, double beta,
                          vector_set addend, vector_set y);
+
+/* y = |A| |x| + |b| */
+aw_status product_bound(aw_stream *stream, const product *self, const mapped_matrix *a,
+                        vector_batch batch, vector_set x, vector_set b, vector_set y);
 
 static inline vector_set set_of(const void *first, const vectors *sides) {
     return (vector_set){(void *)first, sides->leading, sides->stride};

@@ -4,20 +4,21 @@
 /* It goes on from the latest trial, and x keeps the best. */
 static aw_status refine(iteration *self, vector_set b, vector_set x) {
     vector_set r = self->r, trial = self->spare[0];
+    sweep_span whole = {0, self->solver->plan.stage_count, true, true};
     TRY(iteration_begin(self, b, trial));
     for (bool is_running = true; is_running;) {
-        TRY(iteration_solve(self, self->solver->factors, 0, r, r));
+        TRY(solver_sweep(self->stream, self->solver, whole, iteration_vectors(self, r, r)));
         TRY(iteration_step(self, CORRECT, AW_ARGS(self->frame, r, trial)));
-        TRY(product_launch(self->stream, self->product, &self->matrix, self->frame.batch, -1, trial,
-                           1, self->b, r));
-        TRY(iteration_inner_product(self, r, r, RESIDUAL_OF_REFINEMENT));
+        TRY(iteration_judge(self, self->frame.batch, trial, self->spare[1],
+                            RESIDUAL_OF_REFINEMENT));
         TRY(iteration_step(self, COPY_BEST, AW_ARGS(self->frame, trial, x)));
         TRY(iteration_look(self, &is_running));
     }
     return AW_OK;
 }
 
-static const method refinement = {.work_vectors = 3, .most_iterations = 30, .run = refine};
+static const method refinement = {
+    .work_vectors = 4, .most_iterations = 30, .goes_to_floor = true, .run = refine};
 
 aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void *values,
                              const aw_values_options *values_options,
@@ -29,11 +30,14 @@ aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void 
     vectors sides;
     TRY(solver_ready(stream, solver, __func__));
     TRY(refuse_capture(stream, __func__));
-    TRY(solver_is_past(solver, solver->plan.stage_count, __func__));
-    TRY(solver_read_values(solver, values, values_options, &how, __func__));
+    TRY(solver_is_past(stream, solver, solver->plan.stage_count, __func__));
+    TRY(solver_read_values(stream, solver, values, values_options, &how, __func__));
     TRY(iteration_read_options(&self, options));
-    TRY(solver_read_vectors(solver, shape, b, x, &sides, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, __func__));
+    TRY(solver_check_apart(solver, values, &how, &sides, "x", __func__));
     TRY(product_at(stream, solver, CALLERS_VALUES, __func__, &self.product));
     self.matrix = matrix_of_values(solver, self.product, values, &how);
-    return iteration_run(&self, sides, reports);
+    TRY(iteration_run(&self, sides, reports));
+    /* The backward error is small for a singular matrix too, and for half of an unsymmetric one. */
+    return solver->has_passed_check ? AW_OK : aw_cholesky_check(stream, solver, 0, NULL);
 }

@@ -26,11 +26,6 @@ const library_search cpu_blas_search = {
 static const library_symbol *const spellings[] = {SPELLING(, _), SPELLING(, _64_),
                                                   SPELLING(scipy_, _), SPELLING(scipy_, _64_)};
 
-#define CONTROL(name) \
-    { "openblas_" #name, offsetof(cpu_blas, name), OPTIONAL }
-static const library_symbol controls[] = {
-    CONTROL(get_parallel), CONTROL(get_num_threads), CONTROL(set_num_threads), {0}};
-
 static cpu_blas functions;
 static outcome loading;
 
@@ -55,7 +50,6 @@ static aw_status load(void) {
     library found;
     TRY(named ? open_named(named, &found) : library_open(&cpu_blas_search, &found));
     TRY(library_bind(&found, spelling_in(&found), &functions));
-    TRY(library_bind(&found, controls, &functions));
     /* BLIS and the reference BLAS leave LAPACK to a library of its own. */
     const library_search lapack = {.title = "LAPACK", .names = AW_NAMES(CPU_LAPACK), .remedy = ""};
     if (named || functions.d.potrf || library_open(&lapack, &found) != AW_OK) return AW_OK;
@@ -70,31 +64,4 @@ aw_status cpu_blas_get(const cpu_blas **blas) {
     os_once(&once, load_and_keep_outcome);
     *blas = &functions;
     return outcome_report(&loading);
-}
-
-bool cpu_blas_can_be_serial(const cpu_blas *blas) {
-    /* With OpenMP each caller has its own setting, and with no threads there may be no locks. */
-    enum { BUILT_WITH_PTHREADS = 1 };
-    return blas->get_parallel && blas->get_num_threads && blas->set_num_threads &&
-           blas->get_parallel() == BUILT_WITH_PTHREADS;
-}
-
-static struct {
-    os_mutex lock;
-    int users, threads_before;
-} serial = {OS_MUTEX_INIT, 0, 0};
-
-void cpu_blas_begin_serial(void) {
-    os_lock(&serial.lock);
-    if (serial.users++ == 0) {
-        serial.threads_before = functions.get_num_threads();
-        functions.set_num_threads(1);
-    }
-    os_unlock(&serial.lock);
-}
-
-void cpu_blas_end_serial(void) {
-    os_lock(&serial.lock);
-    if (--serial.users == 0) functions.set_num_threads(serial.threads_before);
-    os_unlock(&serial.lock);
 }

@@ -54,21 +54,12 @@ typedef struct cpu_routines {
 
 typedef struct cpu_blas {
     cpu_routines d, s;
-    /* Only OpenBLAS has these. */
-    int (*get_parallel)(void), (*get_num_threads)(void);
-    void (*set_num_threads)(int count);
 } cpu_blas;
 
 /* Loads it, once. */
 aw_status cpu_blas_get(const cpu_blas **blas);
 
 enum { MOST_THREADS_IN_A_BLAS = 32 }; /* OpenBLAS has a fixed number of buffers */
-
-/* Between these two the BLAS uses none of its own threads, so that ours can call it side by side.
- * The setting is the whole process's, and the last to end puts it back. */
-bool cpu_blas_can_be_serial(const cpu_blas *blas);
-void cpu_blas_begin_serial(void);
-void cpu_blas_end_serial(void);
 
 /* Where it is looked for unless ANYWARP_CPU_BLAS names a file. */
 extern const library_search cpu_blas_search;

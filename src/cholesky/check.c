@@ -1,0 +1,129 @@
+/* The verdict on a factorization. safeguards.cuh has the method. */
+#include "cholesky/arrays.h"
+#include "cholesky/solver.h"
+#include "runtime/allocations.h"
+
+#include <anywarp/memory.h>
+#include <inttypes.h>
+
+_Static_assert(sizeof(pivot_report) == sizeof(aw_cholesky_report), "kernels write reports");
+
+/* One step of inverse iteration clears a matrix that is far from singular. Near it, the first
+ * step's x may still be mostly other eigenvectors. */
+enum { PROBE_STEPS = 3 };
+
+static aw_status queue_probe(aw_stream *stream, aw_cholesky *solver, int64_t cut, bool is_first) {
+    const safeguards *guards = &solver->guards;
+    int64_t rows = guards->rows;
+    item_job job = {.step = is_first ? BEGIN_PROBE : RENEW_PROBE,
+                    .count = rows,
+                    .first = solver->plan.cut_rows[cut]};
+    TRY(solver->engine->for_items(stream, solver, &job));
+
+    vectors probe = {guards->probe_b, guards->probe_x, solver->has_double_values, 1, rows, rows};
+    phase_span phases = phases_between(solver, 0, cut);
+    bool is_whole = job.first == rows;
+    TRY(solver_solve(stream, solver, solver->factors, phases, true, is_whole, probe));
+    if (is_whole) return AW_OK;
+    job.step = CUT_PROBE;
+    TRY(solver->engine->for_items(stream, solver, &job));
+    probe.b = probe.x;
+    return solver_solve(stream, solver, solver->factors, phases, false, true, probe);
+}
+
+/* Steps of the probe from `first` up to `end`, each followed by a verdict. */
+static aw_status queue_check(aw_stream *stream, aw_cholesky *solver, int64_t cut, inspection job,
+                             int first, int end) {
+    job.columns = job.count = solver->plan.cut_rows[cut];
+    job.has_probe = job.columns && !(solver->options.flags & AW_CHOLESKY_ALLOW_SINGULAR);
+    if (!job.has_probe) return solver->engine->inspect(stream, solver, &job);
+    if (solver->guards.scales) job.count += solver->guards.value_count;
+    for (int step = first; step < end; step++) {
+        TRY(queue_probe(stream, solver, cut, step == 0));
+        TRY(solver->engine->inspect(stream, solver, &job));
+    }
+    return AW_OK;
+}
+
+static aw_status check_tolerance(double tolerance, const char *caller) {
+    if (tolerance >= 0 && tolerance < 1) return AW_OK;
+    return invalid("%s: tolerance is %g; it must be at least 0, and below 1", caller, tolerance);
+}
+
+aw_status aw_cholesky_check_async(aw_stream *stream, aw_cholesky *solver, double tolerance,
+                                  aw_cholesky_report *reports) {
+    TRY(solver_ready(stream, solver, __func__));
+    REQUIRE(reports);
+    int64_t cut;
+    TRY(solver_find_cut(stream, solver, &cut, __func__));
+    TRY(check_tolerance(tolerance, __func__));
+    TRY(check_buffer(stream, reports, (size_t)solver->info.members * sizeof *reports, "reports"));
+    inspection job = {.tolerance = tolerance, .reports = (pivot_report *)reports};
+    return queue_check(stream, solver, cut, job, 0, PROBE_STEPS);
+}
+
+static void describe_defect(const aw_cholesky *solver, const diagnosis *found) {
+    int64_t row = found->report.row;
+    if (found->defect == DEFECT_UNSYMMETRIC) {
+        set_error("not symmetric: the elements (%" PRId64 ", %d) and (%d, %" PRId64
+                  ") differ beyond rounding. To read only one of each pair, give the pattern the "
+                  "flag AW_PATTERN_ONE_TRIANGLE",
+                  row, found->column, found->column, row);
+        return;
+    }
+    const char *cause = found->defect == DEFECT_PIVOT ? "is negative, too small or not finite"
+                        : solver->factors.is_double
+                            ? "is nothing but rounding error, so the matrix is singular"
+                            : "is nothing but rounding error, so the matrix is singular in float";
+    set_error("not positive definite: the pivot of row %" PRId64 ", in block %" PRId64 ", %s", row,
+              found->report.block, cause);
+}
+
+static aw_status judge(const aw_cholesky *solver, const diagnosis *found) {
+    int64_t members = solver->info.members, first = -1, count = 0;
+    for (int64_t member = 0; member < members; member++)
+        if (found[member].defect != DEFECT_NONE && !count++) first = member;
+    if (!count) return AW_OK;
+    describe_defect(solver, &found[first]);
+    if (members > 1)
+        set_error("member %" PRId64 " is %s (%" PRId64 " of %" PRId64 " members failed)", first,
+                  aw_last_error(), count, members);
+    return AW_ERROR_NOT_POSITIVE_DEFINITE;
+}
+
+static aw_status diagnose(aw_stream *stream, aw_cholesky *solver, double tolerance,
+                          diagnosis *found) {
+    int64_t members = solver->info.members;
+    size_t bytes = (size_t)members * sizeof *found;
+    inspection job = {.tolerance = tolerance};
+    TRY(queue_check(stream, solver, solver->cut, job, 0, 1));
+    TRY(aw_copy(stream, found, solver->guards.diagnoses, bytes));
+
+    double doubtful = solver->factors.is_double ? 1e-9 : 1e-3;
+    bool has_doubt = false;
+    for (int64_t member = 0; member < members; member++)
+        has_doubt |= found[member].eigenvalue < doubtful;
+    if (!has_doubt) return AW_OK;
+    TRY(queue_check(stream, solver, solver->cut, job, 1, PROBE_STEPS));
+    return aw_copy(stream, found, solver->guards.diagnoses, bytes);
+}
+
+aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double tolerance,
+                            aw_cholesky_report *reports) {
+    TRY(solver_ready(stream, solver, __func__));
+    TRY(refuse_capture(stream, __func__));
+    TRY(solver_is_past(stream, solver, 0, __func__));
+    TRY(check_tolerance(tolerance, __func__));
+    diagnosis *found;
+    if (!NEW_ARRAY(found, solver->info.members)) return out_of_host_memory();
+    aw_status status = diagnose(stream, solver, tolerance, found);
+    if (status == AW_OK) {
+        for (int64_t member = 0; reports && member < solver->info.members; member++)
+            memcpy(&reports[member], &found[member].report, sizeof *reports);
+        status = judge(solver, found);
+    }
+    free(found);
+    /* The host program may replay a graph of its own on a stream of its own. */
+    solver->has_passed_check = status == AW_OK && !stream->is_wrapped;
+    return status;
+}
