@@ -64,6 +64,9 @@ static inline char *box_row(const box_end *end, size_t y, size_t z) {
     return end->start + (z * end->rows + y) * end->pitch;
 }
 
+/* A failure loses the device. The work must not change its payload. */
+typedef aw_status host_work(const void *payload);
+
 typedef struct pool_ops {
     aw_status (*create)(backend_device *, void **pool);
     void (*destroy)(backend_device *, void *pool); /* with none of its memory in use */
@@ -106,6 +109,8 @@ struct backend_ops {
     aw_status (*stream_wait)(backend_device *, void *stream);
     aw_status (*stream_query)(backend_device *, void *stream, bool *done);
     aw_status (*stream_call)(backend_device *, void *stream, aw_host_function *, void *context);
+    /* Only where the device's memory is the host's. */
+    aw_status (*queue_host_work)(void *stream, host_work *, const void *payload, size_t bytes);
 
     /* The last four get only events that have been recorded. */
     aw_status (*event_create)(backend_device *, uint64_t flags, void **event);

@@ -98,6 +98,12 @@ static inline aw_status refuse_capture(const aw_stream *stream, const char *call
     return stream->capture ? invalid("%s: the stream is being captured", caller) : AW_OK;
 }
 
+/* Queues a call of `run`, with a copy of `payload`, on a device that computes on the host. */
+static inline aw_status stream_queue_host_work(aw_stream *stream, host_work *run,
+                                               const void *payload, size_t bytes) {
+    return stream->device->ops->queue_host_work(stream->handle, run, payload, bytes);
+}
+
 /* For ending what queued work may still use. Waits for the device and calls `run`, even if the wait
  * fails; or, while a stream is being captured, does so when the last capture ends. */
 typedef void after_work_function(aw_device *device, void *context);

@@ -55,6 +55,7 @@ static const backend_ops cpu_ops = {
     .stream_wait = cpu_stream_wait,
     .stream_query = cpu_stream_query,
     .stream_call = cpu_stream_call,
+    .queue_host_work = cpu_submit,
     .event_create = cpu_event_create,
     .event_destroy = cpu_event_destroy,
     .event_record = cpu_event_record,

@@ -14,7 +14,7 @@ typedef struct marker {
 
 typedef struct task {
     struct task *next;
-    cpu_task_function *run; /* or else one of the markers is set */
+    host_work *run; /* or else one of the markers is set */
     marker *reaches, *awaits;
     _Alignas(CPU_TASK_ALIGNMENT) char payload[];
 } task;
@@ -132,7 +132,7 @@ static task *task_create(size_t payload_bytes) {
     return made;
 }
 
-void *cpu_task_create(cpu_task_function *run, size_t payload_bytes) {
+void *cpu_task_create(host_work *run, size_t payload_bytes) {
     task *made = task_create(payload_bytes);
     if (!made) return NULL;
     made->run = run;
@@ -165,7 +165,7 @@ aw_status cpu_task_submit(void *stream, void *payload) {
     return status;
 }
 
-aw_status cpu_submit(void *stream, cpu_task_function *run, const void *payload, size_t bytes) {
+aw_status cpu_submit(void *stream, host_work *run, const void *payload, size_t bytes) {
     void *copy = cpu_task_create(run, bytes);
     if (!copy) return out_of_host_memory();
     memcpy(copy, payload, bytes);

@@ -11,17 +11,14 @@ typedef struct cpu_graph cpu_graph;
 
 enum { CPU_TASK_ALIGNMENT = 64 };
 
-/* A failure loses the device. A task must not change its payload. */
-typedef aw_status cpu_task_function(const void *payload);
-
 /* Makes a task, and gives its payload to be filled. NULL if there is no memory. */
-void *cpu_task_create(cpu_task_function *run, size_t payload_bytes);
+void *cpu_task_create(host_work *run, size_t payload_bytes);
 
 /* Takes over the task, whatever the outcome. */
 aw_status cpu_task_submit(void *stream, void *payload);
 
 /* Both at once, with a copy of `payload`. */
-aw_status cpu_submit(void *stream, cpu_task_function *run, const void *payload, size_t bytes);
+aw_status cpu_submit(void *stream, host_work *run, const void *payload, size_t bytes);
 
 /* While a stream is captured, its tasks go to the graph, which runs and frees them. */
 void cpu_stream_divert(void *stream, cpu_graph *graph);

@@ -1,4 +1,3 @@
-#include "backend/cpu/queue.h"
 #include "cholesky/cpu/native.h"
 
 enum {
@@ -187,5 +186,5 @@ static aw_status run_eliminate(const void *payload) {
 aw_status native_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases) {
     const native *self = solver->engine_state;
     elimination payload = {solver, of, phases, arithmetic_for(self->instructions, of.is_double)};
-    return cpu_submit(stream->handle, run_eliminate, &payload, sizeof payload);
+    return stream_queue_host_work(stream, run_eliminate, &payload, sizeof payload);
 }

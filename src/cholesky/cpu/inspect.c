@@ -1,5 +1,4 @@
 /* The loops over safeguards.cuh. */
-#include "backend/cpu/queue.h"
 #include "cholesky/cpu/native.h"
 
 static const double item_time = 0.004, column_time = 0.02; /* microseconds */
@@ -25,7 +24,7 @@ static aw_status run_items(const void *payload) {
 
 aw_status native_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job) {
     item_work payload = {solver, *job};
-    return cpu_submit(stream->handle, run_items, &payload, sizeof payload);
+    return stream_queue_host_work(stream, run_items, &payload, sizeof payload);
 }
 
 typedef struct inspection_work {
@@ -52,5 +51,5 @@ static aw_status run_inspect(const void *payload) {
 
 aw_status native_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
     inspection_work payload = {solver, *job};
-    return cpu_submit(stream->handle, run_inspect, &payload, sizeof payload);
+    return stream_queue_host_work(stream, run_inspect, &payload, sizeof payload);
 }

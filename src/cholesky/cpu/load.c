@@ -1,5 +1,4 @@
 /* Fills the factor a page at a time, so that it goes through the cache once. */
-#include "backend/cpu/queue.h"
 #include "cholesky/cpu/native.h"
 
 #include <stdlib.h>
@@ -89,5 +88,5 @@ static aw_status run_load(const void *payload) {
 aw_status native_load(aw_stream *stream, aw_cholesky *solver, const void *values,
                       const aw_values_options *options) {
     loading payload = {solver, values, *options};
-    return cpu_submit(stream->handle, run_load, &payload, sizeof payload);
+    return stream_queue_host_work(stream, run_load, &payload, sizeof payload);
 }

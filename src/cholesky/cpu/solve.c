@@ -1,6 +1,5 @@
 /* Each front solves in its own stretch of a work vector. Going forward, it leaves there what it
  * owes to its other rows, for its parent to add or for the phase to carry. */
-#include "backend/cpu/queue.h"
 #include "cholesky/cpu/native.h"
 
 #include <string.h>
@@ -202,5 +201,5 @@ aw_status native_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase
     const native *self = solver->engine_state;
     const arithmetic *math = arithmetic_for(self->instructions, of.is_double);
     substitution payload = {solver, of, phases, forward, backward, sides, math};
-    return cpu_submit(stream->handle, run_solve, &payload, sizeof payload);
+    return stream_queue_host_work(stream, run_solve, &payload, sizeof payload);
 }

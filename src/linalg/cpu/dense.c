@@ -1,7 +1,6 @@
 /* The dense routines on the CPU: a task that calls the BLAS for each member. */
 #include "linalg/cpu/blas.h"
 
-#include "backend/cpu/queue.h"
 #include "base/parallel.h"
 #include "linalg/cpu/geam.h"
 
@@ -185,6 +184,6 @@ static aw_status find_routines(const dense_problem *p, const cpu_routines **rout
 aw_status cpu_dense(aw_stream *stream, const dense_problem *p) {
     dense_task task = {*p, NULL, (size_t)stream->device->backend->info.multiprocessors};
     if (p->routine != DENSE_GEAM) TRY(find_routines(p, &task.blas));
-    TRY(cpu_submit(stream->handle, run_task, &task, sizeof task));
+    TRY(stream_queue_host_work(stream, run_task, &task, sizeof task));
     return p->waits ? aw_stream_wait(stream) : AW_OK;
 }

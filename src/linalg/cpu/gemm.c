@@ -1,7 +1,6 @@
 /* The matrix product on the CPU. What the BLAS cannot take whole, it gets tile by tile. */
 #include "linalg/gemm.h"
 
-#include "backend/cpu/queue.h"
 #include "linalg/cpu/blas.h"
 #include "linalg/cpu/widen.h"
 
@@ -143,16 +142,16 @@ aw_status cpu_gemm_supports(void) {
 aw_status cpu_gemm(aw_stream *stream, const gemm_problem *problem) {
     gemm_task task = {.problem = *problem};
     TRY(cpu_blas_get(&task.blas));
-    if (problem->k == 0) return cpu_submit(stream->handle, run_scaling, &task, sizeof task);
+    if (problem->k == 0) return stream_queue_host_work(stream, run_scaling, &task, sizeof task);
     bool is_narrow = aw_format_describe(problem->format)->operand_bytes < sizeof(float);
     if (!is_narrow && gemm_fits_32_bits(problem))
-        return cpu_submit(stream->handle, run_whole, &task, sizeof task);
+        return stream_queue_host_work(stream, run_whole, &task, sizeof task);
 
     /* Taken now, since running out of memory in the task would lose the device. */
     scratch *tiles;
     TRY(scratch_lock(stream, tiles_create, &tiles));
     task.tiles = (tile_scratch *)tiles;
-    aw_status status = cpu_submit(stream->handle, run_in_tiles, &task, sizeof task);
+    aw_status status = stream_queue_host_work(stream, run_in_tiles, &task, sizeof task);
     scratch_unlock(stream);
     return status;
 }

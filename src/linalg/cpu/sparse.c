@@ -2,7 +2,6 @@
  * result is the same bit for bit with any number of threads. */
 #include "linalg/sparse.h"
 
-#include "backend/cpu/queue.h"
 #include "base/parallel.h"
 
 #include <stdlib.h>
@@ -205,6 +204,6 @@ aw_status cpu_sparse(aw_stream *stream, const sparse_product *p) {
                                        divide_up(cost * (size_t)p->n, COST_FOR_A_THREAD)),
                         .pieces_down = divide_up(cost, PIECE_COST)};
     TRY(find_pattern(p, &task.pattern));
-    return cpu_submit(stream->handle, p->a->is_changing ? run_changing_task : run_task, &task,
-                      sizeof task);
+    return stream_queue_host_work(stream, p->a->is_changing ? run_changing_task : run_task, &task,
+                                  sizeof task);
 }
