@@ -1,7 +1,7 @@
 /* Factoring and solving: the checks in front of an engine. */
 #include "cholesky/solver.h"
 
-#include "linalg/check.h"
+#include "runtime/matrix_argument.h"
 #include "runtime/uses.h"
 
 #include <anywarp/memory.h>

@@ -44,19 +44,6 @@ static aw_status settle_options(aw_cholesky_options *options) {
     return AW_OK;
 }
 
-void *arena_take(arena *self, int64_t count, size_t item_bytes) {
-    enum { ALIGNMENT = 256 };
-    void *taken = self->base ? self->base + self->used : NULL;
-    size_t bytes;
-    /* A size that overflows becomes one that no allocation grants. */
-    if (__builtin_mul_overflow((size_t)count, item_bytes, &bytes) || bytes > SIZE_MAX / 4 ||
-        self->used > SIZE_MAX / 4)
-        self->used = SIZE_MAX / 2;
-    else
-        self->used += round_up(bytes, ALIGNMENT);
-    return taken;
-}
-
 /* Points the solver into its memory, which may be NULL, and gives the size that this must have. */
 static size_t share_out_memory(aw_cholesky *self, int64_t members) {
     arena parts = {self->memory, 0};

@@ -2,6 +2,7 @@
 #ifndef CHOLESKY_SOLVER_H
 #define CHOLESKY_SOLVER_H
 
+#include "base/arena.h"
 #include "cholesky/plan.h"
 #include "runtime/runtime.h"
 
@@ -148,13 +149,6 @@ extra *extra_find(const aw_cholesky *solver, const void *kind, int64_t variant);
 aw_status extra_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
                     size_t device_bytes, extra **added);
 void extra_drop(aw_cholesky *solver, extra *dropped);
-
-/* Hands out aligned pieces of one allocation. With a NULL base it only adds up their sizes. */
-typedef struct arena {
-    char *base;
-    size_t used;
-} arena;
-void *arena_take(arena *self, int64_t count, size_t item_bytes);
 
 /* Copies from the host on a stream of its own, and waits. */
 aw_status solver_upload(aw_cholesky *solver, void *to, const void *from, size_t bytes);

@@ -3,7 +3,7 @@
 #ifndef LINALG_DENSE_H
 #define LINALG_DENSE_H
 
-#include "runtime/runtime.h"
+#include "runtime/matrix_argument.h"
 
 /* Member i is `offset` elements after `members[i]` or, if that is NULL, after first + i x stride.
  */
@@ -28,8 +28,6 @@ typedef enum dense_routine {
     DENSE_POTRF, /* the same; m is n */
     DENSE_POTRS, /* the same; a is m x m, and n counts the right-hand sides */
 } dense_routine;
-
-typedef enum matrix_part { WHOLE_MATRIX, LOWER_TRIANGLE, UPPER_TRIANGLE } matrix_part;
 
 typedef struct dense_problem {
     dense_routine routine;
