@@ -13,13 +13,13 @@ target_include_directories(anywarp_objects PUBLIC ${PROJECT_SOURCE_DIR}/include 
 target_link_libraries(anywarp_objects PUBLIC ${system_libraries})
 anywarp_embed_kernels(anywarp_objects)
 anywarp_embed_file(anywarp_objects cpu_kernel_abi_h
-                   ${CMAKE_CURRENT_SOURCE_DIR}/backend/cpu/kernel_abi.h)
+                   ${CMAKE_CURRENT_SOURCE_DIR}/compile/cpu_kernel_abi.h)
 anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)
 
 include(${PROJECT_SOURCE_DIR}/cmake/camd.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/*.c)
-add_library(helper_base OBJECT compile/strings.c compile/workshop.c ${base_sources} ${os_sources})
+add_library(helper_base OBJECT compile/workshop.c ${base_sources} ${os_sources})
 add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/wire.c)
 set_target_properties(helper_base compile_helper PROPERTIES UNSANITIZED ON
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

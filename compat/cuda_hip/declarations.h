@@ -3,7 +3,7 @@
 #ifndef COMPAT_CUDA_HIP_DECLARATIONS_H
 #define COMPAT_CUDA_HIP_DECLARATIONS_H
 
-#include "compile/strings.h"
+#include "base/strings.h"
 
 /* No list has a name twice. */
 typedef struct declarations {

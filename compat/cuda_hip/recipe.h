@@ -5,7 +5,7 @@
 
 #include "inside.h"
 
-#include "compile/strings.h"
+#include "base/strings.h"
 
 /* Programs store recipes, so these letters cannot change. */
 typedef enum ingredient {

@@ -2,8 +2,8 @@
 #ifndef COMPILE_COMPILERS_H
 #define COMPILE_COMPILERS_H
 
+#include "base/strings.h"
 #include "compile/compile.h"
-#include "compile/strings.h"
 
 /* What the cache must know of one. None of it loads or runs the compiler. */
 typedef struct compiler_traits {

@@ -2,7 +2,7 @@
 #ifndef COMPILE_INCLUDES_H
 #define COMPILE_INCLUDES_H
 
-#include "compile/strings.h"
+#include "base/strings.h"
 
 /* Appends the text of the file `includer`, rewritten so that no compiler looks on the disk: an
  * #include of anything but one of `files` becomes an #error, and __has_include of it is 0. Lines

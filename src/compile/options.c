@@ -1,4 +1,5 @@
 /* Checking what a caller asks to have compiled. */
+#include "base/version.h"
 #include "compile/compile.h"
 #include "compile/translation.h"
 

@@ -2,8 +2,8 @@
 #ifndef COMPILE_TRANSLATION_H
 #define COMPILE_TRANSLATION_H
 
+#include "base/strings.h"
 #include "compile/compile.h"
-#include "compile/strings.h"
 
 /* The first is the main file, and the rest are headers. */
 typedef struct translation {

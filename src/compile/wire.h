@@ -3,7 +3,7 @@
 #ifndef COMPILE_WIRE_H
 #define COMPILE_WIRE_H
 
-#include "compile/strings.h"
+#include "base/strings.h"
 
 void wire_put_number(buffer *to, uint64_t number);
 void wire_put_bytes(buffer *to, const void *bytes, size_t size);

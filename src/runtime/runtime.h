@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "base/os/os.h"
+#include "base/version.h"
 #include "compile/compile.h"
 
 /* State that work on one stream needs to itself, such as a BLAS handle and its workspace.

@@ -3,8 +3,8 @@
 #include "support/process.h"
 
 #include "amd_code.h"
+#include "base/strings.h"
 #include "compile/cache.h"
-#include "compile/strings.h"
 #include "conformance/language.h"
 #include "conformance/texture.h"
 #include "linalg/kernels/kernels.h"

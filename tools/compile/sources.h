@@ -5,7 +5,7 @@
 #include <anywarp/kernel.h>
 
 #include "base/os/file_id.h"
-#include "compile/strings.h"
+#include "base/strings.h"
 
 enum { SOURCES_MAX_FILES = 1024, SOURCES_MAX_BYTES = 64 << 20 };
 

@@ -3,7 +3,7 @@
 #define BACKEND_CPU_BLOCK_H
 
 #include "backend/backend.h"
-#include "backend/cpu/kernel_abi.h"
+#include "compile/cpu_kernel_abi.h"
 
 enum {
     CPU_MAX_BLOCK_THREADS = 1024,

@@ -5,7 +5,7 @@
 #include "hip_double/rtc/hiprtc.h"
 #include "hip_double/target.h"
 
-#include "compile/strings.h"
+#include "base/strings.h"
 
 struct _hiprtcProgram {
     strings names, texts; /* the main file, and then the headers */

@@ -1,4 +1,4 @@
-#include "compile/strings.h"
+#include "base/strings.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A list of strings that owns them. Like a buffer, it remembers running out of memory. */
-#ifndef COMPILE_STRINGS_H
-#define COMPILE_STRINGS_H
+#ifndef BASE_STRINGS_H
+#define BASE_STRINGS_H
 
 #include "base/buffer.h"
 
