@@ -1,11 +1,6 @@
-# Links SuiteSparse's CAMD into the library, and sets camd_archive. A build without it lacks only
-# the ordering by minimum degree.
-find_library(CAMD_ARCHIVE libcamd.a)
-find_path(CAMD_INCLUDE_DIR camd.h PATH_SUFFIXES suitesparse)
-if(NOT CAMD_ARCHIVE OR NOT CAMD_INCLUDE_DIR)
-    message(WARNING "No libcamd.a (libsuitesparse-dev): there will be no ordering by minimum degree")
-    return()
-endif()
+# Links SuiteSparse's CAMD into the library, and sets camd_archive.
+find_library(CAMD_ARCHIVE libcamd.a REQUIRED)
+find_path(CAMD_INCLUDE_DIR camd.h PATH_SUFFIXES suitesparse REQUIRED)
 
 # minimum_degree.c supplies these. Debian's archive reaches stdout in a way that a shared library
 # cannot, and the allocator would bring in a second archive.
@@ -20,6 +15,5 @@ endif()
 configure_file(${camd_archive}.new ${camd_archive} COPYONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CAMD_ARCHIVE})
 
-set_source_files_properties(cholesky/analysis/minimum_degree.c PROPERTIES
-                            COMPILE_DEFINITIONS HAVE_CAMD INCLUDE_DIRECTORIES ${CAMD_INCLUDE_DIR})
+target_include_directories(anywarp_objects PRIVATE ${CAMD_INCLUDE_DIR})
 target_link_libraries(anywarp_objects PUBLIC ${camd_archive} m)

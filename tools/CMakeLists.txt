@@ -1,26 +1,17 @@
 # Linked statically, so that the command runs wherever it is copied.
 find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+find_path(ZLIB_INCLUDE_DIR zlib.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main[.]c$")
 add_library(anywarp_tools STATIC ${sources})
-target_include_directories(anywarp_tools PUBLIC . ${JANSSON_INCLUDE_DIR})
-target_link_libraries(anywarp_tools PUBLIC anywarp_internal ${JANSSON_ARCHIVE})
+target_include_directories(anywarp_tools PUBLIC . ${JANSSON_INCLUDE_DIR} ${ZLIB_INCLUDE_DIR})
+target_link_libraries(anywarp_tools PUBLIC anywarp_internal ${JANSSON_ARCHIVE} ${ZLIB_ARCHIVE})
 anywarp_embed_kernels(anywarp_tools)
 anywarp_embed_file(anywarp_tools report_page_css ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 anywarp_embed_file(anywarp_tools report_page_js ${CMAKE_CURRENT_SOURCE_DIR}/report/page.js)
-
-find_library(ZLIB_ARCHIVE libz.a)
-find_path(ZLIB_INCLUDE_DIR zlib.h)
-if(ZLIB_ARCHIVE AND ZLIB_INCLUDE_DIR)
-    set_source_files_properties(solve/byte_source.c solve/solution.c
-                                PROPERTIES COMPILE_DEFINITIONS HAVE_ZLIB)
-    target_include_directories(anywarp_tools PUBLIC ${ZLIB_INCLUDE_DIR})
-    target_link_libraries(anywarp_tools PUBLIC ${ZLIB_ARCHIVE})
-else()
-    message(WARNING "No libz.a (zlib1g-dev): anywarp solve will not read or write gzipped files")
-endif()
 
 add_executable(anywarp_command main.c)
 set_target_properties(anywarp_command PROPERTIES OUTPUT_NAME anywarp)

@@ -44,7 +44,7 @@ typedef struct aw_pattern {
 #define AW_PATTERN(...) AW_OPTIONS_(aw_pattern, __VA_ARGS__)
 
 typedef enum aw_ordering {
-    /* Whichever of the next two is predicted to be faster. Natural, if neither is available. */
+    /* Whichever of the next two is predicted to be faster. Minimum degree, without METIS. */
     AW_ORDER_AUTOMATIC = 0,
     AW_ORDER_MINIMUM_DEGREE = 1,
     AW_ORDER_NESTED_DISSECTION = 2,

@@ -30,10 +30,9 @@ static void make_trees(void *context, size_t begin, size_t end) {
         each->result = outcome_keep(make_tree(each));
 }
 
-/* A missing library only narrows the choice. Any other failure must not change it silently. */
+/* The lack of METIS only narrows the choice. Any other failure must not change it silently. */
 static const attempt *better(const attempt *a, const attempt *b) {
     if (b->result.status == AW_ERROR_NO_LIBRARY) return a;
-    if (a->result.status == AW_ERROR_NO_LIBRARY) return b;
     if (a->result.status != AW_OK) return a;
     return b->result.status != AW_OK || b->tree.duration < a->tree.duration ? b : a;
 }
@@ -70,7 +69,7 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
 
     size_t threads = (size_t)options->threads;
     attempt first = {self, costs, threads, (aw_ordering)options->ordering, {0}, {0}};
-    attempt attempts[] = {first, first, first};
+    attempt attempts[] = {first, first};
     size_t count = 1;
     if (options->ordering == AW_ORDER_AUTOMATIC) {
         attempts[0].method = AW_ORDER_NESTED_DISSECTION;
@@ -79,13 +78,6 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
     parallel_for(count, threads, make_trees, attempts);
 
     const attempt *chosen = better(&attempts[count - 1], &attempts[0]);
-    if (options->ordering == AW_ORDER_AUTOMATIC && chosen->result.status == AW_ERROR_NO_LIBRARY) {
-        log_message(AW_LOG_WARNING, "with neither CAMD nor METIS, the matrix keeps its own order");
-        attempts[count].method = AW_ORDER_NATURAL;
-        make_trees(attempts, count, count + 1);
-        chosen = &attempts[count++];
-    }
-
     crossings found = {0};
     aw_status status = follow(chosen, matrix, &found, self);
     crossings_free(&found);

@@ -151,12 +151,12 @@ TEST(reading_names_the_cause_and_the_line) {
 TEST(reading_names_what_is_not_text) {
     FAILS(UNREADABLE, "No such file", try_reading(unused_path(), NULL));
     FAILS(UNREADABLE, "Is a directory", try_reading(temporary_folder(), NULL));
-    REFUSES_BYTES("compressed with xz", "\3757zXZ\0\0\4");
-    REFUSES_BYTES("compressed with bzip2", "BZh91AY&SY");
+    REFUSES_BYTES("unpack or convert", "\3757zXZ\0\0\4");
+    REFUSES_BYTES("unpack or convert", "BZh91AY&SY");
     REFUSES_BYTES("UTF-16", "\xff\xfe%\0%\0M\0");
     REFUSES_BYTES("UTF-16", "%\0%\0M\0");
     REFUSES_BYTES("line 3: there is a zero byte", SYMMETRIC "1 1 1\n1 1 1\0.5\n");
-    FAILS(UNREADABLE, "a tar archive",
+    FAILS(UNREADABLE, "unpack or convert",
           try_reading(gzipped_file_of(text_of("%-257sustar", "nos4/nos4.mtx")), NULL));
     FAILS(UNREADABLE, "line 2: the line is longer than 1 MiB",
           try_reading(file_of(text_of("%s%%%*s\n", SYMMETRIC, 1 << 20, "")), NULL));

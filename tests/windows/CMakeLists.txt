@@ -12,12 +12,6 @@ set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double)
 set(over_hip_6 ANYWARP_LIBRARY_PATH=${doubles}/6 ANYWARP_CACHE_DIR=${doubles}/6/cache)
 set(over_hip_7 ANYWARP_LIBRARY_PATH=${doubles}/7 ANYWARP_CACHE_DIR=${doubles}/7/cache)
 
-# The command as it is built where CAMD and zlib are not found: these objects displace the others.
-add_executable(anywarp_bare ${PROJECT_SOURCE_DIR}/tools/main.c
-               ${PROJECT_SOURCE_DIR}/tools/solve/byte_source.c
-               ${PROJECT_SOURCE_DIR}/src/cholesky/analysis/minimum_degree.c)
-target_link_libraries(anywarp_bare PRIVATE anywarp_tools)
-
 anywarp_test_program(windows_tests)
 anywarp_test(windows_system COMMAND windows_tests file_*|module_*|search_*|worker_*)
 anywarp_test(windows_commands COMMAND windows_tests command_* ENVIRONMENT ${over_hip_7})

@@ -11,8 +11,6 @@
 #include <math.h>
 #include <zlib.h>
 
-#define BARE BUILD_DIR "/bin/anywarp_bare.exe" /* built with neither CAMD nor zlib */
-
 static aw_device *device;
 static aw_stream *stream;
 static double *x, dot;
@@ -55,9 +53,9 @@ TEST(missing_blas_is_not_replaced_by_that_of_another_release) {
     check_copies_work();
 }
 
-static const char *matrix_file(bool is_gzipped) {
+static const char *gzipped_matrix(void) {
     const char *path = text_of("%s\\" FOREIGN ".mtx", temporary_folder());
-    gzFile file = gzopen_w(to_utf16(path), is_gzipped ? "wb" : "wbT");
+    gzFile file = gzopen_w(to_utf16(path), "wb");
     gzputs(file, "%%MatrixMarket matrix coordinate real symmetric\r\n"
                  "3 3 5\r\n1 1 4\r\n2 1 1\r\n2 2 3\r\n3 2 1\r\n3 3 2\r\n");
     assert_int_equal(gzclose(file), Z_OK);
@@ -65,32 +63,21 @@ static const char *matrix_file(bool is_gzipped) {
 }
 
 /* With no compiler and no BLAS in reach either. */
-static process solve(const char *program, const char *ordering, const char *path) {
-    return process_run(
-        AW_NAMES(program, "solve", "--device=cpu", "--json", "--ordering", ordering, path),
-        AW_NAMES("PATH", "WINEPATH"));
-}
-
-static void check_solved(process solved, const char *ordering) {
-    EXITS(solved, 0);
-    json_t *all = json_loads(solved.out, 0, NULL);
-    assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
-    CONTAINS(solved.out, text_of("\"ordering\": \"%s\"", ordering));
-    json_decref(all);
-}
-
-static void check_refused(process refused, const char *words) {
-    assert_int_not_equal(refused.exit_status, 0);
-    CONTAINS(refused.err, words);
+static process solve(const char *ordering) {
+    return process_run(AW_NAMES(ANYWARP, "solve", "--device=cpu", "--json", "--ordering", ordering,
+                                gzipped_matrix()),
+                       AW_NAMES("PATH", "WINEPATH"));
 }
 
 TEST(command_solve_does_without_metis) {
-    check_solved(solve(ANYWARP, "auto", matrix_file(true)), "amd");
-    check_refused(solve(ANYWARP, "nd", matrix_file(false)), "needs METIS");
-}
+    process solved = solve("auto");
+    EXITS(solved, 0);
+    json_t *all = json_loads(solved.out, 0, NULL);
+    assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
+    CONTAINS(solved.out, "\"ordering\": \"amd\"");
+    json_decref(all);
 
-TEST(command_solve_does_without_camd_and_zlib) {
-    check_solved(solve(BARE, "auto", matrix_file(false)), "natural");
-    check_refused(solve(BARE, "amd", matrix_file(false)), "cannot order by minimum degree");
-    check_refused(solve(BARE, "auto", matrix_file(true)), "no zlib");
+    process refused = solve("nd");
+    assert_int_not_equal(refused.exit_status, 0);
+    CONTAINS(refused.err, "needs METIS");
 }

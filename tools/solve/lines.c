@@ -8,6 +8,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 enum { WINDOW_BYTES = 1 << 20 };
 
@@ -26,49 +28,20 @@ static aw_status refill(lines *self) {
     size_t kept = (size_t)(self->end - self->next);
     if (kept == WINDOW_BYTES) return bad_line(self, "the line is longer than 1 MiB");
     self->next = memmove(self->window, self->next, kept);
-    size_t count;
-    source_state state =
-        byte_source_read(self->file, self->window + kept, (unsigned)(WINDOW_BYTES - kept), &count);
-    self->end = self->window + kept + count;
+    int count = gzread(self->file, self->window + kept, (unsigned)(WINDOW_BYTES - kept));
+    self->end = self->window + kept + MAX(count, 0);
     *self->end = '\0';
-    switch (state) {
-    case SOURCE_OK: return self->has_read_all = count == 0, AW_OK;
-    case SOURCE_UNREADABLE: return invalid("cannot read %s: %s", self->name, os_error_text(errno));
-    case SOURCE_OUT_OF_MEMORY: return out_of_host_memory();
-    case SOURCE_CUT_OFF: return bad_line(self, "the file is truncated: its gzip stream is cut off");
+    self->has_read_all = count == 0;
+    int error = Z_OK;
+    if (count <= 0)
+        gzerror(self->file, &error); /* a stream that is cut off first gives what it has */
+    switch (error) {
+    case Z_OK: return AW_OK;
+    case Z_ERRNO: return invalid("cannot read %s: %s", self->name, os_error_text(errno));
+    case Z_MEM_ERROR: return out_of_host_memory();
+    case Z_BUF_ERROR: return bad_line(self, "the file is truncated: its gzip stream is cut off");
     default: return bad_line(self, "the gzip stream is damaged, here or further on");
     }
-}
-
-static bool has_at(const lines *self, size_t offset, const char *bytes) {
-    size_t length = strlen(bytes);
-    return offset + length <= (size_t)(self->end - self->window) &&
-           !memcmp(self->window + offset, bytes, length);
-}
-
-/* What people have at hand in place of a text file. */
-static aw_status refuse_other_formats(const lines *self) {
-    static const struct {
-        size_t offset;
-        const char *mark, *format, *remedy;
-    } others[] = {
-        {0, "\xfd\x37zXZ", "compressed with xz", "Pipe `xz -dc FILE` into `anywarp solve -`"},
-        {0, "BZh", "compressed with bzip2", "Pipe `bzip2 -dc FILE` into `anywarp solve -`"},
-        {0, "\x28\xb5\x2f\xfd", "compressed with zstd",
-         "Pipe `zstd -dc FILE` into `anywarp solve -`"},
-        {0, "\x1f\x8b", "gzipped twice", "Unpack it once"},
-        {0, "PK\3\4", "a zip archive", "Unpack it, and name the .mtx file inside"},
-        {257, "ustar", "a tar archive", "Unpack it, and name the .mtx file inside"},
-        {0, "MATLAB ", "a MAT-file", "Save the matrix as Matrix Market text"},
-        {0, "\xff\xfe", "UTF-16 or UTF-32 text", "Save it as UTF-8 or ASCII"},
-        {0, "\xfe\xff", "UTF-16 text", "Save it as UTF-8 or ASCII"},
-    };
-    if (!can_unpack_gzip && has_at(self, 0, "\x1f\x8b"))
-        return invalid("%s is gzipped, and this build has no zlib. Unpack it first", self->name);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (has_at(self, others[i].offset, others[i].mark) && !has_at(self, 0, "%"))
-            return invalid("%s is %s. %s", self->name, others[i].format, others[i].remedy);
-    return AW_OK;
 }
 
 aw_status lines_open(const char *path, lines *self) {
@@ -79,16 +52,20 @@ aw_status lines_open(const char *path, lines *self) {
     int descriptor = fileno(stdin);
     int error = is_standard_input ? 0 : os_file_open(path, &descriptor);
     if (error) return invalid("cannot read %s: %s", self->name, os_error_text(error));
-    self->file = byte_source_open(descriptor);
-    if (!self->file) return out_of_host_memory();
+    self->file = gzdopen(descriptor, "rb");
+    if (!self->file) {
+        close(descriptor);
+        return out_of_host_memory();
+    }
+    gzbuffer(self->file, 1 << 17);
     TRY(refill(self));
     self->number = 0;
-    if (has_at(self, 0, "\xef\xbb\xbf")) self->next += 3;
-    return refuse_other_formats(self);
+    if (!strncmp(self->window, "\xef\xbb\xbf", 3)) self->next += 3; /* UTF-8's byte order mark */
+    return AW_OK;
 }
 
 void lines_close(lines *self) {
-    if (self->file) byte_source_close(self->file);
+    if (self->file) gzclose(self->file);
     free(self->window);
 }
 
@@ -100,10 +77,15 @@ aw_status lines_next(lines *self, const char **line) {
         TRY(refill(self));
         ending = self->next + strcspn(self->next, "\r\n");
     }
-    if (self->next == self->end) return self->number--, *line = NULL, AW_OK;
+    if (self->next == self->end) {
+        self->number--;
+        *line = NULL;
+        return AW_OK;
+    }
     self->is_unended = ending == self->end;
     if (!*ending && !self->is_unended)
-        return bad_line(self, "there is a zero byte, so the file is damaged, binary or UTF-16");
+        return bad_line(
+            self, "there is a zero byte, so the file is damaged, binary or UTF-16. " ONLY_TEXT);
     *line = self->next;
     self->next = ending + !self->is_unended + (ending[0] == '\r' && ending[1] == '\n');
     *ending = '\0';

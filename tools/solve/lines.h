@@ -3,17 +3,19 @@
 #define TOOLS_SOLVE_LINES_H
 
 #include "base/status.h"
-#include "solve/byte_source.h"
 
 typedef struct lines {
     const char *name; /* for messages */
     int64_t number;   /* of the latest line, from 1 */
     bool is_unended;  /* the latest line runs into the end of the file */
 
-    byte_source *file;
+    struct gzFile_s *file; /* zlib passes on what is not gzipped as it is */
     char *window, *next, *end;
     bool has_read_all;
 } lines;
+
+/* The end of a message about a file that may be of another kind. */
+#define ONLY_TEXT "Only UTF-8 text is read, plain or gzipped, so unpack or convert anything else"
 
 /* "-" is standard input. Close it after a failure too. */
 aw_status lines_open(const char *path, lines *self);

@@ -152,7 +152,7 @@ static aw_status read_banner(reader *self) {
     }
     return bad_line(&self->input,
                     "this is not a Matrix Market file, which starts with a banner such "
-                    "as \"%%%%MatrixMarket matrix coordinate real symmetric\"");
+                    "as \"%%%%MatrixMarket matrix coordinate real symmetric\". " ONLY_TEXT);
 }
 
 /* Of a column of an array. */

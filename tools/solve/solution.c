@@ -4,12 +4,9 @@
 #include "base/os/os.h"
 #include "base/status.h"
 #include "cli.h"
-#include "solve/byte_source.h"
 #include "solve/progress.h"
 
 #include <strings.h>
-
-#ifdef HAVE_ZLIB
 #include <zlib.h>
 
 static void gzip(buffer *text) {
@@ -32,9 +29,6 @@ static void gzip(buffer *text) {
     buffer_free(text);
     *text = packed;
 }
-#else
-static void gzip(buffer *text) { text->failed = true; } /* such a path was refused at the start */
-#endif
 
 static bool asks_for_gzip(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -61,8 +55,6 @@ int solution_check_path(const solve_options *options) {
     if (is_same_file(path, options->a_path) || is_same_file(path, options->b_path))
         return complain(EXIT_USAGE, "%s is an input, and the solution would replace it",
                         is_standard_stream(path) ? "standard output" : path);
-    if (asks_for_gzip(path) && !can_unpack_gzip)
-        return complain(EXIT_USAGE, "cannot write \"%s\": this build has no zlib", path);
     return is_standard_stream(path) ? 0 : check_outputs(&path, 1);
 }
 

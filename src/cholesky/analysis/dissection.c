@@ -10,9 +10,6 @@
 /* Minimum degree makes long chains of pivots, so it gets only pieces of up to this many rows. */
 enum { LEAF_ROWS = 128 };
 
-/* In a build without it, leaves stay in the order that they have. */
-enum { UNORDERED_LEAF_ROWS = 8 };
-
 /* Waking a thread pays from about this many vertices and edges. */
 enum { WORK_PER_THREAD = 1024 };
 
@@ -35,7 +32,7 @@ typedef struct dissection {
 } dissection;
 
 static aw_status post(dissection *self, int32_t *vertices, int32_t count, bool is_leaf) {
-    if (count <= 1 || (is_leaf && !has_minimum_degree)) return AW_OK;
+    if (count <= 1) return AW_OK;
     piece *added = malloc(sizeof *added);
     if (!added) return out_of_host_memory();
     piece **list = &self->waiting[__builtin_clz((unsigned)count)];
@@ -89,8 +86,7 @@ static void gather(const subgraph *part, const int32_t *labels, group *groups, i
 }
 
 static aw_status post_group(dissection *self, int32_t *vertices, group members) {
-    bool is_leaf = members.weight <= (has_minimum_degree ? LEAF_ROWS : UNORDERED_LEAF_ROWS);
-    return post(self, vertices + members.start, members.count, is_leaf);
+    return post(self, vertices + members.start, members.count, members.weight <= LEAF_ROWS);
 }
 
 static aw_status split_components(dissection *self, const subgraph *part, const int32_t *labels,

@@ -2,12 +2,8 @@
 
 #include "cholesky/analysis/subgraph.h"
 
-#include <stdlib.h>
-
-#ifdef HAVE_CAMD
 #include <camd.h>
-
-const bool has_minimum_degree = true;
+#include <stdlib.h>
 
 /* The build gives CAMD these in place of SuiteSparse's allocator and of a stray fflush(stdout). */
 void *for_camd_SuiteSparse_malloc(size_t count, size_t size) {
@@ -42,15 +38,6 @@ static aw_status run_camd(const subgraph *part, int32_t *vertices) {
     if (code == CAMD_OUT_OF_MEMORY) return out_of_host_memory();
     return code >= CAMD_OK ? AW_OK : fail(AW_ERROR_VENDOR, "CAMD failed with status %d", code);
 }
-#else
-const bool has_minimum_degree = false;
-
-static aw_status run_camd(const subgraph *part, int32_t *vertices) {
-    (void)part, (void)vertices;
-    return fail(AW_ERROR_NO_LIBRARY, "this build cannot order by minimum degree: install "
-                                     "libsuitesparse-dev and build again");
-}
-#endif
 
 aw_status reorder_by_minimum_degree(const graph *whole, int32_t *vertices, int32_t count,
                                     int32_t *marks) {

@@ -4,10 +4,6 @@
 
 #include "cholesky/analysis/ordering.h"
 
-#include <stdbool.h>
-
-extern const bool has_minimum_degree; /* false in a build without CAMD */
-
 /* Reorders `vertices`, given that their other neighbours are eliminated later.
  * `marks` has a zero for each vertex of `whole`, before and after. */
 aw_status reorder_by_minimum_degree(const graph *whole, int32_t *vertices, int32_t count,

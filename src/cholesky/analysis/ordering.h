@@ -14,8 +14,8 @@ typedef struct graph {
 
 /* Both put the first `count` vertices into `order`, first to last. The others are eliminated
  * later, and only add to the degrees of their neighbours. Any thread may call at any time, and the
- * result depends on the graph and `count` alone. They give AW_ERROR_NO_LIBRARY where the build has
- * no CAMD, and where the machine has no usable METIS, respectively. */
+ * result depends on the graph and `count` alone. Dissection gives AW_ERROR_NO_LIBRARY where the
+ * machine has no usable METIS. */
 aw_status order_by_minimum_degree(const graph *self, int32_t count, int32_t *order);
 aw_status order_by_dissection(const graph *self, int32_t count, size_t threads, int32_t *order);
 
