@@ -27,7 +27,7 @@ sed -n 's/^[a-z]* \(gpu_[a-z_]*\)(.*/\1/p' "$prefix/include/anywarp-simple-gpu/s
     sort | diff listed -
 
 echo "Each shared library has a record of its ABI"
-for file in "$lib"/*.so; do ls "$source/tests/compatibility/$(basename "$file" .so).abi"; done
+for file in "$lib"/*.so; do ls "$source/tests/released_abi/$(basename "$file" .so).abi"; done
 
 echo "The commands and the library need only the C library"
 for file in "$prefix"/bin/anywarp "$prefix"/bin/gpu_burn "$prefix"/bin/gpu-burn "$lib/libanywarp.so"; do
@@ -61,7 +61,7 @@ cc "$source/examples/square.c" -o square $(pkg-config --cflags --libs anywarp)
 ./square
 cc "$source/tests/install/user/dot.c" -o dot $(pkg-config --cflags --libs anywarp-simple-gpu)
 ./dot
-cc "$source/tests/compat/programs/solver.c" -o solver $(pkg-config --cflags --libs anywarp-compat)
+cc "$source/tests/cuda_hip/programs/solver.c" -o solver $(pkg-config --cflags --libs anywarp-compat)
 ./solver >/dev/null
 
 for language in C CXX; do

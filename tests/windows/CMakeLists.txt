@@ -38,7 +38,7 @@ target_link_libraries(square_with_dll PRIVATE anywarp::anywarp)
 anywarp_test(square_with_dll COMMAND square_with_dll)
 
 foreach(name memory graphs kernels)
-    add_executable(compat_${name}_with_dll ../compat/programs/${name}.c)
+    add_executable(compat_${name}_with_dll ../cuda_hip/programs/${name}.c)
     target_link_libraries(compat_${name}_with_dll PRIVATE anywarp::compat)
     anywarp_test(compat_${name}_with_dll COMMAND compat_${name}_with_dll)
 endforeach()

@@ -1,5 +1,6 @@
 /* Compile-time comparisons of our declarations with a vendor's header. This is C++ because C cannot
- * take a function's type apart. ../abi.c compiles every cuda*.cpp and hip*.cpp in this folder. */
+ * take a function's type apart. ../headers.c compiles every cuda*.cpp and hip*.cpp in this folder.
+ */
 #ifndef TESTS_ABI_PROBE_H
 #define TESTS_ABI_PROBE_H
 

@@ -3,7 +3,7 @@
 
 #include <nvrtc.h>
 
-#define STORED SOURCE_DIR "/tests/compat/format-1.ptx"
+#define STORED SOURCE_DIR "/tests/cuda_hip/format-1.ptx"
 #define WRITES(value) "extern \"C\" __global__ void write(int *x) { *x = " value "; }\n"
 
 static nvrtcResult result;

@@ -74,4 +74,4 @@ grep -ohP '^#define \K(hip|HIP|make_hip)\w+' "$ours"/parts/{types,complex,runtim
     grep -v hipNoteResult | sort -u >our_names
 grep -rohE '\b(hip|HIP|make_hip)\w+' "$hip/hip" /usr/include/hip | sort -u | comm -23 our_names - | diff /dev/null -
 cc -w -Werror=implicit-function-declaration -fsyntax-only -D__HIP_PLATFORM_AMD__ -I"$hip" \
-    "$build"/tests/compat/programs/{devices,memory,streams,graphs}.c
+    "$build"/tests/cuda_hip/programs/{devices,memory,streams,graphs}.c

@@ -4,13 +4,13 @@ set(on_hip_doubles ANYWARP_LIBRARY_PATH=${doubles} ANYWARP_CACHE_DIR=${doubles}/
 add_subdirectory(programs)
 
 # What is anywarp's own in this layer, so that no vendor's build could agree with it.
-anywarp_test_program(compat_tests)
+anywarp_test_program(cuda_hip_tests)
 set(generated ${PROJECT_BINARY_DIR}/compat/cuda_hip)
-target_include_directories(compat_tests PRIVATE ${generated}/include)
-target_link_libraries(compat_tests PRIVATE $<TARGET_FILE:anywarp_compat_static> anywarp_internal)
-add_dependencies(compat_tests anywarp_compat_static hip_doubles)
-anywarp_test(compat COMMAND compat_tests "!(two_devices_*)" LABELS memory threads)
-anywarp_test(compat_on_two_devices COMMAND compat_tests two_devices_* LABELS memory
+target_include_directories(cuda_hip_tests PRIVATE ${generated}/include)
+target_link_libraries(cuda_hip_tests PRIVATE $<TARGET_FILE:anywarp_compat_static> anywarp_internal)
+add_dependencies(cuda_hip_tests anywarp_compat_static hip_doubles)
+anywarp_test(compat COMMAND cuda_hip_tests "!(two_devices_*)" LABELS memory threads)
+anywarp_test(compat_on_two_devices COMMAND cuda_hip_tests two_devices_* LABELS memory
              ENVIRONMENT ${on_hip_doubles} HIP_DOUBLE_DEVICES=gfx90a,gfx942)
 
 if(NOT ANYWARP_SANITIZE)

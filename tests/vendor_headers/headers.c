@@ -7,7 +7,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#define PROBES SOURCE_DIR "/tests/abi/probes"
+#define PROBES SOURCE_DIR "/tests/vendor_headers/probes"
 
 static const char *headers_with(const char *folder, const char *header) {
     if (access(text_of("%s/%s", folder, header), R_OK))

@@ -1,2 +1,0 @@
-anywarp_test_program(abi_tests)
-anywarp_test(abi COMMAND abi_tests)

@@ -1,0 +1,2 @@
+anywarp_test_program(vendor_headers_tests)
+anywarp_test(vendor_headers COMMAND vendor_headers_tests)
