@@ -42,7 +42,7 @@ endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 if(WIN32)
-    list(FILTER folders INCLUDE REGEX "/(hip_double|loader|windows)/CMakeLists.txt$")
+    list(FILTER folders INCLUDE REGEX "/(hip_mock|loader|windows)/CMakeLists.txt$")
 else()
     list(FILTER folders EXCLUDE REGEX "/windows/CMakeLists.txt$")
 endif()

@@ -1,9 +1,9 @@
-add_library(fickle_blas MODULE double/fickle_blas.c)
+add_library(fickle_blas MODULE mock/fickle_blas.c)
 set_target_properties(fickle_blas PROPERTIES C_VISIBILITY_PRESET default)
 
 anywarp_test_program(test_burn)
 target_compile_definitions(test_burn PRIVATE FICKLE_BLAS="$<TARGET_FILE:fickle_blas>")
-add_dependencies(test_burn anywarp_command hip_doubles nvml_new fickle_blas)
+add_dependencies(test_burn anywarp_command hip_mocks nvml_new fickle_blas)
 anywarp_test(burn_matrix COMMAND test_burn matrix_* LABELS memory threads)
 anywarp_test(burn_record COMMAND test_burn record_* LABELS memory)
 anywarp_test(burn_command COMMAND test_burn command_* LABELS memory)

@@ -1,7 +1,7 @@
 /* Runs the tests that match a pattern. It is also `anywarp burn` on a machine with two devices,
  * "cpu" and "cpu:0": its supervisor and workers are real, and only the search for devices is not.
  * With --device UUID,UUID they pass for NVIDIA's, and so get those cards' sensors from NVML.
- * With --device hip the search is real too, and the double of HIP loses hip:1 during its run.
+ * With --device hip the search is real too, and the mock of HIP loses hip:1 during its run.
  * With --device stuck the search never ends. */
 #include "support/check.h"
 
@@ -23,7 +23,7 @@ static void *lose_second_gpu(void *unused) {
     void *hip;
     while (!(hip = os_library_if_loaded("libamdhip64.so.7"))) os_sleep(0.1);
     os_sleep(1);
-    void (*lose)(int device) = (void (*)(int))os_library_symbol(hip, "hipDoubleLoseDevice");
+    void (*lose)(int device) = (void (*)(int))os_library_symbol(hip, "hipMockLoseDevice");
     lose(1);
     return unused;
 }

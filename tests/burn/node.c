@@ -1,15 +1,15 @@
-/* Whole runs on a node of several GPUs, which are the doubles of HIP. */
+/* Whole runs on a node of several GPUs, which are the mocks of HIP. */
 #include "reports.h"
 
-#define DOUBLES BUILD_DIR "/tests/hip_double/7"
-#define NODE(...)                                                                    \
-    AW_NAMES("ANYWARP_LIBRARY_PATH=" DOUBLES, "ANYWARP_CACHE_DIR=" DOUBLES "/cache", \
-             "ANYWARP_DEVICE", "CUDA_VISIBLE_DEVICES=-1", "OPENBLAS_NUM_THREADS=1", __VA_ARGS__)
-#define TWINS "HIP_DOUBLE_DEVICES=gfx942,gfx942"
-#define FOUR_GPUS "HIP_DOUBLE_DEVICES=gfx942,gfx90a,gfx942,gfx90a"
+#define MOCKS BUILD_DIR "/tests/hip_mock/7"
+#define NODE(...)                                                                                  \
+    AW_NAMES("ANYWARP_LIBRARY_PATH=" MOCKS, "ANYWARP_CACHE_DIR=" MOCKS "/cache", "ANYWARP_DEVICE", \
+             "CUDA_VISIBLE_DEVICES=-1", "OPENBLAS_NUM_THREADS=1", __VA_ARGS__)
+#define TWINS "HIP_MOCK_DEVICES=gfx942,gfx942"
+#define FOUR_GPUS "HIP_MOCK_DEVICES=gfx942,gfx90a,gfx942,gfx90a"
 #define BURN(node, ...) process_run(AW_NAMES(anywarp, "burn", "--json", __VA_ARGS__), node)
 
-/* It is the quickest to set up on a double. */
+/* It is the quickest to set up on a mock. */
 #define SMALL_TEST "--tests=memory", "--memory=8M"
 
 static const char anywarp[] = ANYWARP;
@@ -56,7 +56,7 @@ TEST(node_outlives_a_gpu_that_crashes) {
 TEST(node_blames_a_gpu_that_the_driver_loses) {
     process burn = process_run(AW_NAMES(WITH_TEST_DEVICES, "burn", "2h", "--json", SMALL_TEST,
                                         "--device=hip", "--stop-on-error"),
-                               NODE("HIP_DOUBLE_DEVICES=gfx942,gfx90a"));
+                               NODE("HIP_MOCK_DEVICES=gfx942,gfx90a"));
     finish(&burn, 1, "faulty");
     expect_device(0, "incomplete", "at an error on hip:1");
     expect_device(1, "faulty", "the device failed");
@@ -69,7 +69,7 @@ TEST(node_does_not_pass_when_every_gpu_stalls) {
 }
 
 TEST(node_explains_a_format_that_a_gpu_lacks_and_runs_the_rest) {
-    process burn = BURN(NODE("HIP_DOUBLE_DEVICES=gfx90a"), "0.2", "--tests=matrix,memory",
+    process burn = BURN(NODE("HIP_MOCK_DEVICES=gfx90a"), "0.2", "--tests=matrix,memory",
                         "--memory=8M", "--formats=tf32");
     finish(&burn, 4, "incomplete");
     const json_t *device = expect_device(0, "incomplete", "matrix tf32 was not tested: ");

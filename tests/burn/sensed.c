@@ -1,4 +1,4 @@
-/* Whole runs on the CPU, judged by the sensors of the cards in the double of NVML. */
+/* Whole runs on the CPU, judged by the sensors of the cards in the mock of NVML. */
 #include "reports.h"
 
 static const char nvml[] = "ANYWARP_LIBRARY_PATH=" BUILD_DIR "/tests/telemetry/new";
@@ -78,7 +78,7 @@ static process burn_over(const char *const *environment) {
 }
 
 TEST(sensed_nvml_that_does_not_start_is_incomplete) {
-    process burn = burn_over(AW_NAMES(nvml, "NVML_DOUBLE_MISMATCH=1"));
+    process burn = burn_over(AW_NAMES(nvml, "NVML_MOCK_MISMATCH=1"));
     finish(&burn, 4, "incomplete");
     const json_t *device = expect_device(0, "incomplete", "Driver/library version mismatch");
     assert_string_equal(rules_of(device), "incomplete:no_sensors");

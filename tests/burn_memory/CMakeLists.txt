@@ -1,5 +1,5 @@
 anywarp_test_program(test_burn_memory)
-add_dependencies(test_burn_memory anywarp_command hip_doubles)
+add_dependencies(test_burn_memory anywarp_command hip_mocks)
 # See mishaps.h.
 target_link_options(test_burn_memory PRIVATE
                     LINKER:--wrap=aw_alloc,--wrap=aw_free,--wrap=aw_launch
@@ -12,7 +12,7 @@ foreach(lanes 32 64)
                  ENVIRONMENT ANYWARP_CPU_WARP=${lanes} LABELS memory threads)
 endforeach()
 
-set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double/7)
-anywarp_test(burn_memory_doubles COMMAND test_burn_memory doubles_*
-             ENVIRONMENT ANYWARP_LIBRARY_PATH=${doubles} ANYWARP_CACHE_DIR=${doubles}/cache
-                         HIP_DOUBLE_DEVICES=gfx942,gfx942,gfx942 CUDA_VISIBLE_DEVICES=-1)
+set(mocks ${PROJECT_BINARY_DIR}/tests/hip_mock/7)
+anywarp_test(burn_memory_mocks COMMAND test_burn_memory mocks_*
+             ENVIRONMENT ANYWARP_LIBRARY_PATH=${mocks} ANYWARP_CACHE_DIR=${mocks}/cache
+                         HIP_MOCK_DEVICES=gfx942,gfx942,gfx942 CUDA_VISIBLE_DEVICES=-1)

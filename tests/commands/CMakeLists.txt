@@ -1,4 +1,4 @@
-add_library(aborting_blas MODULE double/aborting_blas.c)
+add_library(aborting_blas MODULE mock/aborting_blas.c)
 set_target_properties(aborting_blas PROPERTIES C_VISIBILITY_PRESET default)
 
 anywarp_test_program(test_commands)

@@ -1,5 +1,5 @@
-set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double/7)
-set(on_hip_doubles ANYWARP_LIBRARY_PATH=${doubles} ANYWARP_CACHE_DIR=${doubles}/cache
+set(mocks ${PROJECT_BINARY_DIR}/tests/hip_mock/7)
+set(on_hip_mocks ANYWARP_LIBRARY_PATH=${mocks} ANYWARP_CACHE_DIR=${mocks}/cache
                    CUDA_VISIBLE_DEVICES=-1 OPENBLAS_NUM_THREADS=1)
 add_subdirectory(programs)
 
@@ -8,10 +8,10 @@ anywarp_test_program(cuda_hip_tests)
 set(generated ${PROJECT_BINARY_DIR}/compat/cuda_hip)
 target_include_directories(cuda_hip_tests PRIVATE ${generated}/include)
 target_link_libraries(cuda_hip_tests PRIVATE $<TARGET_FILE:anywarp_compat_static> anywarp_internal)
-add_dependencies(cuda_hip_tests anywarp_compat_static hip_doubles)
+add_dependencies(cuda_hip_tests anywarp_compat_static hip_mocks)
 anywarp_test(compat COMMAND cuda_hip_tests "!(two_devices_*)" LABELS memory threads)
 anywarp_test(compat_on_two_devices COMMAND cuda_hip_tests two_devices_* LABELS memory
-             ENVIRONMENT ${on_hip_doubles} HIP_DOUBLE_DEVICES=gfx90a,gfx942)
+             ENVIRONMENT ${on_hip_mocks} HIP_MOCK_DEVICES=gfx90a,gfx942)
 
 if(NOT ANYWARP_SANITIZE)
     anywarp_test(compat_names COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/names.sh

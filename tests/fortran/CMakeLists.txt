@@ -20,8 +20,8 @@ anywarp_test(fortran_matches_c COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/matches_c.
                                           ${PROJECT_SOURCE_DIR} ${gfortran})
 
 # Here the host must not touch device memory, as on a real GPU.
-add_dependencies(fortran-tests hip_doubles)
-set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double/7)
+add_dependencies(fortran-tests hip_mocks)
+set(mocks ${PROJECT_BINARY_DIR}/tests/hip_mock/7)
 anywarp_test(fortran_on_hip COMMAND fortran-tests
-             ENVIRONMENT ANYWARP_LIBRARY_PATH=${doubles} ANYWARP_CACHE_DIR=${doubles}/cache
+             ENVIRONMENT ANYWARP_LIBRARY_PATH=${mocks} ANYWARP_CACHE_DIR=${mocks}/cache
                          ANYWARP_DEVICE=hip OPENBLAS_NUM_THREADS=1)

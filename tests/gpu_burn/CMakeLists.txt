@@ -1,5 +1,5 @@
 anywarp_test_program(test_gpu_burn)
-add_dependencies(test_gpu_burn gpu_burn gpu-burn hip_doubles)
+add_dependencies(test_gpu_burn gpu_burn gpu-burn hip_mocks)
 anywarp_test(gpu_burn_text COMMAND test_gpu_burn text_* LABELS memory)
 anywarp_test(gpu_burn_on_cpu COMMAND test_gpu_burn cpu_* LABELS memory)
-anywarp_test(gpu_burn_on_doubles COMMAND test_gpu_burn doubles_*)
+anywarp_test(gpu_burn_on_mocks COMMAND test_gpu_burn mocks_*)

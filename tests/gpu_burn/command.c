@@ -1,17 +1,17 @@
-/* gpu_burn as its consumers run it: on the CPU, and on several GPUs of the HIP doubles. */
+/* gpu_burn as its consumers run it: on the CPU, and on several GPUs of the HIP mocks. */
 #include "gpu_burn/consumers.h"
 
 #include <signal.h>
 
 static const char gpu_burn[] = BUILD_DIR "/bin/gpu_burn";
 
-#define DOUBLES BUILD_DIR "/tests/hip_double/7"
+#define MOCKS BUILD_DIR "/tests/hip_mock/7"
 
 #define NO_GPU "ANYWARP_DEVICE", "CUDA_VISIBLE_DEVICES=-1", "HIP_VISIBLE_DEVICES=-1"
 #define ON_CPU "ANYWARP_DEVICE=cpu", "OPENBLAS_NUM_THREADS=1"
-#define ON_DOUBLES                                                         \
+#define ON_MOCKS                                                           \
     "ANYWARP_DEVICE", "CUDA_VISIBLE_DEVICES=-1", "OPENBLAS_NUM_THREADS=1", \
-        "ANYWARP_LIBRARY_PATH=" DOUBLES, "ANYWARP_CACHE_DIR=" DOUBLES "/cache"
+        "ANYWARP_LIBRARY_PATH=" MOCKS, "ANYWARP_CACHE_DIR=" MOCKS "/cache"
 
 /* From an empty folder, with both streams merged into `out`. */
 static process run_merged(const char *options, const char *const *environment, int exit_status) {
@@ -110,42 +110,42 @@ TEST(cpu_is_not_needed_for_help_or_a_mistake) {
     CONTAINS(LOG("--inject flip@cuda:3", 22, ON_CPU), "no device of this run: cuda:3");
 }
 
-TEST(doubles_are_listed_and_all_burnt) {
-    MATCHES(LOG("--list", 0, ON_DOUBLES),
-            "^ID 0: HIP double of gfx942, [0-9]+MB\nID 1: HIP double of gfx90a, [0-9]+MB$");
-    check_consumers(LOG("2", 0, ON_DOUBLES, "HIP_DOUBLE_DEVICES=gfx942,gfx942,gfx90a"), "ooo");
+TEST(mocks_are_listed_and_all_burnt) {
+    MATCHES(LOG("--list", 0, ON_MOCKS),
+            "^ID 0: HIP mock of gfx942, [0-9]+MB\nID 1: HIP mock of gfx90a, [0-9]+MB$");
+    check_consumers(LOG("2", 0, ON_MOCKS, "HIP_MOCK_DEVICES=gfx942,gfx942,gfx90a"), "ooo");
 }
 
-TEST(doubles_burn_under_tc_with_or_without_tf32) {
-    const char *log = LOG("-tc 0", 0, ON_DOUBLES);
+TEST(mocks_burn_under_tc_with_or_without_tf32) {
+    const char *log = LOG("-tc 0", 0, ON_MOCKS);
     check_consumers(log, "oo");
     CONTAINS(log, "Device 1 runs fp32");
     LACKS(log, "Device 0 runs");
 }
 
-TEST(doubles_number_the_verdict_of_one_gpu_from_0) {
-    const char *log = LOG("0 -i 1", 0, ON_DOUBLES);
+TEST(mocks_number_the_verdict_of_one_gpu_from_0) {
+    const char *log = LOG("0 -i 1", 0, ON_MOCKS);
     check_consumers(log, "o");
-    CONTAINS(log, "GPU 1: HIP double of gfx90a (UUID: GPU-");
+    CONTAINS(log, "GPU 1: HIP mock of gfx90a (UUID: GPU-");
     LACKS(log, "gfx942");
-    CONTAINS(LOG("0 -i 2", 123, ON_DOUBLES), "no device hip:2");
+    CONTAINS(LOG("0 -i 2", 123, ON_MOCKS), "no device hip:2");
 }
 
-TEST(doubles_back_off_from_more_memory_than_there_is) {
-    check_consumers(LOG("-m 100% -stts 10 1", 0, ON_DOUBLES), "oo");
-    check_consumers(LOG("-m 99999999 0", 0, ON_DOUBLES), "oo");
+TEST(mocks_back_off_from_more_memory_than_there_is) {
+    check_consumers(LOG("-m 100% -stts 10 1", 0, ON_MOCKS), "oo");
+    check_consumers(LOG("-m 99999999 0", 0, ON_MOCKS), "oo");
 }
 
-TEST(doubles_blame_only_the_gpu_that_failed) {
-    check_consumers(LOG("0 --inject flip@hip:1", 1, ON_DOUBLES), "of");
-    check_consumers(LOG("1 --inject crash@hip:0", 1, ON_DOUBLES), "do");
-    const char *log = LOG("0", 4, ON_DOUBLES, "HIP_DOUBLE_BLAS_ABORTS=1");
+TEST(mocks_blame_only_the_gpu_that_failed) {
+    check_consumers(LOG("0 --inject flip@hip:1", 1, ON_MOCKS), "of");
+    check_consumers(LOG("1 --inject crash@hip:0", 1, ON_MOCKS), "do");
+    const char *log = LOG("0", 4, ON_MOCKS, "HIP_MOCK_BLAS_ABORTS=1");
     check_consumers(log, "oi");
     MATCHES(log, "^Couldn't init a GPU test: device 1: ");
 }
 
-TEST(doubles_outlast_a_hung_gpu) {
-    const char *log = LOG("1 -stts 8 --inject hang@hip:1", 1, ON_DOUBLES);
+TEST(mocks_outlast_a_hung_gpu) {
+    const char *log = LOG("1 -stts 8 --inject hang@hip:1", 1, ON_MOCKS);
     check_consumers(log, "od");
     MATCHES(log, "^Failure during compute: device 1: .*hung");
 }

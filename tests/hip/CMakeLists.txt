@@ -1,6 +1,6 @@
-# The HIP path, over the doubles of HIP 6 and 7.
+# The HIP path, over the mocks of HIP 6 and 7.
 anywarp_test_program(hip_tests)
-add_dependencies(hip_tests hip_doubles anywarp_command anywarp-conformance cholesky_tests square)
+add_dependencies(hip_tests hip_mocks anywarp_command anywarp-conformance cholesky_tests square)
 anywarp_test(hip_6_conformance COMMAND hip_tests conformance_on_6_* LABELS memory)
 anywarp_test(hip_7_conformance COMMAND hip_tests conformance_on_7_*)
 anywarp_test(hip_batches COMMAND hip_tests batches_*)
@@ -9,4 +9,4 @@ anywarp_test(hip_cholesky COMMAND hip_tests cholesky_*)
 anywarp_test(hip_loading COMMAND hip_tests loading_*)
 anywarp_test(hip_faults COMMAND hip_tests fault_* LABELS memory)
 anywarp_test(hip_devices COMMAND hip_tests devices_* LABELS memory threads)
-anywarp_test(hip_strictness COMMAND hip_tests double_*)
+anywarp_test(hip_strictness COMMAND hip_tests mock_*)

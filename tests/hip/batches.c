@@ -1,4 +1,4 @@
-/* Batches that take the vendor two calls. The conformance suite's are too much for the doubles. */
+/* Batches that take the vendor two calls. The conformance suite's are too much for the mocks. */
 #include "hip/harness.h"
 
 enum { MEMBERS = 65537, DEPTH = 25, ROWS = 33, SIDES = 9 };

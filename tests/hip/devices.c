@@ -49,14 +49,14 @@ HIP_TEST(devices_serve_fresh_threads_and_leave_their_current_device_alone) {
     traveller travellers[] = {
         {"hip:0", 0, NULL}, {"hip:0", 1, NULL}, {"hip:1", 0, NULL}, {"hip:1", 1, NULL}};
     os_thread threads[COUNT_OF(travellers)];
-    /* This loads the double. ThreadSanitizer cannot see the loader's lock, were two threads to. */
-    assert_int_equal(HIP(hipDoubleLiveObjects)(), 0);
+    /* This loads the mock. ThreadSanitizer cannot see the loader's lock, were two threads to. */
+    assert_int_equal(HIP(hipMockLiveObjects)(), 0);
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         HIP_OK(os_thread_start(travel, &travellers[i], &threads[i]));
     for (size_t i = 0; i < COUNT_OF(threads); i++) os_thread_join(threads[i]);
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         if (travellers[i].trouble) FAIL("thread %zu failed at %s", i, travellers[i].trouble);
-    assert_int_equal(HIP(hipDoubleLiveObjects)(), 0);
+    assert_int_equal(HIP(hipMockLiveObjects)(), 0);
 }
 
 static void dawdle(void *unused) { (void)unused, os_sleep(0.02); }
@@ -81,7 +81,7 @@ HIP_TEST(devices_copy_to_each_other_in_the_order_of_an_event) {
 }
 
 HIP_TEST(devices_refuse_each_others_handles_and_memory) {
-    HIP_OK(setenv("HIP_DOUBLE_DEVICES", "gfx942,gfx942,gfx942", true));
+    HIP_OK(setenv("HIP_MOCK_DEVICES", "gfx942,gfx942,gfx942", true));
     aw_stream *stream = stream_on("hip:0");
     aw_device *other;
     aw_event *event;
@@ -116,7 +116,7 @@ static void expect_use(aw_stream *stream, double *x, bool is_reached) {
                          &module));
     const aw_shape *shape = AW_SHAPE(.grid = {1}, .block = {1});
     OK(aw_module_kernel(module, "number", &kernel));
-    /* The double takes every word for a pointer. */
+    /* The mock takes every word for a pointer. */
     if (!aw_stream_native(stream)) OK(aw_launch(stream, kernel, shape, AW_ARGS((size_t)x)));
     OK(aw_module_kernel(module, "k", &kernel));
     if (is_reached) {

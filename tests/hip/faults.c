@@ -14,12 +14,12 @@ static void fail_each_allocation_of(const stop *stops) {
         const char *id = device_for(at);
         unsigned refusals = 0;
         for (unsigned nth = 1;; nth++) {
-            HIP(hipDoubleFailAllocation)(nth);
+            HIP(hipMockFailAllocation)(nth);
             aw_status status = tour_visit(at, id);
-            bool has_failed = HIP(hipDoubleFailAllocation)(0) == 0;
+            bool has_failed = HIP(hipMockFailAllocation)(0) == 0;
             if (status != AW_OK && !(has_failed && status == AW_ERROR_OUT_OF_MEMORY))
                 FAIL("%s, with allocation %u failing: %s", at->name, nth, aw_last_error());
-            if (HIP(hipDoubleLiveObjects)()) FAIL("%s leaks if allocation %u fails", at->name, nth);
+            if (HIP(hipMockLiveObjects)()) FAIL("%s leaks if allocation %u fails", at->name, nth);
             if (!has_failed) break;
             refusals += status != AW_OK;
         }
@@ -38,7 +38,7 @@ static void check_only_the_second_is_lost(const char *why) {
         if (tour_ask(at, "hip:0") == AW_OK && strcmp(at->name, "peers") != 0)
             OK(tour_visit(at, "hip:0"));
     }
-    assert_int_equal(HIP(hipDoubleLiveObjects)(), 0);
+    assert_int_equal(HIP(hipMockLiveObjects)(), 0);
 }
 
 HIP_TEST(fault_of_one_device_lasts_and_spares_the_other) {
@@ -47,7 +47,7 @@ HIP_TEST(fault_of_one_device_lasts_and_spares_the_other) {
     float *x;
     OK(aw_alloc(device, AW_MEMORY_DEVICE, 2 * sizeof *x, &x));
     OK(aw_sgemm(stream, AW_NO_TRANS, AW_NO_TRANS, 1, 1, 1, 1, x, 1, x, 1, 0, x + 1, 1));
-    HIP(hipDoubleLoseDevice)(1);
+    HIP(hipMockLoseDevice)(1);
     /* hipBLAS calls it an internal error. */
     FAILS(AW_ERROR_DEVICE_LOST, "hipErrorECCNotCorrectable",
           aw_sgemm(stream, AW_NO_TRANS, AW_NO_TRANS, 1, 1, 1, 1, x, 1, x, 1, 0, x + 1, 1));
@@ -82,7 +82,7 @@ TEST(fault_in_a_kernel_loses_its_device_on_hip_7) {
     EXITS(run, 0);
 }
 
-static void forbid_calls(void) { HIP(hipDoubleForbidCalls)(); }
+static void forbid_calls(void) { HIP(hipMockForbidCalls)(); }
 
 HIP_TEST(fault_of_exiting_with_live_handles_calls_no_vendor) {
     static aw_stream *stream;
@@ -100,7 +100,7 @@ HIP_TEST(fault_of_exiting_with_live_handles_calls_no_vendor) {
     OK(aw_capture_end(stream, &graph));
     OK(aw_graph_launch(stream, graph));
     OK(aw_stream_wait(stream));
-    assert_true(HIP(hipDoubleLiveObjects)() >= 7);
+    assert_true(HIP(hipMockLiveObjects)() >= 7);
     /* The handler that is registered last runs first, and before every destructor. */
     HIP_OK(atexit(forbid_calls));
 }
@@ -118,7 +118,7 @@ HIP_TEST(fault_of_forking_before_the_first_use_is_none) {
     check_child(child);
 }
 
-/* The double ends a child that calls it at all. */
+/* The mock ends a child that calls it at all. */
 static bool is_refused_everything(aw_stream *stream, void *memory) {
     aw_device *device = aw_stream_device(stream), *again;
     bool is_refused = aw_copy(stream, memory, "inherited", 9) == AW_ERROR_FORKED &&

@@ -2,16 +2,16 @@
 
 #include "base/os/os.h"
 
-const char *doubles_of(int major) { return text_of(BUILD_DIR "/tests/hip_double/%d", major); }
+const char *mocks_of(int major) { return text_of(BUILD_DIR "/tests/hip_mock/%d", major); }
 
 int version_of(const char *name, int major) {
     if (!strcmp(name, "hipblas")) return major - 4;
     return strcmp(name, "hipsolver") ? major : major - 6;
 }
 
-process run_over_doubles(int major, const char *const *arguments, const char *const *settings) {
-    const char *environment[16] = {text_of("ANYWARP_LIBRARY_PATH=%s", doubles_of(major)),
-                                   text_of("ANYWARP_CACHE_DIR=%s/cache", doubles_of(major)),
+process run_over_mocks(int major, const char *const *arguments, const char *const *settings) {
+    const char *environment[16] = {text_of("ANYWARP_LIBRARY_PATH=%s", mocks_of(major)),
+                                   text_of("ANYWARP_CACHE_DIR=%s/cache", mocks_of(major)),
                                    text_of("HIP_TEST_MAJOR=%d", major),
                                    "CUDA_VISIBLE_DEVICES=-1",
                                    "ANYWARP_DEVICE",
@@ -26,7 +26,7 @@ process run_over_doubles(int major, const char *const *arguments, const char *co
 }
 
 process run_body(int major, const char *test, const char *const *settings) {
-    return run_over_doubles(major, AW_NAMES(BUILD_DIR "/bin/hip_tests", test), settings);
+    return run_over_mocks(major, AW_NAMES(BUILD_DIR "/bin/hip_tests", test), settings);
 }
 
 int body_major(void) {
@@ -46,9 +46,9 @@ void run_body_over_each_release(const char *test, const char *last_words) {
     }
 }
 
-void *double_symbol(const char *name, const char *symbol) {
+void *mock_symbol(const char *name, const char *symbol) {
     char path[OS_PATH_MAX];
-    snprintf(path, sizeof path, BUILD_DIR "/tests/hip_double/%d/lib%s.so.%d", body_major(), name,
+    snprintf(path, sizeof path, BUILD_DIR "/tests/hip_mock/%d/lib%s.so.%d", body_major(), name,
              version_of(name, body_major()));
     void *library = os_library_open(path);
     if (!library) FAIL("%s", os_library_error());

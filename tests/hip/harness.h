@@ -1,19 +1,19 @@
-/* Tests over the doubles of AMD's libraries. A process loads HIP once and for good, so the body of
+/* Tests over the mocks of AMD's libraries. A process loads HIP once and for good, so the body of
  * each test runs in one of its own. */
 #ifndef TESTS_HIP_HARNESS_H
 #define TESTS_HIP_HARNESS_H
 
-#include "hip_double/control.h"
+#include "hip_mock/control.h"
 #include "support/process.h"
 
-/* The folder of the doubles that belong with this release of HIP. */
-const char *doubles_of(int major);
+/* The folder of the mocks that belong with this release of HIP. */
+const char *mocks_of(int major);
 
 /* The number that ends the file name of a library, such as "hipblas", in that folder. */
 int version_of(const char *name, int major);
 
 /* Runs a program over them. `settings` is as process_run's environment, and has the last word. */
-process run_over_doubles(int major, const char *const *arguments, const char *const *settings);
+process run_over_mocks(int major, const char *const *arguments, const char *const *settings);
 
 /* Runs the body of a HIP_TEST. */
 process run_body(int major, const char *test, const char *const *settings);
@@ -36,9 +36,9 @@ void run_body_over_each_release(const char *test, const char *last_words);
 
 #define HIP_TEST(name) HIP_TEST_ENDING_WITH(NULL, name)
 
-/* In a body, a function of the doubles, as the host program would call it: HIP(hipSetDevice)(1). */
-#define HIP(function) ((__typeof__(&(function)))double_symbol("amdhip64", #function))
-void *double_symbol(const char *name, const char *symbol);
+/* In a body, a function of the mocks, as the host program would call it: HIP(hipSetDevice)(1). */
+#define HIP(function) ((__typeof__(&(function)))mock_symbol("amdhip64", #function))
+void *mock_symbol(const char *name, const char *symbol);
 
 #define HIP_OK(call) assert_int_equal(call, 0)
 

@@ -83,7 +83,7 @@ static const char *lacking_without(const char *symbol, int major) {
 }
 
 static void check_without(const char *symbol, int major, const char *folder) {
-    const char *path = text_of("ANYWARP_LIBRARY_PATH=%s:%s", folder, doubles_of(major));
+    const char *path = text_of("ANYWARP_LIBRARY_PATH=%s:%s", folder, mocks_of(major));
     const char *lacking = lacking_without(symbol, major);
     /* Only a cache miss needs hipRTC. */
     const char *cache =
@@ -104,7 +104,7 @@ static void check_without_each_symbol_of(const char *name, int major) {
                *file = text_of("lib%s.so.%d", name, version_of(name, major));
     char *bytes;
     size_t size, checked = 0;
-    HIP_OK(os_file_read(text_of("%s/%s", doubles_of(major), file), SIZE_MAX, &bytes, &size));
+    HIP_OK(os_file_read(text_of("%s/%s", mocks_of(major), file), SIZE_MAX, &bytes, &size));
     const Elf64_Shdr *sections = (void *)(bytes + ((Elf64_Ehdr *)bytes)->e_shoff),
                      *table = sections;
     while (table->sh_type != SHT_DYNSYM) table++;
@@ -112,7 +112,7 @@ static void check_without_each_symbol_of(const char *name, int major) {
     for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
         char *symbol = bytes + sections[table->sh_link].sh_offset + symbols[i].st_name;
         if (symbols[i].st_shndx == SHN_UNDEF) continue;
-        if (strncmp(symbol, "hip", 3) != 0 || !strncmp(symbol, "hipDouble", 9)) continue;
+        if (strncmp(symbol, "hip", 3) != 0 || !strncmp(symbol, "hipMock", 9)) continue;
         *symbol = '_';
         HIP_OK(os_file_replace(text_of("%s/%s", folder, file), bytes, size, true));
         *symbol = 'h';
@@ -140,29 +140,29 @@ TEST(loading_finds_each_optional_symbol_in_one_release_at_least) {
     CONTAINS(six.err, text_of("%s hipblasSetWorkspace", words));
     for (const char *at = six.err; (at = strstr(at, words)); at++) {
         const char *line = text_of("%.*s\n", (int)strcspn(at, "\n"), at);
-        if (strstr(seven.err, line)) FAIL("each double %s", line);
+        if (strstr(seven.err, line)) FAIL("each mock %s", line);
     }
 }
 
 static const char *const square[] = {BUILD_DIR "/bin/square", NULL};
 
-/* A folder of links to some of the doubles, as a setting. */
+/* A folder of links to some of the mocks, as a setting. */
 static const char *install_of(const char *const *files) {
     const char *folder = temporary_folder();
     for (; *files; files++)
-        HIP_OK(symlink(text_of(BUILD_DIR "/tests/hip_double/%s", *files),
+        HIP_OK(symlink(text_of(BUILD_DIR "/tests/hip_mock/%s", *files),
                        text_of("%s%s", folder, strchr(*files, '/'))));
     return text_of("ANYWARP_LIBRARY_PATH=%s", folder);
 }
 
 TEST(loading_an_old_or_empty_hip_never_falls_back_when_hip_is_named) {
     static const char *const cases[][2] = {
-        {"HIP_DOUBLE_VERSION=50731921", "too old: it is HIP 5.7"},
-        {"HIP_DOUBLE_VERSION=80000000", "too new: it is HIP 8.0"},
-        {"HIP_DOUBLE_DEVICES=", "finds no device"},
+        {"HIP_MOCK_VERSION=50731921", "too old: it is HIP 5.7"},
+        {"HIP_MOCK_VERSION=80000000", "too new: it is HIP 8.0"},
+        {"HIP_MOCK_DEVICES=", "finds no device"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        process run = run_over_doubles(6, square, AW_NAMES("ANYWARP_DEVICE=hip", cases[i][0]));
+        process run = run_over_mocks(6, square, AW_NAMES("ANYWARP_DEVICE=hip", cases[i][0]));
         EXITS(run, 1);
         CONTAINS(run.err, cases[i][1]);
     }
@@ -177,10 +177,10 @@ TEST(loading_takes_every_library_from_one_release) {
     EXITS(run, 0);
     CONTAINS(run.err, "libhipblas.so.2");
 
-    both = text_of("ANYWARP_LIBRARY_PATH=%s:%s", doubles_of(6), doubles_of(7));
+    both = text_of("ANYWARP_LIBRARY_PATH=%s:%s", mocks_of(6), mocks_of(7));
     run = run_body(6, whole_tour, AW_NAMES(both, "ANYWARP_LOG=info"));
     EXITS(run, 0);
-    assert_null(strstr(run.err, doubles_of(7)));
+    assert_null(strstr(run.err, mocks_of(7)));
 
     run = run_body(6, every_routine, AW_NAMES(both, "ANYWARP_LOG=info"));
     EXITS(run, 0);
@@ -233,23 +233,23 @@ TEST(loading_hipblas_alone_gives_it_the_small_matrices_too) {
 
 TEST(loading_a_cached_kernel_needs_no_hiprtc) {
     const char *cache = text_of("ANYWARP_CACHE_DIR=%s", temporary_folder());
-    process run = run_over_doubles(7, square, AW_NAMES("ANYWARP_DEVICE=hip", cache));
+    process run = run_over_mocks(7, square, AW_NAMES("ANYWARP_DEVICE=hip", cache));
     EXITS(run, 0);
-    run = run_over_doubles(7, square,
-                           AW_NAMES("ANYWARP_DEVICE=hip", cache, "ANYWARP_LOG=debug",
-                                    install_of(AW_NAMES("7/libamdhip64.so.7"))));
+    run = run_over_mocks(7, square,
+                         AW_NAMES("ANYWARP_DEVICE=hip", cache, "ANYWARP_LOG=debug",
+                                  install_of(AW_NAMES("7/libamdhip64.so.7"))));
     EXITS(run, 0);
     CONTAINS(run.err, "from the cache");
 }
 
-/* A second copy would not know the program's stream, and the double would end the process. */
+/* A second copy would not know the program's stream, and the mock would end the process. */
 HIP_TEST(loading_shares_the_runtime_that_the_program_has_loaded) {
     hipStream_t native;
     int *memory, found = 0;
     HIP_OK(HIP(hipStreamCreateWithPriority)(&native, hipStreamNonBlocking, 0));
     HIP_OK(HIP(hipMalloc)((void **)&memory, sizeof *memory));
     HIP_OK(HIP(hipMemsetD32Async)(memory, 77, 1, native));
-    HIP_OK(setenv("ANYWARP_LIBRARY_PATH", doubles_of(body_major() == 6 ? 7 : 6), true));
+    HIP_OK(setenv("ANYWARP_LIBRARY_PATH", mocks_of(body_major() == 6 ? 7 : 6), true));
     aw_device *device;
     aw_stream *stream;
     OK(aw_device_open("hip", &device));
@@ -258,5 +258,5 @@ HIP_TEST(loading_shares_the_runtime_that_the_program_has_loaded) {
     assert_int_equal(found, 77);
     aw_stream_destroy(stream);
     aw_device_close(device);
-    assert_int_equal(HIP(hipDoubleLiveObjects)(), 2);
+    assert_int_equal(HIP(hipMockLiveObjects)(), 2);
 }

@@ -18,13 +18,13 @@ static const char most_dense_tests[] = "dense_!(vectors|gemv|symm|syrk|trsm)";
 /* On the second device, which is never the thread's current one. */
 static void conform(int major, const char *devices, const char *lacking, const char *left_out) {
     const char *suite = BUILD_DIR "/bin/anywarp-conformance";
-    /* The doubles' kernels are built for the CPU, so their registers and memory are unknown. */
+    /* The mocks' kernels are built for the CPU, so their registers and memory are unknown. */
     const char *chosen = text_of("!(module_kernels_tell_what_they_take_of_a_gpu|%s)", left_out);
-    process run = run_over_doubles(
+    process run = run_over_mocks(
         major, AW_NAMES(suite, "--device", "hip:1", "--exclusive", chosen),
-        AW_NAMES(text_of("HIP_DOUBLE_DEVICES=%s", devices), "ANYWARP_TEST_REQUIRE_ALL=1"));
+        AW_NAMES(text_of("HIP_MOCK_DEVICES=%s", devices), "ANYWARP_TEST_REQUIRE_ALL=1"));
     EXITS(run, 0);
-    CONTAINS(run.out, text_of("HIP double of %s", strchr(devices, ',') + 1));
+    CONTAINS(run.out, text_of("HIP mock of %s", strchr(devices, ',') + 1));
     CONTAINS(run.out, text_of("64 lanes HIP %d.", major));
     check_skips(run.out, AW_NAMES("no FP8 product", "no external semaphores", lacking));
 }
@@ -40,7 +40,7 @@ static json_t *burn(int major, const char *const *options, const char *setting, 
     const char *command = BUILD_DIR "/bin/anywarp";
     const char *arguments[16] = {command, "burn", "0.5", "--json", "--memory=16M"};
     for (size_t i = 0; options && options[i]; i++) arguments[5 + i] = options[i];
-    process run = run_over_doubles(major, arguments, AW_NAMES(setting));
+    process run = run_over_mocks(major, arguments, AW_NAMES(setting));
     EXITS(run, exit_status);
     json_t *report = json_loads(run.out, 0, NULL);
     if (!report) FAIL("not one JSON object: %s", run.out);
@@ -80,7 +80,7 @@ TEST(burn_blames_only_the_gpu_that_gave_a_wrong_answer) {
 }
 
 TEST(burn_reports_a_blas_that_aborts_and_goes_on_with_the_other_gpu) {
-    json_t *report = burn(6, AW_NAMES("--formats", "fp32"), "HIP_DOUBLE_BLAS_ABORTS=0", 4);
+    json_t *report = burn(6, AW_NAMES("--formats", "fp32"), "HIP_MOCK_BLAS_ABORTS=0", 4);
     CONTAINS(burn_text_at(device_with(report, 0, "incomplete"), "reason"), "signal 6");
     CONTAINS(formats_checked(device_with(report, 1, "pass")), "fp32");
     json_decref(report);

@@ -1,13 +1,13 @@
-/* The doubles catch the mistakes that they are there for. */
+/* The mocks catch the mistakes that they are there for. */
 #include "hip/harness.h"
 
-#include "hip_double/solver/hipsolver.h"
+#include "hip_mock/solver/hipsolver.h"
 
 #include <math.h>
 #include <signal.h>
 
-#define BLAS(function) ((__typeof__(&(function)))double_symbol("hipblas", #function))
-#define SOLVER(function) ((__typeof__(&(function)))double_symbol("hipsolver", #function))
+#define BLAS(function) ((__typeof__(&(function)))mock_symbol("hipblas", #function))
+#define SOLVER(function) ((__typeof__(&(function)))mock_symbol("hipsolver", #function))
 
 static hipStream_t new_stream(void) {
     hipStream_t stream;
@@ -21,36 +21,36 @@ static void *new_memory(void) {
     return memory;
 }
 
-HIP_TEST_ENDING_WITH("attribute 10 is CUDA's", double_refuses_cudas_number_for_the_warp_size) {
+HIP_TEST_ENDING_WITH("attribute 10 is CUDA's", mock_refuses_cudas_number_for_the_warp_size) {
     HIP(hipDeviceGetAttribute)(&(int){0}, (hipDeviceAttribute_t)10, 0);
 }
 
-HIP_TEST_ENDING_WITH("but device 1 is current", double_refuses_a_stream_of_another_device) {
+HIP_TEST_ENDING_WITH("but device 1 is current", mock_refuses_a_stream_of_another_device) {
     hipStream_t stream = new_stream();
     HIP_OK(HIP(hipSetDevice)(1));
     HIP(hipStreamSynchronize)(stream);
 }
 
-HIP_TEST_ENDING_WITH("is no live event", double_refuses_a_handle_of_another_kind) {
+HIP_TEST_ENDING_WITH("is no live event", mock_refuses_a_handle_of_another_kind) {
     HIP(hipEventQuery)((hipEvent_t)new_stream());
 }
 
-HIP_TEST_ENDING_WITH("cannot reach memory of device 0", double_refuses_memory_of_another_device) {
+HIP_TEST_ENDING_WITH("cannot reach memory of device 0", mock_refuses_memory_of_another_device) {
     void *memory = new_memory();
     HIP_OK(HIP(hipSetDevice)(1));
     HIP(hipMemsetD8Async)(memory, 0, 1, new_stream());
 }
 
-HIP_TEST_ENDING_WITH("is not host memory", double_refuses_a_copy_of_the_wrong_kind) {
+HIP_TEST_ENDING_WITH("is not host memory", mock_refuses_a_copy_of_the_wrong_kind) {
     HIP(hipMemcpyAsync)(new_memory(), "", 1, hipMemcpyHostToHost, new_stream());
 }
 
-HIP_TEST_ENDING_WITH("after the test forbade it", double_notices_a_forbidden_call) {
-    HIP(hipDoubleForbidCalls)();
+HIP_TEST_ENDING_WITH("after the test forbade it", mock_notices_a_forbidden_call) {
+    HIP(hipMockForbidCalls)();
     HIP(hipInit)(0);
 }
 
-TEST(double_keeps_the_host_out_of_device_memory) {
+TEST(mock_keeps_the_host_out_of_device_memory) {
     if (body_major()) {
         signal(SIGSEGV, SIG_DFL);
         *(volatile char *)new_memory() = 1;
@@ -60,7 +60,7 @@ TEST(double_keeps_the_host_out_of_device_memory) {
     EXITS(run, 128 + SIGSEGV);
 }
 
-HIP_TEST(double_has_the_quirks_of_hip) {
+HIP_TEST(mock_has_the_quirks_of_hip) {
     hipEvent_t event;
     HIP_OK(HIP(hipEventCreateWithFlags)(&event, 0));
     assert_int_equal(HIP(hipEventQuery)(event), hipErrorNotReady);
@@ -88,7 +88,7 @@ static hipblasStatus_t square_with(hipblasHandle_t handle, unsigned operation, u
                                &one, x + 1, type, 1, compute, HIPBLAS_GEMM_DEFAULT);
 }
 
-HIP_TEST(double_of_hipblas_takes_only_its_own_numbers) {
+HIP_TEST(mock_of_hipblas_takes_only_its_own_numbers) {
     enum { cublas_op_n = 0, cublas_compute_32f = 68, cublas_tf32_math = 3 };
     const unsigned old[] = {HIPBLAS_R_32F, HIPBLAS_R_32F}, new[] = {HIP_R_32F, HIPBLAS_COMPUTE_32F};
     const unsigned *own = body_major() == 6 ? old : new, *other = own == old ? new : old;
@@ -100,7 +100,7 @@ HIP_TEST(double_of_hipblas_takes_only_its_own_numbers) {
     assert_int_equal(square_with(handle, cublas_op_n, own[0], own[1]), refused);
     assert_int_equal(BLAS(hipblasSetMathMode)(handle, (hipblasMath_t)cublas_tf32_math),
                      HIPBLAS_STATUS_NOT_SUPPORTED);
-    assert_int_equal(double_symbol("hipblas", "hipblasGemmEx_v2") != NULL, body_major() == 6);
+    assert_int_equal(mock_symbol("hipblas", "hipblasGemmEx_v2") != NULL, body_major() == 6);
     HIP_OK(BLAS(hipblasDestroy)(handle));
 }
 
@@ -117,7 +117,7 @@ static hipblasStatus_t solve_with(const unsigned enums[4], float *const *list) {
 static const unsigned amds_enums[] = {HIPBLAS_SIDE_LEFT, HIPBLAS_FILL_MODE_LOWER, HIPBLAS_OP_N,
                                       HIPBLAS_DIAG_NON_UNIT};
 
-HIP_TEST(double_of_hipblas_refuses_cublass_enums_for_a_triangle) {
+HIP_TEST(mock_of_hipblas_refuses_cublass_enums_for_a_triangle) {
     for (size_t i = 0; i < COUNT_OF(amds_enums); i++) {
         unsigned enums[COUNT_OF(amds_enums)];
         memcpy(enums, amds_enums, sizeof enums);
@@ -128,24 +128,24 @@ HIP_TEST(double_of_hipblas_refuses_cublass_enums_for_a_triangle) {
 
 static const char out_of_reach[] = "not inside memory that a device can reach";
 
-HIP_TEST_ENDING_WITH(out_of_reach, double_of_hipblas_refuses_a_list_on_the_host) {
+HIP_TEST_ENDING_WITH(out_of_reach, mock_of_hipblas_refuses_a_list_on_the_host) {
     solve_with(amds_enums, &(float *){new_memory()});
 }
 
-HIP_TEST_ENDING_WITH(out_of_reach, double_of_hipblas_refuses_a_member_on_the_host) {
+HIP_TEST_ENDING_WITH(out_of_reach, mock_of_hipblas_refuses_a_member_on_the_host) {
     float *member = &(float){1}, **list = new_memory();
     HIP_OK(HIP(hipMemcpyAsync)(list, &member, sizeof member, hipMemcpyHostToDevice, NULL));
     HIP_OK(solve_with(amds_enums, list));
     HIP(hipDeviceSynchronize)();
 }
 
-HIP_TEST_ENDING_WITH(out_of_reach, double_of_hipblas_heeds_the_pointer_mode) {
+HIP_TEST_ENDING_WITH(out_of_reach, mock_of_hipblas_heeds_the_pointer_mode) {
     hipblasHandle_t handle = new_blas();
     HIP_OK(BLAS(hipblasSetPointerMode)(handle, HIPBLAS_POINTER_MODE_DEVICE));
     BLAS(hipblasSnrm2)(handle, 1, new_memory(), 1, &(float){0});
 }
 
-HIP_TEST(double_of_hipsolver_takes_only_its_own_numbers_and_passes_a_nan) {
+HIP_TEST(mock_of_hipsolver_takes_only_its_own_numbers_and_passes_a_nan) {
     enum { cublas_upper = 1, workspace_bytes = 256 };
     struct {
         float a;

@@ -3,7 +3,7 @@ anywarp_test(linalg COMMAND linalg-tests LABELS memory)
 
 # Small BLAS libraries for ANYWARP_CPU_BLAS to name.
 foreach(kind lp64 ilp64 suffixed)
-    add_library(blas_${kind} MODULE doubles/blas.c)
+    add_library(blas_${kind} MODULE mock/blas.c)
     set_target_properties(blas_${kind} PROPERTIES C_VISIBILITY_PRESET default)
     add_dependencies(linalg-tests blas_${kind})
 endforeach()

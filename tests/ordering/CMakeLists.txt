@@ -6,9 +6,9 @@ anywarp_test(ordering_large COMMAND ordering_tests alone_large_*)
 anywarp_test(ordering_out_of_memory COMMAND ordering_tests alone_out_of_memory_*)
 anywarp_test(ordering_beside_metis COMMAND ordering_tests alone_beside_*)
 
-add_library(not_metis MODULE double/not_metis.c)
+add_library(not_metis MODULE mock/not_metis.c)
 set_target_properties(not_metis PROPERTIES OUTPUT_NAME metis SUFFIX .so.5 UNSANITIZED ON
-                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/double)
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
 add_dependencies(ordering_tests not_metis)
 anywarp_test(ordering_without_metis COMMAND ordering_tests alone_without_* LABELS memory
-             ENVIRONMENT ANYWARP_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/double)
+             ENVIRONMENT ANYWARP_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock)

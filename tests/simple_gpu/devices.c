@@ -1,4 +1,4 @@
-/* The CPU, and what only the doubles of HIP are sure to have: two GPUs, and managed memory. */
+/* The CPU, and what only the mocks of HIP are sure to have: two GPUs, and managed memory. */
 #include "simple_gpu/arrays.h"
 
 #include "base/os/os.h"
@@ -24,7 +24,7 @@ TEST(any_machine_has_a_cpu_whose_calls_are_done_when_they_return) {
     check_on_the_host(stream);
 }
 
-TEST(doubles_managed_memory_is_ready_after_the_default_stream_or_a_handles_end) {
+TEST(mocks_managed_memory_is_ready_after_the_default_stream_or_a_handles_end) {
     if (!is_alone(__func__, AW_NAMES("ANYWARP_SIMPLE_GPU_MEMORY=managed"), NULL)) return;
     check_on_the_host(NULL);
 
@@ -37,7 +37,7 @@ TEST(doubles_managed_memory_is_ready_after_the_default_stream_or_a_handles_end) 
     assert_true(slow[SLOW_ELEMENTS - 1] == SLOW_SIZE);
 }
 
-TEST(doubles_named_device_is_the_only_one) {
+TEST(mocks_named_device_is_the_only_one) {
     if (!is_alone(__func__, AW_NAMES("ANYWARP_DEVICE=hip:1"), NULL)) return;
     assert_int_equal(gpu_ndevices(), 1);
     aw_device *second;
@@ -52,8 +52,8 @@ TEST(doubles_named_device_is_the_only_one) {
 
 static void *allocate(void *array) { return *(double **)array = filled(SLOW_ELEMENTS, 1); }
 
-/* The doubles end a process whose kernel touches another device's memory. */
-TEST(doubles_handles_and_memory_remember_their_device) {
+/* The mocks end a process whose kernel touches another device's memory. */
+TEST(mocks_handles_and_memory_remember_their_device) {
     assert_int_equal(gpu_ndevices(), 2);
     void *second;
     gpu_set_device(1);

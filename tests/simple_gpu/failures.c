@@ -41,11 +41,11 @@ TEST_ENDING_WITH("ANYWARP_DEVICE: ", any_failure_of_a_named_device, "ANYWARP_DEV
     gpu_ndevices();
 }
 
-TEST_ENDING_WITH("there is no device 2", doubles_failure_of_a_device_number, NULL) {
+TEST_ENDING_WITH("there is no device 2", mocks_failure_of_a_device_number, NULL) {
     gpu_set_device(2);
 }
 
-TEST_ENDING_WITH("but the stream of device 1", doubles_failure_of_a_foreign_stream, NULL) {
+TEST_ENDING_WITH("but the stream of device 1", mocks_failure_of_a_foreign_stream, NULL) {
     void *handle, *stream;
     gpu_blas_create(&handle);
     gpu_set_device(1);

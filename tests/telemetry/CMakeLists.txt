@@ -2,7 +2,7 @@ anywarp_test_program(test_telemetry)
 
 # The second has only what a driver of the Volta years had.
 foreach(age new old)
-    add_library(nvml_${age} MODULE double/nvml.c)
+    add_library(nvml_${age} MODULE mock/nvml.c)
     set_target_properties(nvml_${age} PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${age}
                           C_VISIBILITY_PRESET default)

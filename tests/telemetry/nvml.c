@@ -1,4 +1,4 @@
-/* NVIDIA's sensors against the doubles of a new and an old NVML. */
+/* NVIDIA's sensors against the mocks of a new and an old NVML. */
 #include "readings.h"
 #include "support/process.h"
 
@@ -66,7 +66,7 @@ TEST(nvml_new_never_guesses_a_device) {
     FAILS(AW_ERROR_NO_DEVICE, "GPU-gone", open_without_sysfs("GPU-gone", "0000:77:00.0", &sensors));
     assert_null(sensors);
     FAILS(AW_ERROR_INVALID_ARGUMENT, "UUID", open_without_sysfs(NULL, NULL, &sensors));
-    assert_int_equal(count_of("nvml_double_users"), 0);
+    assert_int_equal(count_of("nvml_mock_users"), 0);
 }
 
 TEST(nvml_new_keeps_the_first_xid_that_means_hardware) {
@@ -83,7 +83,7 @@ TEST(nvml_new_keeps_the_first_xid_that_means_hardware) {
     aw_sensors_close(well);
     aw_sensors_close(falling);
     aw_sensors_close(forbidden);
-    assert_int_equal(count_of("nvml_double_event_sets"), 0);
+    assert_int_equal(count_of("nvml_mock_event_sets"), 0);
 }
 
 /* The card has 16 lanes, of which 8 are in use. */
@@ -110,9 +110,9 @@ TEST(nvml_new_calls_what_is_unsupported_unknown) {
 
 TEST(nvml_new_says_why_it_does_not_start) {
     aw_sensors *sensors;
-    setenv("NVML_DOUBLE_MISMATCH", "1", 1);
+    setenv("NVML_MOCK_MISMATCH", "1", 1);
     aw_status status = open_without_sysfs("GPU-hot", NULL, &sensors);
-    unsetenv("NVML_DOUBLE_MISMATCH");
+    unsetenv("NVML_MOCK_MISMATCH");
     FAILS(AW_ERROR_VENDOR, "version mismatch", status);
 }
 

@@ -8,9 +8,9 @@ target_link_libraries(compiler_for_wine PRIVATE helper_base)
 set_target_properties(compiler_for_wine PROPERTIES OUTPUT_NAME g++
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/compiler)
 
-set(doubles ${PROJECT_BINARY_DIR}/tests/hip_double)
-set(over_hip_6 ANYWARP_LIBRARY_PATH=${doubles}/6 ANYWARP_CACHE_DIR=${doubles}/6/cache)
-set(over_hip_7 ANYWARP_LIBRARY_PATH=${doubles}/7 ANYWARP_CACHE_DIR=${doubles}/7/cache)
+set(mocks ${PROJECT_BINARY_DIR}/tests/hip_mock)
+set(over_hip_6 ANYWARP_LIBRARY_PATH=${mocks}/6 ANYWARP_CACHE_DIR=${mocks}/6/cache)
+set(over_hip_7 ANYWARP_LIBRARY_PATH=${mocks}/7 ANYWARP_CACHE_DIR=${mocks}/7/cache)
 
 anywarp_test_program(windows_tests)
 anywarp_test(windows_system COMMAND windows_tests file_*|module_*|search_*|worker_*)

@@ -1,4 +1,4 @@
-/* The commands, with the doubles of HIP 7 in reach. */
+/* The commands, with the mocks of HIP 7 in reach. */
 #include "windows/tests.h"
 
 static process burn(const char *option, const char *value) {

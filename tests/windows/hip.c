@@ -1,4 +1,4 @@
-/* Over the doubles, in which a file mapping stands for what Vulkan would export. */
+/* Over the mocks, in which a file mapping stands for what Vulkan would export. */
 #include "windows/tests.h"
 
 #include <anywarp/external.h>

@@ -30,7 +30,7 @@ static void check_copies_work(void) {
 
 TEST(missing_companions_leave_the_runtime_usable) {
     const char *folder = temporary_folder();
-    copy_file(DOUBLES "/7/" HIP_7, text_of("%s/" HIP_7, folder));
+    copy_file(MOCKS "/7/" HIP_7, text_of("%s/" HIP_7, folder));
     assert_int_equal(os_environment_set("ANYWARP_LIBRARY_PATH", folder), 0);
     open_gpu();
     FAILS(AW_ERROR_NO_LIBRARY, "no hiprtc07*.dll", aw_device_supports(device, AW_FEATURE_COMPILER));
@@ -45,8 +45,8 @@ TEST(missing_companions_leave_the_runtime_usable) {
 
 /* As with a new driver and an old SDK. */
 TEST(missing_blas_is_not_replaced_by_that_of_another_release) {
-    assert_non_null(os_library_open(DOUBLES "/7/" HIP_7));
-    assert_int_equal(os_environment_set("ANYWARP_LIBRARY_PATH", DOUBLES "/6"), 0);
+    assert_non_null(os_library_open(MOCKS "/7/" HIP_7));
+    assert_int_equal(os_environment_set("ANYWARP_LIBRARY_PATH", MOCKS "/6"), 0);
     open_gpu();
     FAILS(AW_ERROR_VERSION, "hipblas.dll belongs with another HIP",
           aw_ddot(stream, 1, x, 1, x, 1, &dot));

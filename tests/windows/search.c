@@ -37,19 +37,18 @@ TEST(search_leaves_out_the_current_directory) {
 
 TEST(search_for_what_a_dll_needs_leaves_it_out_too) {
     const char *blas = temporary_folder();
-    copy_file(DOUBLES "/6/hipblas.dll", text_of("%s/hipblas.dll", blas));
-    enter(DOUBLES "/6");
+    copy_file(MOCKS "/6/hipblas.dll", text_of("%s/hipblas.dll", blas));
+    enter(MOCKS "/6");
     library found;
     FAILS(AW_ERROR_NO_LIBRARY, "a DLL that it needs", open_named("hipblas.dll", blas, &found));
     enter(BUILD_DIR);
-    copy_file(DOUBLES "/6/amdhip64_6.dll", text_of("%s/amdhip64_6.dll", blas));
+    copy_file(MOCKS "/6/amdhip64_6.dll", text_of("%s/amdhip64_6.dll", blas));
     OK(open_named("hipblas.dll", blas, &found));
 }
 
 /* That is how cuBLASLt is found, through cuBLAS. */
 TEST(search_for_a_symbol_takes_in_what_a_dll_links_to) {
-    void *blas = os_library_open(DOUBLES "/7/libhipblas.dll"),
-         *runtime = os_library_if_loaded(HIP_7);
+    void *blas = os_library_open(MOCKS "/7/libhipblas.dll"), *runtime = os_library_if_loaded(HIP_7);
     assert_true(blas && runtime);
     assert_null(GetProcAddress(blas, "hipSetDevice"));
     assert_non_null(os_library_symbol(blas, "hipSetDevice"));

@@ -6,7 +6,7 @@
 #include "support/process.h"
 
 #define ANYWARP (BUILD_DIR "/bin/anywarp.exe")
-#define DOUBLES BUILD_DIR "/tests/hip_double"
+#define MOCKS BUILD_DIR "/tests/hip_mock"
 
 /* No code page of Windows's has all of it. */
 #define FOREIGN "Größe данные 数据"

@@ -67,4 +67,4 @@ endif()
 
 set(run sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 anywarp_test(compat_in_cuda_spelling COMMAND ${run} cuda LABELS memory threads)
-anywarp_test(compat_in_hip_spelling COMMAND ${run} hip LABELS memory ENVIRONMENT ${on_hip_doubles})
+anywarp_test(compat_in_hip_spelling COMMAND ${run} hip LABELS memory ENVIRONMENT ${on_hip_mocks})

@@ -1,3 +1,0 @@
-#include "hip_double/double.h"
-
-const int hip_major = HIP_MAJOR;

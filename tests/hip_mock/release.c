@@ -1,0 +1,3 @@
+#include "hip_mock/mock.h"
+
+const int hip_major = HIP_MAJOR;
