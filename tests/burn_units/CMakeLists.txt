@@ -1,3 +1,3 @@
-anywarp_test_program(test_burn_units)
-anywarp_test(burn_units COMMAND test_burn_units ENVIRONMENT ANYWARP_CPU_WARP=32 LABELS memory)
-anywarp_test(burn_units_64 COMMAND test_burn_units ENVIRONMENT ANYWARP_CPU_WARP=64)
+anywarp_test_program(burn_units_tests)
+anywarp_test(burn_units COMMAND burn_units_tests ENVIRONMENT ANYWARP_CPU_WARP=32 LABELS memory)
+anywarp_test(burn_units_64 COMMAND burn_units_tests ENVIRONMENT ANYWARP_CPU_WARP=64)

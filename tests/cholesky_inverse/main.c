@@ -1,4 +1,4 @@
-/* Usage: test_cholesky_inverse [PATTERN [DEVICE]] */
+/* Usage: cholesky_inverse_tests [PATTERN [DEVICE]] */
 #include "trial.h"
 
 aw_stream *stream;

@@ -1,4 +1,4 @@
-anywarp_test_program(test_telemetry)
+anywarp_test_program(telemetry_tests)
 
 # The second has only what a driver of the Volta years had.
 foreach(age new old)
@@ -7,10 +7,10 @@ foreach(age new old)
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${age}
                           C_VISIBILITY_PRESET default)
     target_link_options(nvml_${age} PRIVATE LINKER:-soname,libnvidia-ml.so.1)
-    add_dependencies(test_telemetry nvml_${age})
-    anywarp_test(sensors_nvml_${age} COMMAND test_telemetry nvml_${age}_* LABELS memory
+    add_dependencies(telemetry_tests nvml_${age})
+    anywarp_test(sensors_nvml_${age} COMMAND telemetry_tests nvml_${age}_* LABELS memory
                  ENVIRONMENT ANYWARP_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/${age})
 endforeach()
 target_compile_definitions(nvml_old PRIVATE OLD_DRIVER)
 
-anywarp_test(sensors_sysfs COMMAND test_telemetry sysfs_* LABELS memory)
+anywarp_test(sensors_sysfs COMMAND telemetry_tests sysfs_* LABELS memory)
