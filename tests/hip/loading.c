@@ -112,7 +112,7 @@ static void check_without_each_symbol_of(const char *name, int major) {
     for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
         char *symbol = bytes + sections[table->sh_link].sh_offset + symbols[i].st_name;
         if (symbols[i].st_shndx == SHN_UNDEF) continue;
-        if (strncmp(symbol, "hip", 3) != 0 || !strncmp(symbol, "hipMock", 9)) continue;
+        if (strncmp(symbol, "hip", 3) != 0 || !strncmp(symbol, "hipMock", 7)) continue;
         *symbol = '_';
         HIP_OK(os_file_replace(text_of("%s/%s", folder, file), bytes, size, true));
         *symbol = 'h';

@@ -16,7 +16,7 @@
 
 #include "hip_mock/hip.h"
 
-/* The runtime's double exports these for tests. */
+/* The runtime's mock exports these for tests. */
 
 /* The nth call from now that makes memory or a handle runs out of memory; with 0, none does.
  * Gives what was left of the count before, which is 0 once that call has come. */

@@ -5,7 +5,7 @@
 #include "hip_mock/control.h"
 #include "hip_mock/sparse/hipsparse.h"
 
-/* Descriptors are handles of the runtime's double too, so that a leak or a stale one shows. */
+/* Descriptors are handles of the runtime's mock too, so that a leak or a stale one shows. */
 #define SPARSE_HANDLE "hipSPARSE handle"
 #define SPARSE_MATRIX "hipSPARSE sparse matrix"
 #define DENSE_MATRIX "hipSPARSE dense matrix"
