@@ -1,0 +1,79 @@
+/* anywarp through its public API, on the device that ANYWARP_DEVICE names.
+ * Its one setting is threads=N. */
+#include "../harness.h"
+
+#include <anywarp/anywarp.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t threads;
+static aw_device *device;
+static aw_stream *stream;
+
+static const problem *current;
+static aw_cholesky *solver;
+static double *values, *b, *x;
+
+static void check(aw_status status) {
+    if (status != AW_OK) die("anywarp: %s", aw_last_error());
+}
+
+static void wait_for(aw_status queued) {
+    check(queued);
+    check(aw_stream_wait(stream));
+}
+
+static double *upload(const double *host, size_t bytes) {
+    double *copy;
+    check(aw_alloc(device, AW_MEMORY_DEVICE, bytes, &copy));
+    wait_for(aw_copy(stream, copy, host, bytes));
+    return copy;
+}
+
+bool solver_set(const char *setting) {
+    static const char prefix[] = "threads=";
+    if (strncmp(setting, prefix, strlen(prefix)) != 0) return false;
+    char *end;
+    threads = strtol(setting + strlen(prefix), &end, 10);
+    return *end == '\0' && threads > 0;
+}
+
+void solver_open(FILE *description) {
+    check(aw_device_open(NULL, &device));
+    check(aw_stream_create(device, NULL, &stream));
+    fprintf(description, "anywarp %d.%d.%d on %s", AW_VERSION_MAJOR, AW_VERSION_MINOR,
+            AW_VERSION_PATCH, aw_device_describe(device)->name);
+}
+
+void solver_upload(const problem *given) {
+    current = given;
+    values = upload(given->values, given->value_bytes);
+    b = upload(given->b, given->vector_bytes);
+    x = upload(given->x, given->vector_bytes);
+}
+
+void solver_analyze(void) {
+    const matrix *a = &current->a;
+    check(aw_cholesky_analyze(
+        device, AW_PATTERN(.size = a->rows, .starts = a->starts, .indices = a->columns),
+        AW_CHOLESKY_OPTIONS(.members = current->batch, .right_sides = current->right_hand_sides,
+                            .threads = threads),
+        &solver));
+    wait_for(aw_cholesky_reserve(solver, 0));
+}
+
+void solver_factor(void) { wait_for(aw_cholesky_factor(stream, solver, values, NULL)); }
+
+void solver_solve(void) {
+    const aw_vectors *shape = AW_VECTORS(.count = current->right_hand_sides);
+    wait_for(aw_cholesky_solve(stream, solver, shape, b, x));
+}
+
+void solver_finish(void) {
+    wait_for(aw_copy(stream, current->x, x, current->vector_bytes));
+    check(aw_cholesky_check(stream, solver, 0, NULL));
+    aw_cholesky_destroy(solver);
+    aw_free(device, values);
+    aw_free(device, b);
+    aw_free(device, x);
+}
