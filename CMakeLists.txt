@@ -15,6 +15,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
+include(cmake/catalogue.cmake)
 include(cmake/system.cmake)
 
 set(CMAKE_C_STANDARD 11)

@@ -35,9 +35,11 @@ function(anywarp_embed_file target symbol file)
     target_sources(${target} PRIVATE ${output})
 endfunction()
 
-# Embeds every kernel file below the current folder: gemm.cu as gemm_cu, and lanes.cuh as lanes_cuh.
+# anywarp_embed_kernels(TARGET [FOLDER]) embeds every kernel file below the folder, by default the
+# current one: gemm.cu as gemm_cu, and lanes.cuh as lanes_cuh.
 function(anywarp_embed_kernels target)
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS *.cu *.cuh)
+    get_filename_component(folder ./${ARGN} ABSOLUTE)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cu ${folder}/*.cuh)
     foreach(file IN LISTS files)
         get_filename_component(name ${file} NAME)
         string(MAKE_C_IDENTIFIER ${name} symbol)

@@ -11,7 +11,8 @@ add_library(anywarp_objects OBJECT ${sources} ${os_sources})
 target_include_directories(anywarp_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .
                                            PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(anywarp_objects PUBLIC ${system_libraries})
-anywarp_embed_kernels(anywarp_objects)
+anywarp_catalogue(anywarp_objects library ${CMAKE_CURRENT_SOURCE_DIR})
+anywarp_embed_kernels(anywarp_objects compile/prelude)
 anywarp_embed_file(anywarp_objects cpu_kernel_abi_h
                    ${CMAKE_CURRENT_SOURCE_DIR}/compile/cpu_kernel_abi.h)
 anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)

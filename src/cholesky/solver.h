@@ -10,6 +10,9 @@ static inline size_t real_bytes(bool is_double) {
     return is_double ? sizeof(double) : sizeof(float);
 }
 
+/* As kernels' names spell it. */
+static inline const char *real_name(bool is_double) { return is_double ? "double" : "float"; }
+
 /* Factors for all the members, plan.factor_size elements apart: the solver's own or a copy. */
 typedef struct factors {
     void *values;

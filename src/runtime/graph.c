@@ -171,7 +171,7 @@ aw_status capture_keep(aw_graph *graph, void *object, atomic_size_t *users,
 static void release_module(void *module) { aw_module_destroy(module); }
 
 aw_status capture_keep_module(aw_graph *graph, aw_module *module) {
-    if (module->builtin_recipe) return AW_OK; /* it lasts as long as the device */
+    if (module->is_builtin) return AW_OK; /* it lasts as long as the device */
     return capture_keep(graph, module, &module->users, release_module);
 }
 

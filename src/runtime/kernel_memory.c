@@ -46,7 +46,7 @@ static aw_status note_uses(const aw_stream *stream, const backend_kernel *kernel
 aw_status check_kernel_memory(const aw_stream *stream, const aw_kernel *kernel,
                               void *const *values) {
     /* The library's own routines have checked just the operands that they use. */
-    if (kernel->module->builtin_recipe) return AW_OK;
+    if (kernel->module->is_builtin) return AW_OK;
     if (open_device_count > 1) TRY(check_reach(stream->device, kernel, values));
     return stream->capture ? note_uses(stream, &kernel->backend, values) : AW_OK;
 }

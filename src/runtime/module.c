@@ -21,7 +21,7 @@ static aw_status module_create(aw_device *device, image *code, aw_module **modul
     return AW_OK;
 }
 
-static void module_free(aw_module *module) {
+void module_free(aw_module *module) {
     while (allocations_remove(module, NULL, &(allocation){0})) continue;
     BACKEND(module->device, module_unload, module->handle);
     while (module->kernels) {
@@ -33,8 +33,7 @@ static void module_free(aw_module *module) {
     free(module);
 }
 
-static aw_status module_compile(aw_device *device, const aw_compile_options *given,
-                                aw_module **module) {
+aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_module **module) {
     aw_compile_options options;
     TRY(compile_options_read(given, &options));
     compile_target target = device_target(device);
@@ -270,49 +269,4 @@ aw_status aw_module_global(aw_module *module, const char *name, void *pointer, s
     store_pointer(pointer, address);
     if (bytes) *bytes = size;
     return AW_OK;
-}
-
-/* With `instance`, the module has that kernel alone. */
-static aw_status builtin_module(aw_device *device, const aw_compile_options *recipe,
-                                const char *instance, aw_module **found) {
-    os_lock(&device->lock);
-    aw_module *module = device->builtin_modules;
-    while (module && (module->builtin_recipe != recipe ||
-                      (instance && strcmp(module->image.symbols->name, instance) != 0)))
-        module = module->next_builtin;
-    aw_compile_options options = *recipe;
-    const char *const only[] = {instance, NULL};
-    if (instance) options.kernels = only;
-    aw_status status = AW_OK;
-    if (!module && (status = module_compile(device, &options, &module)) == AW_OK) {
-        module->builtin_recipe = recipe;
-        module->next_builtin = device->builtin_modules;
-        device->builtin_modules = module;
-    }
-    if (status != AW_OK) device->lacks_compiler = means_no_compiler(status);
-    os_unlock(&device->lock);
-    *found = module;
-    return status;
-}
-
-aw_status builtin_kernel(aw_device *device, const aw_compile_options *recipe, const char *name,
-                         aw_kernel **kernel) {
-    aw_module *module;
-    TRY(builtin_module(device, recipe, NULL, &module));
-    return aw_module_kernel(module, name, kernel);
-}
-
-aw_status builtin_instance(aw_device *device, const aw_compile_options *recipe, const char *name,
-                           aw_kernel **kernel) {
-    aw_module *module;
-    TRY(builtin_module(device, recipe, name, &module));
-    return aw_module_kernel(module, name, kernel);
-}
-
-void builtin_modules_destroy(aw_device *device) {
-    while (device->builtin_modules) {
-        aw_module *module = device->builtin_modules;
-        device->builtin_modules = module->next_builtin;
-        module_free(module);
-    }
 }

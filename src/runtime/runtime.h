@@ -31,7 +31,7 @@ struct aw_device {
     size_t users; /* opens, and handles made from the device */
     os_mutex lock;
     scratch *spare_scratch;
-    aw_module *builtin_modules;
+    struct builtin *builtins;
     atomic_bool lacks_compiler; /* as the last attempt at one of those found */
     capture_domain *captures;   /* its own, or on HIP one for all */
     aw_device *siblings;        /* the devices of its backend, itself among them */
@@ -75,8 +75,7 @@ struct aw_module {
     atomic_size_t users; /* its maker, and the graphs that launch its kernels */
     os_mutex lock;
     aw_kernel *kernels;
-    aw_module *next_builtin;
-    const aw_compile_options *builtin_recipe;
+    bool is_builtin;
 };
 
 /* Calls the backend: BACKEND(device, stream_wait, handle). */
@@ -133,15 +132,14 @@ void store_pointer(void *address, void *pointer);
 aw_status check_kernel_memory(const aw_stream *stream, const aw_kernel *kernel,
                               void *const *values);
 
-/* The library's own kernels, compiled on first use and kept while the device is open.
- * `recipe` is a static object. */
-aw_status builtin_kernel(aw_device *device, const aw_compile_options *recipe, const char *name,
-                         aw_kernel **kernel);
+/* A module that does not keep its device open, and its end, which does not wait. */
+aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_module **module);
+void module_free(aw_module *module);
 
-/* The same for a template with too many instances to list. Each is compiled alone, whatever the
- * recipe's own list. A recipe serves one of these two functions only. */
-aw_status builtin_instance(aw_device *device, const aw_compile_options *recipe, const char *name,
-                           aw_kernel **kernel);
+/* A kernel by its name, spelled as in a kernels.cmake. Its module is compiled on first use, and
+ * kept while the device is open. */
+aw_status builtin_kernel(aw_device *device, aw_kernel **kernel, const char *format, ...)
+    PRINTF_LIKE(3);
 
 /* Gives the stream's scratch, or a spare, or else a new one. On success the caller has it alone
  * until scratch_unlock. */

@@ -4,8 +4,7 @@ anywarp_embed_file(compile_tests language_cu ${PROJECT_SOURCE_DIR}/tests/conform
 anywarp_embed_file(compile_tests helpers_cu ${PROJECT_SOURCE_DIR}/compat/cuda_hip/helpers.cu)
 
 # Each shipped X.cu has an X_recipe, so none can be left out.
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cu
-                                            ${PROJECT_SOURCE_DIR}/tools/*.cu)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/*.cu)
 list(TRANSFORM kernels REPLACE ".*/(.*)\\.cu" "X(\\1_recipe)")
 list(JOIN kernels " " recipes)
 file(GENERATE OUTPUT shipped_recipes.h CONTENT "#define SHIPPED_RECIPES(X) ${recipes}\n")

@@ -5,6 +5,7 @@
 #include "amd_code.h"
 #include "base/strings.h"
 #include "compile/cache.h"
+#include "compile/catalogue.h"
 #include "conformance/language.h"
 #include "conformance/texture.h"
 #include "linalg/kernels/kernels.h"
@@ -13,13 +14,7 @@
 
 #define DECLARE(recipe) extern const aw_compile_options recipe;
 #define ADDRESS(recipe) &(recipe),
-/* The solver compiles its files again for each precision. */
-// clang-format off
-#define RECIPES(X) SHIPPED_RECIPES(X) \
-    X(cholesky_float_factor_recipe) X(cholesky_float_solve_recipe) X(cholesky_float_values_recipe) \
-    X(cholesky_mixed_solve_recipe) X(cholesky_mixed_values_recipe) X(inversion_float_recipe)
-// clang-format on
-RECIPES(DECLARE)
+SHIPPED_RECIPES(DECLARE)
 
 extern const char helpers_cu[];
 #define BOTH(stem, a, b) stem "<" a ">", stem "<" b ">"
@@ -32,7 +27,7 @@ static const aw_compile_options compat_recipe = {
                         BOTH("find_disorder", "int32_t", "int64_t"))};
 
 static const aw_compile_options *const recipes[] = {&language_recipe, &compat_recipe,
-                                                    RECIPES(ADDRESS)};
+                                                    SHIPPED_RECIPES(ADDRESS)};
 
 static void check_compiles(const compile_target *target, const aw_compile_options *recipe) {
     aw_compile_options options;
@@ -55,6 +50,8 @@ static void check_compiles(const compile_target *target, const aw_compile_option
 
 static void check_recipes(compile_target target) {
     for (size_t i = 0; i < COUNT_OF(recipes); i++) check_compiles(&target, recipes[i]);
+    for (size_t i = 0; library_modules[i]; i++) check_compiles(&target, library_modules[i]);
+    for (size_t i = 0; library_families[i]; i++) check_compiles(&target, library_families[i]);
 }
 
 /* Problems that share an instance come one after another. */
@@ -65,8 +62,10 @@ static void add_instance(strings *names, dense_problem problem) {
         strings_add(names, "%s", name);
 }
 
-static void check_instances(const compile_target *target, aw_compile_options recipe,
-                            strings *names) {
+static void check_instances(const compile_target *target, const char *file, strings *names) {
+    const aw_compile_options *const *family = library_families;
+    while (strcmp(os_path_name((*family)->name), file) != 0) family++;
+    aw_compile_options recipe = **family;
     recipe.kernels = strings_list(names);
     check_compiles(target, &recipe);
     strings_free(names);
@@ -92,9 +91,9 @@ static void check_small_kernels(compile_target target) {
                                                     .n = corner & 2 ? SMALL_PRODUCT_MAX : 1,
                                                     .k = corner & 4 ? SMALL_PRODUCT_MAX : 1});
     }
-    check_instances(&target, small_factor_recipe, &factors);
-    check_instances(&target, small_solve_recipe, &solves);
-    check_instances(&target, small_product_recipe, &products);
+    check_instances(&target, "small_factor.cu", &factors);
+    check_instances(&target, "small_solve.cu", &solves);
+    check_instances(&target, "small_product.cu", &products);
 }
 
 TEST(nvrtc_compiles_every_kernel_for_sm_75) { check_recipes(target_for("sm_75")); }

@@ -1,7 +1,7 @@
 // Factoring the fronts of a phase. A task makes one tile, and writes it once: it gathers A and the
 // children's updates, subtracts the products of the tiles to its left, and eliminates its pivots.
 // No value is ever added by an atomic, so the order of every sum is fixed.
-#include "tile.cuh"
+#include "cholesky/gpu/tile.cuh"
 
 constexpr int BLOCKS_TOGETHER = 3;    // on a multiprocessor
 constexpr int STEP = 4;               // pivots that are eliminated together

@@ -1,6 +1,6 @@
 // The loops over safeguards.cuh. The grid's second axis goes over the members.
 #include "cholesky/safeguards.cuh"
-#include "tasks.cuh"
+#include "cholesky/gpu/tasks.cuh"
 
 __global__ void do_items(safeguards guards, item_job job) {
     int64_t step = gridDim.x * int64_t(blockDim.x);

@@ -1,7 +1,7 @@
 // Solving with the fronts of a phase. S is the factor's type, and T the vectors'. Tiles on the
 // diagonal are solved by substitution: their inverses would cost digits on ill-conditioned
 // matrices.
-#include "handover.cuh"
+#include "cholesky/gpu/handover.cuh"
 
 constexpr int HALF = TILE / 2, PITCH = TILE + 1;
 

@@ -1,5 +1,5 @@
 // Values into the factor. S is the factor's type, and T the values'.
-#include "tasks.cuh"
+#include "cholesky/gpu/tasks.cuh"
 
 // A thread for each value, and then for each row.
 template <class S, class T>

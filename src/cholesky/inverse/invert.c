@@ -4,39 +4,13 @@
 
 #include <inttypes.h>
 
-extern const char inversion_cu[], inversion_tables_cuh[], layout_cuh[];
-
-static const aw_header headers[] = {{"cholesky/inverse/inversion_tables.cuh", inversion_tables_cuh},
-                                    {"cholesky/layout.cuh", layout_cuh},
-                                    {0}};
-
-/* A step's two kernels are at 2 step + is_tiled. */
-#define STEP(name, type) "by_strips<" name "<" type ">>", "by_tiles<" name "<" type ">>"
-#define KERNELS(type)                                                                \
-    STEP("begin_join", type), STEP("end_join", type), STEP("w_below", type),         \
-        STEP("z_below", type), STEP("z_pivots", type), "invert_triangles<" type ">", \
-        "gather_inverse<" type ", " type ">"
-enum { INVERT_TRIANGLES = 2 * INVERSION_STEP_COUNT, GATHER, GATHER_WIDENED };
-
-/* Apart, so that a program compiles only the one that it uses. */
-const aw_compile_options inversion_recipe = {.struct_size = sizeof(aw_compile_options),
-                                             .source = inversion_cu,
-                                             .name = "inversion.cu",
-                                             .headers = headers,
-                                             .kernels = AW_NAMES(KERNELS("double"))};
-const aw_compile_options inversion_float_recipe = {
-    .struct_size = sizeof(aw_compile_options),
-    .source = inversion_cu,
-    .name = "inversion.cu",
-    .headers = headers,
-    .kernels = AW_NAMES(KERNELS("float"), "gather_inverse<float, double>")};
-
 /* Blocks loop over the work, so the grid stays within every device's limit. */
 enum { THREADS = 128, MOST_BLOCKS = 1 << 20 };
 
 typedef struct inverter {
     extra base;
-    aw_kernel *kernels[GATHER + 1];
+    aw_kernel *by_strips[INVERSION_STEP_COUNT], *by_tiles[INVERSION_STEP_COUNT];
+    aw_kernel *invert_triangles, *gather;
     buffer launches;
 
     /* On the device */
@@ -51,14 +25,20 @@ static const char inverter_kind;
 static void free_inverter(extra *self) { buffer_free(&((inverter *)self)->launches); }
 
 static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
-    bool is_double = solver->factors.is_double;
-    const aw_compile_options *recipe = is_double ? &inversion_recipe : &inversion_float_recipe;
-    for (int i = 0; i <= GATHER; i++) {
-        bool widens = i == GATHER && solver->has_double_values && !is_double;
-        TRY(builtin_kernel(solver->device, recipe, recipe->kernels[widens ? GATHER_WIDENED : i],
-                           &self->kernels[i]));
+    static const char *const steps[] = {[BEGIN_JOIN] = "begin_join",
+                                        [END_JOIN] = "end_join",
+                                        [W_BELOW] = "w_below",
+                                        [Z_BELOW] = "z_below",
+                                        [Z_PIVOTS] = "z_pivots"};
+    aw_device *device = solver->device;
+    const char *type = real_name(solver->factors.is_double);
+    for (int i = 0; i < INVERSION_STEP_COUNT; i++) {
+        TRY(builtin_kernel(device, &self->by_strips[i], "by_strips<%s<%s>>", steps[i], type));
+        TRY(builtin_kernel(device, &self->by_tiles[i], "by_tiles<%s<%s>>", steps[i], type));
     }
-    return AW_OK;
+    TRY(builtin_kernel(device, &self->invert_triangles, "invert_triangles<%s>", type));
+    return builtin_kernel(device, &self->gather, "gather_inverse<%s, %s>", type,
+                          real_name(solver->has_double_values));
 }
 
 /* Shares out the memory and fills the tables or, if there is no memory yet, only measures it. */
@@ -126,22 +106,22 @@ static aw_status make_inverter(aw_cholesky *solver, inverter **made) {
 }
 
 /* `threads` is what one member needs. */
-static aw_status launch(aw_stream *stream, const inverter *self, int kernel, int64_t threads,
+static aw_status launch(aw_stream *stream, const inverter *self, aw_kernel *kernel, int64_t threads,
                         size_t block, const aw_arg *args) {
     size_t blocks = divide_up((size_t)(threads * self->tables.members), block);
     if (!blocks) return AW_OK;
-    return aw_launch(stream, self->kernels[kernel],
-                     AW_SHAPE(.grid = {MIN(blocks, MOST_BLOCKS)}, .block = {block}), args);
+    return aw_launch(stream, kernel, AW_SHAPE(.grid = {MIN(blocks, MOST_BLOCKS)}, .block = {block}),
+                     args);
 }
 
 static aw_status queue_inversion(aw_stream *stream, const inverter *self, int64_t rows) {
-    TRY(launch(stream, self, INVERT_TRIANGLES, rows, THREADS,
+    TRY(launch(stream, self, self->invert_triangles, rows, THREADS,
                AW_ARGS(self->tables, self->front_at, rows)));
     const inversion_launch *launches = (const void *)self->launches.bytes;
     for (size_t i = 0; i < self->launches.size / sizeof *launches; i++) {
         inversion_launch next = launches[i];
         TRY(launch(
-            stream, self, 2 * (int)next.step + next.is_tiled,
+            stream, self, (next.is_tiled ? self->by_tiles : self->by_strips)[next.step],
             next.piece_count * (next.is_tiled ? TILE_THREADS : STRIP_ROWS),
             next.is_tiled ? TILE_THREADS : THREADS,
             AW_ARGS(self->tables, self->pieces + next.first_piece, next.piece_count, next.span)));
@@ -167,7 +147,7 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
                        __func__);
     if (!self) TRY(make_inverter(solver, &self));
     TRY(queue_inversion(stream, self, solver->info.rows));
-    TRY(launch(stream, self, GATHER, count, THREADS,
+    TRY(launch(stream, self, self->gather, count, THREADS,
                AW_ARGS(self->tables, self->places, count, inverse, stride)));
     item_job job = {.step = UNSCALE_INVERSE, .count = count, .output = inverse, .stride = stride};
     return solver->guards.scales ? solver->engine->for_items(stream, solver, &job) : AW_OK;

@@ -1,4 +1,4 @@
-#include "block_rows.cuh"
+#include "cholesky/iterate/block_rows.cuh"
 
 // y = alpha A x + beta addend, where y may be the addend. A block for each crew.
 template <class M, class V>

@@ -3,31 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-extern const char iteration_steps_cu[];
-
-#define FOR_BOTH_TYPES(stem) stem "<float>", stem "<double>"
-
-/* A pair for each step. */
-static const char *const names[] = {FOR_BOTH_TYPES("begin"),       FOR_BOTH_TYPES("inner_product"),
-                                    FOR_BOTH_TYPES("turn"),        FOR_BOTH_TYPES("descend"),
-                                    FOR_BOTH_TYPES("correct"),     FOR_BOTH_TYPES("copy_best"),
-                                    FOR_BOTH_TYPES("find_maxima"), NULL};
-
-const aw_compile_options iteration_steps_recipe = {.struct_size = sizeof(aw_compile_options),
-                                                   .source = iteration_steps_cu,
-                                                   .name = "iteration_steps.cu",
-                                                   .headers = iterate_headers,
-                                                   .kernels = names};
-
 enum { THREADS = 256, ROWS_FOR_A_BLOCK = 1024, MOST_BLOCKS = 1024 };
 
 /* It fixes the order of every sum, so it depends on nothing but the rows. */
 static int64_t blocks_for(int64_t rows) { return MIN(rows / ROWS_FOR_A_BLOCK + 1, MOST_BLOCKS); }
 
-aw_status iteration_step(const iteration *self, step which, const aw_arg *args) {
+aw_status iteration_step(const iteration *self, const char *step, const aw_arg *args) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(self->solver->device, &iteration_steps_recipe,
-                       names[2 * which + self->solver->has_double_values], &kernel));
+    TRY(builtin_kernel(self->solver->device, &kernel, "%s<%s>", step,
+                       real_name(self->solver->has_double_values)));
     aw_shape shape = shape_of(blocks_for(self->frame.row_count), self->frame.batch.total,
                               block_threads(self->solver, THREADS));
     return aw_launch(self->stream, kernel, &shape, args);
@@ -35,14 +19,14 @@ aw_status iteration_step(const iteration *self, step which, const aw_arg *args) 
 
 aw_status iteration_inner_product(const iteration *self, vector_set left, vector_set right,
                                   purpose why) {
-    return iteration_step(self, INNER_PRODUCT, AW_ARGS(self->frame, left, right, (int)why));
+    return iteration_step(self, "inner_product", AW_ARGS(self->frame, left, right, (int)why));
 }
 
 aw_status iteration_begin(const iteration *self, vector_set b, vector_set x) {
     const vector_batch *batch = &self->frame.batch;
     TRY(aw_fill_async(self->stream, batch->progress, &(char){0}, 1,
                       (size_t)batch->total * sizeof(progress)));
-    TRY(iteration_step(self, BEGIN, AW_ARGS(self->frame, b, self->b, self->r, x)));
+    TRY(iteration_step(self, "begin", AW_ARGS(self->frame, b, self->b, self->r, x)));
     return iteration_inner_product(self, self->b, self->b, SIZE_OF_B);
 }
 
@@ -60,7 +44,7 @@ aw_status iteration_judge(const iteration *self, vector_batch which, vector_set 
     TRY(product_launch(self->stream, self->product, &self->matrix, which, -1, x, 1, self->b,
                        self->r));
     TRY(product_bound(self->stream, self->product, &self->matrix, which, x, self->b, spare));
-    TRY(iteration_step(self, FIND_MAXIMA, AW_ARGS(self->frame, self->r, spare)));
+    TRY(iteration_step(self, "find_maxima", AW_ARGS(self->frame, self->r, spare)));
     return iteration_inner_product(self, self->r, self->r, why);
 }
 

@@ -38,9 +38,8 @@ aw_status iteration_read_options(iteration *self, const aw_iteration_options *gi
 /* Runs the method on all the vectors, and fails if any of them missed the tolerance. */
 aw_status iteration_run(iteration *self, vectors sides, aw_iteration_report *reports);
 
-/* iteration_steps.cu explains these. */
-typedef enum step { BEGIN, INNER_PRODUCT, TURN, DESCEND, CORRECT, COPY_BEST, FIND_MAXIMA } step;
-aw_status iteration_step(const iteration *self, step which, const aw_arg *args);
+/* Launches the kernel of that name in iteration_steps.cu. */
+aw_status iteration_step(const iteration *self, const char *step, const aw_arg *args);
 aw_status iteration_inner_product(const iteration *self, vector_set left, vector_set right,
                                   purpose why);
 

@@ -1,6 +1,6 @@
 // The steps of conjugate gradients and of refinement that are not products or solves. Each vector
 // decides its own course on the device, so when the host looks makes no difference to it.
-#include "block_rows.cuh"
+#include "cholesky/iterate/block_rows.cuh"
 #include "cholesky/safeguards.cuh"
 
 // The grid's first axis shares out the rows.

@@ -15,11 +15,11 @@ static aw_status take_step(const iteration *self, vector_set x) {
     else
         TRY(precondition(self, r, z, q));
     TRY(iteration_inner_product(self, r, z, ALIGNMENT));
-    TRY(iteration_step(self, TURN, AW_ARGS(self->frame, z, p)));
+    TRY(iteration_step(self, "turn", AW_ARGS(self->frame, z, p)));
     TRY(product_launch(self->stream, self->product, &self->matrix, self->frame.batch, 1, p, 0, q,
                        q));
     TRY(iteration_inner_product(self, p, q, CURVATURE));
-    return iteration_step(self, DESCEND, AW_ARGS(self->frame, p, q, x, r));
+    return iteration_step(self, "descend", AW_ARGS(self->frame, p, q, x, r));
 }
 
 static aw_status copy_every_row(const iteration *self, vector_set from, vector_set to) {
@@ -27,7 +27,7 @@ static aw_status copy_every_row(const iteration *self, vector_set from, vector_s
     whole.frame.batch.progress = NULL;
     whole.frame.rows = NULL;
     whole.frame.row_count = self->solver->plan.size;
-    return iteration_step(&whole, COPY_BEST, AW_ARGS(whole.frame, from, to));
+    return iteration_step(&whole, "copy_best", AW_ARGS(whole.frame, from, to));
 }
 
 static aw_status solve(iteration *self, vector_set b, vector_set x) {

@@ -1,31 +1,12 @@
 #include "cholesky/iterate/preconditioner.h"
 
-extern const char preconditioners_cu[];
-
-/* Those with one type have float and then double. The last has one for each aw_precision. */
-static const char *const names[] = {"invert_tiles<float>",
-                                    "invert_tiles<double>",
-                                    "copy_to_float<float>",
-                                    "copy_to_float<double>",
-                                    "jacobi<float>",
-                                    "jacobi<double>",
-                                    "gauss_seidel<double, double>",
-                                    "gauss_seidel<float, float>",
-                                    "gauss_seidel<float, double>",
-                                    NULL};
-enum { INVERT_TILES = 0, COPY_TO_FLOAT = 2, JACOBI = 4, GAUSS_SEIDEL = 6 };
-
-const aw_compile_options preconditioners_recipe = {.struct_size = sizeof(aw_compile_options),
-                                                   .source = preconditioners_cu,
-                                                   .name = "preconditioners.cu",
-                                                   .headers = iterate_headers,
-                                                   .kernels = names};
-
 enum { THREADS = 128, MOST_COPYING_BLOCKS = 4096, ALIGNED_FLOATS = 64 };
 
-static aw_status launch(aw_stream *stream, int64_t name, aw_shape shape, const aw_arg *args) {
+/* `types` are the template's arguments. */
+static aw_status launch(aw_stream *stream, const char *name, const char *types, aw_shape shape,
+                        const aw_arg *args) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(stream->device, &preconditioners_recipe, names[name], &kernel));
+    TRY(builtin_kernel(stream->device, &kernel, "%s<%s>", name, types));
     return aw_launch(stream, kernel, &shape, args);
 }
 
@@ -50,7 +31,7 @@ static aw_status invert_tiles(aw_stream *stream, aw_cholesky *solver, preconditi
     int32_t threads = block_threads(solver, THREADS);
     int64_t small_count = tiles->count - tiles->large_count;
     int64_t blocks = tiles->large_count + (small_count + threads - 1) / threads;
-    return launch(stream, INVERT_TILES + solver->factors.is_double,
+    return launch(stream, "invert_tiles", real_name(solver->factors.is_double),
                   shape_of(blocks, members, threads),
                   AW_ARGS(solver->factors.values, solver->plan.factor_size, members, self->inverses,
                           tiles->large_count, tiles->count));
@@ -78,7 +59,7 @@ static aw_status factor_in_float(aw_stream *stream, aw_cholesky *solver, precond
 
     int32_t threads = block_threads(solver, THREADS);
     int64_t blocks = threads == 1 ? 1 : MIN((size - first) / threads + 1, MOST_COPYING_BLOCKS);
-    TRY(launch(stream, COPY_TO_FLOAT + solver->factors.is_double,
+    TRY(launch(stream, "copy_to_float", real_name(solver->factors.is_double),
                shape_of(blocks, members, threads),
                AW_ARGS(solver->factors.values, copy, first, size, size, members)));
     return solver->engine->eliminate(stream, solver, self->float_factors,
@@ -97,7 +78,7 @@ static aw_status sweep_leg(const iteration *run, leg part, bool is_backward, vec
                            vector_set z, vector_set spare) {
     const sweep *order = run->preconditioner->sweep;
     int32_t turns = part.is_serial ? part.crew_count : 1;
-    return launch(run->stream, GAUSS_SEIDEL + run->solver->options.precision,
+    return launch(run->stream, "gauss_seidel", precision_types(run->solver->options.precision),
                   shape_of(part.crew_count / turns, run->frame.batch.total, order->threads),
                   AW_ARGS(run->matrix, run->preconditioner->inverses, order->colours, order->rows,
                           order->crews + part.first_crew, turns, is_backward, run->frame.batch, r,
@@ -112,7 +93,7 @@ aw_status precondition(const iteration *run, vector_set r, vector_set z, vector_
                             true, true, iteration_vectors(run, r, z));
     if (self->kind == AW_PRECONDITION_BLOCK_JACOBI) {
         const product *all = run->product;
-        return launch(run->stream, JACOBI + run->solver->has_double_values,
+        return launch(run->stream, "jacobi", real_name(run->solver->has_double_values),
                       shape_of(all->crew_count, run->frame.batch.total, all->threads),
                       AW_ARGS(self->inverses, all->rows, all->crews, run->frame.batch, r, z));
     }

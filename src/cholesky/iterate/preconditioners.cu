@@ -1,4 +1,4 @@
-#include "block_rows.cuh"
+#include "cholesky/iterate/block_rows.cuh"
 
 // Sweeps on each pivot in turn, which keeps the matrix symmetric and ends with its negated inverse.
 // A pivot that is not positive leaves NaNs. Several lanes must be a whole block.

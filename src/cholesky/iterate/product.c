@@ -2,30 +2,6 @@
 
 #include "cholesky/arrays.h"
 
-extern const char iterate_layout_cuh[], block_rows_cuh[], block_product_cu[], safeguards_cuh[];
-
-const aw_header iterate_headers[] = {{"anywarp/blocks.h", blocks_h},
-                                     {"cholesky/safeguards.cuh", safeguards_cuh},
-                                     {"iterate_layout.cuh", iterate_layout_cuh},
-                                     {"block_rows.cuh", block_rows_cuh},
-                                     {0}};
-
-/* Each has one for each aw_precision. */
-static const char *const names[] = {"multiply<double, double>",
-                                    "multiply<float, float>",
-                                    "multiply<float, double>",
-                                    "bound_residual<double, double>",
-                                    "bound_residual<float, float>",
-                                    "bound_residual<float, double>",
-                                    NULL};
-enum { BOUND_RESIDUAL = 3 };
-
-const aw_compile_options block_product_recipe = {.struct_size = sizeof(aw_compile_options),
-                                                 .source = block_product_cu,
-                                                 .name = "block_product.cu",
-                                                 .headers = iterate_headers,
-                                                 .kernels = names};
-
 enum {
     THREADS = 256,
     EMULATED_THREADS = 64,
@@ -95,9 +71,9 @@ static aw_status product_create(aw_cholesky *solver, int64_t cut, extra **create
     if (cut == CALLERS_VALUES && precision == AW_PRECISION_MIXED) precision = AW_PRECISION_DOUBLE;
     aw_kernel *kernel, *bound_kernel;
     aw_block_map for_host, for_kernels;
-    TRY(builtin_kernel(solver->device, &block_product_recipe, names[precision], &kernel));
-    TRY(builtin_kernel(solver->device, &block_product_recipe, names[BOUND_RESIDUAL + precision],
-                       &bound_kernel));
+    const char *types = precision_types(precision);
+    TRY(builtin_kernel(solver->device, &kernel, "multiply<%s>", types));
+    TRY(builtin_kernel(solver->device, &bound_kernel, "bound_residual<%s>", types));
     TRY(map_at(solver, cut, &for_host, &for_kernels));
 
     roster dealt = {.map = &for_host, .threads = block_threads(solver, THREADS)};

@@ -6,7 +6,11 @@
 #include "cholesky/iterate/iterate_layout.cuh"
 #include "cholesky/maps.h"
 
-extern const aw_header iterate_headers[];
+/* The matrix's type and the vectors', as kernels' names spell them. */
+static inline const char *precision_types(int64_t precision) {
+    if (precision == AW_PRECISION_MIXED) return "float, double";
+    return precision == AW_PRECISION_FLOAT ? "float, float" : "double, double";
+}
 
 /* The threads in a block: `for_gpu`, but on the CPU one, which never waits at a barrier. */
 int32_t block_threads(const aw_cholesky *solver, int32_t for_gpu);

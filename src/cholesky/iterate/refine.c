@@ -8,10 +8,10 @@ static aw_status refine(iteration *self, vector_set b, vector_set x) {
     TRY(iteration_begin(self, b, trial));
     for (bool is_running = true; is_running;) {
         TRY(solver_sweep(self->stream, self->solver, whole, iteration_vectors(self, r, r)));
-        TRY(iteration_step(self, CORRECT, AW_ARGS(self->frame, r, trial)));
+        TRY(iteration_step(self, "correct", AW_ARGS(self->frame, r, trial)));
         TRY(iteration_judge(self, self->frame.batch, trial, self->spare[1],
                             RESIDUAL_OF_REFINEMENT));
-        TRY(iteration_step(self, COPY_BEST, AW_ARGS(self->frame, trial, x)));
+        TRY(iteration_step(self, "copy_best", AW_ARGS(self->frame, trial, x)));
         TRY(iteration_look(self, &is_running));
     }
     return AW_OK;

@@ -1,5 +1,5 @@
 // What the vendors' libraries lack, or do slowly on small matrices.
-#include "batch.cuh"
+#include "linalg/kernels/batch.cuh"
 
 // C = alpha op(A) + beta op(B), a cell for each thread.
 // C may be either operand, so nothing here is restricted.

@@ -1,6 +1,6 @@
 // The matrix product for what a vendor's BLAS does not take. It uses no matrix units.
-// A block of SIDE x SIDE threads computes a TILE x TILE part of C. The host defines both.
-#include "batch.cuh"
+#include "linalg/kernels/batch.cuh"
+#include "linalg/kernels/gemm_tile.cuh"
 
 constexpr int THREADS = SIDE * SIDE;
 constexpr int SPAN = TILE / SIDE; // a thread has SPAN x SPAN sums, SIDE apart

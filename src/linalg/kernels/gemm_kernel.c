@@ -1,26 +1,10 @@
 /* Launching gemm.cu. */
 #include "linalg/gemm.h"
+#include "linalg/kernels/gemm_tile.cuh"
 #include "linalg/kernels/kernels.h"
-
-#define SIDE 16
-#define TILE 64
-#define QUOTE(value) #value
-#define DEFINE(name) #name "=" QUOTE(name)
 
 /* Enough to fill any device, and few enough for every grid limit. Blocks loop over the tiles. */
 enum { MAX_BLOCKS = 1 << 16 };
-
-extern const char gemm_cu[];
-
-const aw_compile_options gemm_recipe = {
-    .struct_size = sizeof(aw_compile_options),
-    .source = gemm_cu,
-    .name = "gemm.cu",
-    .headers = kernel_headers,
-    .kernels = AW_NAMES("gemm<double>", "gemm<float>", "gemm<__half>", "gemm<__nv_bfloat16>",
-                        "gemm<e4m3>", "gemm<int8_t>"),
-    .defines = AW_NAMES(DEFINE(SIDE), DEFINE(TILE)),
-};
 
 static const char *const kernel_names[] = {
     [AW_FORMAT_FP64] = "gemm<double>",        [AW_FORMAT_FP32] = "gemm<float>",
@@ -31,7 +15,7 @@ static const char *const kernel_names[] = {
 
 static aw_status launch(aw_stream *stream, aw_format format, const dense_problem *p) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(stream->device, &gemm_recipe, kernel_names[format], &kernel));
+    TRY(builtin_kernel(stream->device, &kernel, "%s", kernel_names[format]));
     size_t tiles = divide_up((size_t)p->m, TILE) * divide_up((size_t)p->n, TILE) * (size_t)p->count;
     return aw_launch(stream, kernel,
                      AW_SHAPE(.grid = {MIN(tiles, MAX_BLOCKS)}, .block = {(size_t)SIDE * SIDE}),

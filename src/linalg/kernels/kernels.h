@@ -33,6 +33,4 @@ aw_status kernel_find_bad_diagonal(aw_stream *stream, const dense_problem *probl
 aw_status kernel_list_members(aw_stream *stream, const dense_problem *problem,
                               const batch *matrices, int64_t first, int count, void **list);
 
-extern const aw_header kernel_headers[];
-
 #endif

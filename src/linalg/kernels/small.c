@@ -1,22 +1,6 @@
 /* Choosing and launching an instance of a small kernel. */
 #include "linalg/kernels/kernels.h"
 
-extern const char small_product_cu[], small_factor_cu[], small_solve_cu[];
-
-/* The kernels listed here are only samples, one of each kind. */
-#define RECIPE(stem, ...)                                                                \
-    const aw_compile_options stem##_recipe = {.struct_size = sizeof(aw_compile_options), \
-                                              .source = stem##_cu,                       \
-                                              .name = #stem ".cu",                       \
-                                              .headers = kernel_headers,                 \
-                                              .kernels = AW_NAMES(__VA_ARGS__)}
-
-RECIPE(small_product, "small_product<double, 9, 9, 9, false, true, 3, 9>",
-       "small_product<float, 32, 31, 30, true, false, 8, 1>");
-RECIPE(small_factor, "factor_by_thread<double, 9, 128, 32>", "factor_by_tiles<float, 4, 4, 8>",
-       "factor_by_tiles<double, 8, 6, 1>");
-RECIPE(small_solve, "small_solve<double, 4, 1>", "small_solve<float, 32, 4>");
-
 enum {
     SHARED_BYTES = 48 << 10, /* what every GPU gives a block without being asked */
     MOST_BLOCKS = 1 << 22,   /* in one launch: AMD allows a grid 2^32 threads */
@@ -30,10 +14,9 @@ typedef struct plan {
     int64_t first, work;
 } plan;
 
-static aw_status launch(aw_stream *stream, const aw_compile_options *recipe, plan *how,
-                        const aw_arg *args) {
+static aw_status launch(aw_stream *stream, plan *how, const aw_arg *args) {
     aw_kernel *kernel;
-    TRY(builtin_instance(stream->device, recipe, how->name, &kernel));
+    TRY(builtin_kernel(stream->device, &kernel, "%s", how->name));
     int64_t work_per_launch = (int64_t)how->work_per_block * MOST_BLOCKS;
     for (how->first = 0; how->first < how->work; how->first += work_per_launch) {
         size_t work = (size_t)MIN(how->work - how->first, work_per_launch);
@@ -71,7 +54,7 @@ static plan plan_product(const dense_problem *p) {
 aw_status small_product(aw_stream *stream, const dense_problem *p) {
     plan how = plan_product(p);
     int part = (int)p->part;
-    return launch(stream, &small_product_recipe, &how,
+    return launch(stream, &how,
                   AW_LIST_(aw_arg, ARG(p->a), ARG(p->b), ARG(p->c), ARG(how.first), ARG(p->count),
                            ARG(p->alpha), ARG(p->beta), ARG(part)));
 }
@@ -101,7 +84,7 @@ aw_status small_factor(aw_stream *stream, const dense_problem *p) {
     aw_arg args[] = {
         ARG(p->c), ARG(how.first), ARG(p->count), ARG(p->is_upper), ARG(p->result), ARG(n), {0}};
     if (n <= LARGEST_BY_THREAD) args[COUNT_OF(args) - 2] = (aw_arg){0};
-    return launch(stream, &small_factor_recipe, &how, args);
+    return launch(stream, &how, args);
 }
 
 static plan plan_solve(int n, bool is_double) {
@@ -130,7 +113,7 @@ aw_status small_solve(aw_stream *stream, const dense_problem *p) {
     }
     plan how = plan_solve(n, p->is_double);
     how.work = p->count * sides;
-    return launch(stream, &small_solve_recipe, &how,
+    return launch(stream, &how,
                   AW_LIST_(aw_arg, ARG(p->a), ARG(p->c), ARG(how.first), ARG(how.work), ARG(in_a),
                            ARG(in_b), ARG(n), ARG(sides), ARG(p->alpha),
                            ARG(p->has_unit_diagonal)));

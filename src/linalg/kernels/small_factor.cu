@@ -1,6 +1,6 @@
 // Cholesky factors of small matrices, held in registers. Both kernels think in terms of the lower
 // triangle; the upper is the same with rows and columns exchanged. The other is never touched.
-#include "batch.cuh"
+#include "linalg/kernels/batch.cuh"
 
 __device__ constexpr int packed(int i, int j) { return i * (i + 1) / 2 + j; }
 

@@ -1,7 +1,7 @@
 // Products of small matrices. A block copies several members' operands to shared memory, with
 // neighbouring threads on neighbouring elements, so memory sees only long runs. A thread then
 // computes a few cells of one row.
-#include "batch.cuh"
+#include "linalg/kernels/batch.cuh"
 
 // One member's operand as stored. An odd pitch keeps a walk along a row off any one bank.
 template <class T, int Rows, int Columns, bool IsWalkedAlongRows> struct staged {

@@ -1,6 +1,6 @@
 // Triangular solves with small matrices. Every side, triangle and transpose comes here as a forward
 // solve, by way of steps that may be exchanged or negative.
-#include "batch.cuh"
+#include "linalg/kernels/batch.cuh"
 
 // Element (i, j) is at start + i x down + j x across.
 struct walk {

@@ -1,0 +1,33 @@
+# The solver's kernels: see cmake/catalogue.cmake.
+builtin_header(anywarp/blocks.h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)
+builtin_module(gpu/cholesky_safeguards.cu KERNELS do_items inspect_items sum_up_findings)
+
+# S is the factor's type, and T that of the values and vectors.
+set(factor_types double float float)
+set(value_types double float double)
+foreach(S T IN ZIP_LISTS factor_types value_types)
+    builtin_module(gpu/cholesky_values.cu KERNELS "load_values<${S}, ${T}>")
+    builtin_module(gpu/cholesky_solve.cu KERNELS
+        "forward_tiles<${S}, ${T}>" "backward_tiles<${S}, ${T}>" "begin_solve<${T}>"
+        "forward_leaves<${S}, ${T}>" "backward_leaves<${S}, ${T}>" "carry_rows<${T}>")
+    list(APPEND gathers_${S} "gather_inverse<${S}, ${T}>")
+    list(APPEND products "multiply<${S}, ${T}>" "bound_residual<${S}, ${T}>")
+    list(APPEND preconditioners "gauss_seidel<${S}, ${T}>")
+endforeach()
+
+foreach(S double float)
+    builtin_module(gpu/cholesky_factor.cu KERNELS
+        factor_tiles<${S}> factor_leaves<${S}> carry_blocks<${S}>)
+    foreach(step begin_join end_join w_below z_below z_pivots)
+        list(APPEND inversion_${S} by_strips<${step}<${S}>> by_tiles<${step}<${S}>>)
+    endforeach()
+    builtin_module(inverse/inversion.cu KERNELS
+        ${inversion_${S}} invert_triangles<${S}> ${gathers_${S}})
+    list(APPEND preconditioners invert_tiles<${S}> copy_to_float<${S}> jacobi<${S}>)
+    list(APPEND steps begin<${S}> inner_product<${S}> turn<${S}> descend<${S}> correct<${S}>
+                      copy_best<${S}> find_maxima<${S}>)
+endforeach()
+
+builtin_module(iterate/block_product.cu KERNELS ${products})
+builtin_module(iterate/preconditioners.cu KERNELS ${preconditioners})
+builtin_module(iterate/iteration_steps.cu KERNELS ${steps})
