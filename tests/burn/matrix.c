@@ -1,7 +1,7 @@
 /* The checked loop, on the CPU or on $ANYWARP_DEVICE. */
 #include "support/check.h"
 
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 /* Runs `test` in each format that the device has: on the CPU, at the smallest size. */
 static void in_each_format_with(burn_matrix_options options, void (*test)(burn_matrix *matrix)) {

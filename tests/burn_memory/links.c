@@ -1,7 +1,7 @@
 /* The links workload, on the CPU or on $ANYWARP_DEVICE. The device stands in for its own peer. */
 #include "burn_memory/turn.h"
 
-#include "burn/links/state.h"
+#include "burn/links/links.h"
 
 enum { ROUTES = 3 };
 

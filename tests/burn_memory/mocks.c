@@ -3,7 +3,7 @@
 
 #include "base/os/os.h"
 #include "base/status.h"
-#include "burn/links/state.h"
+#include "burn/links/links.h"
 #include "support/process.h"
 
 enum { PEER_TEST = 2 };

@@ -8,7 +8,7 @@
 #include "burn/output/live.h"
 #include "burn/supervisor.h"
 #include "cli.h"
-#include "report/style.h"
+#include "record/style.h"
 
 #include <stdlib.h>
 #include <string.h>

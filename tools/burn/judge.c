@@ -8,22 +8,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    int exit_status;
-} verdicts[] = {
-    [BURN_PASS] = {"pass", 0},
-    [BURN_INCOMPLETE] = {"incomplete", 4},
-    [BURN_DEGRADED] = {"degraded", 3},
-    [BURN_FAULTY] = {"faulty", 1},
-};
-
-const char *burn_verdict_name(burn_verdict verdict) { return verdicts[verdict].name; }
-int burn_verdict_exit_status(burn_verdict verdict) { return verdicts[verdict].exit_status; }
-
 static burn_verdict verdict_of(const json_t *finding) {
     burn_verdict verdict = BURN_FAULTY;
-    while (verdict && strcmp(burn_text_at(finding, "verdict"), verdicts[verdict].name) != 0)
+    while (verdict && strcmp(burn_text_at(finding, "verdict"), burn_verdict_name(verdict)) != 0)
         verdict--;
     return verdict;
 }
@@ -36,7 +23,7 @@ static void add_finding(json_t *findings, const char *rule, burn_verdict verdict
     while (place && verdict_of(json_array_get(findings, place - 1)) < verdict) place--;
     json_array_insert_new(findings, place,
                           json_pack("{s:s, s:s, s:o, s:b}", "rule", rule, "verdict",
-                                    verdicts[verdict].name, "reason", json_from_text(reason),
+                                    burn_verdict_name(verdict), "reason", json_from_text(reason),
                                     "is_external", is_external));
 }
 

@@ -4,21 +4,8 @@
 
 #include "burn/record.h"
 
-/* From best to worst. A run's verdict is the worst of its devices'. */
-typedef enum burn_verdict {
-    BURN_PASS,
-    BURN_INCOMPLETE,
-    BURN_DEGRADED,
-    BURN_FAULTY,
-} burn_verdict;
-
-/* A GPU is degraded if a test's rate is more than this part below that of identical GPUs. */
-#define BURN_PEER_TOLERANCE 0.1
 /* A test that had less load than this has no sustained rate to compare. */
 #define BURN_SUSTAINED_SECONDS 1.0
-
-const char *burn_verdict_name(burn_verdict verdict);
-int burn_verdict_exit_status(burn_verdict verdict);
 
 /* A JSON array of all that the rules find, the worst first: `rule`, `verdict` and `reason`. */
 json_t *burn_findings(const burn_record *record);

@@ -35,11 +35,6 @@ bool burn_message_is(const json_t *message, const char *type) {
     return !strcmp(burn_text_at(message, "type"), type);
 }
 
-const char *burn_text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 #define TALLY_LAYOUT "{s:I, s:I, s:I, s:f, s:f, s:f, s:f}"
 
 json_t *burn_tally_encode(const burn_tally *tally) {

@@ -24,8 +24,8 @@
 #ifndef TOOLS_BURN_PROTOCOL_H
 #define TOOLS_BURN_PROTOCOL_H
 
-#include "base/buffer.h"
 #include "burn/tally.h"
+#include "record/format.h"
 
 #include <stdio.h>
 
@@ -37,9 +37,6 @@ void burn_send(FILE *channel, const char *type, const char *format, ...);
 json_t *burn_take_message(buffer *received);
 
 bool burn_message_is(const json_t *message, const char *type);
-
-/* Empty if the object has no such text. */
-const char *burn_text_at(const json_t *object, const char *key);
 
 /* Both leave out the evidence and the details. */
 json_t *burn_tally_encode(const burn_tally *tally);

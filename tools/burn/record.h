@@ -4,15 +4,14 @@
 
 #include <anywarp/anywarp.h>
 
-#include "base/buffer.h"
 #include "burn/tally.h"
 #include "burn/worker.h"
+#include "record/format.h"
 
 enum {
     BURN_SENSOR_COUNT = AW_SENSOR_HARDWARE_XID + 1,
     /* From the error counters on, sensors are slow to read and slow to change. */
     BURN_FIRST_SLOW_SENSOR = AW_SENSOR_ECC_CORRECTED,
-    BURN_TITLE_SIZE = 64,
 };
 
 /* One sensor's readings under load. */

@@ -3,8 +3,8 @@
 
 #include "burn/protocol.h"
 #include "cli.h"
-#include "report/escape.h"
-#include "report/style.h"
+#include "record/escape.h"
+#include "record/style.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,9 +2,9 @@
  * inert text, one a line, until the script pages or searches through them. */
 #include "report/forms.h"
 
-#include "report/escape.h"
+#include "record/escape.h"
+#include "record/style.h"
 #include "report/plot.h"
-#include "report/style.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define TOOLS_REPORT_INPUTS_H
 
 #include "base/os/file_id.h"
-#include "report/fleet.h"
+#include "record/fleet.h"
 
 typedef struct input {
     char *path;

@@ -1,7 +1,7 @@
 #include "report/plot.h"
 
-#include "report/escape.h"
-#include "report/style.h"
+#include "record/escape.h"
+#include "record/style.h"
 
 #include <math.h>
 #include <stdlib.h>

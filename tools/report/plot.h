@@ -2,7 +2,7 @@
 #ifndef TOOLS_REPORT_PLOT_H
 #define TOOLS_REPORT_PLOT_H
 
-#include "report/fleet.h"
+#include "record/fleet.h"
 
 enum { PLOT_MAX_LINES = 64, PLOT_WORST_LINES = 16 };
 

@@ -1,8 +1,8 @@
 /* A fleet for people: the medians, and then all that did not pass, ending with the verdict. */
 #include "report/forms.h"
 
-#include "report/escape.h"
-#include "report/style.h"
+#include "record/escape.h"
+#include "record/style.h"
 
 #include <string.h>
 

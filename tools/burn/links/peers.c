@@ -1,6 +1,6 @@
 /* Round trips to the run's other GPUs. Each peer has its own load from another process, so it only
  * lends a buffer: the copies and the checks are this device's. */
-#include "burn/links/state.h"
+#include "burn/links/links.h"
 
 #include "base/os/os.h"
 #include "base/status.h"

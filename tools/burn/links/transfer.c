@@ -1,5 +1,5 @@
 /* What every route does, and the two routes between the host and the device. */
-#include "burn/links/state.h"
+#include "burn/links/links.h"
 
 #include "base/common.h"
 

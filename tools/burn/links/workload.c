@@ -3,7 +3,7 @@
 
 #include "base/os/os.h"
 #include "base/status.h"
-#include "burn/links/state.h"
+#include "burn/links/links.h"
 #include "cli.h"
 
 #include <math.h>

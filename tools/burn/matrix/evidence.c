@@ -1,5 +1,5 @@
 /* From a wrong checksum to a wrong cell, with the bits that it has and should have. */
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 #include <inttypes.h>
 

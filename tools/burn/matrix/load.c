@@ -1,5 +1,5 @@
 /* Choosing a problem's size, and putting it on the device. */
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 #include <math.h>
 #include <string.h>

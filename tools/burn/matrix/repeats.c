@@ -4,7 +4,7 @@
  *
  * Each operand is stored with its first lines again after its last, so a pass moves the lines just
  * by starting further in. */
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 #include "burn/random.h"
 

@@ -4,7 +4,7 @@
  *     slot's stream:  poison -+          +- sum the rows, copy the sums to the host
  *
  * A slot is not poisoned again until its sums are judged, so a wrong result is there to study. */
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A format's first passes, on a small problem. They use the same kernels and the same judging as
  * the load itself, and a wrong answer here is as wrong as any later. */
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 
 #include "base/status.h"
 

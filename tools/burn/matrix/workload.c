@@ -1,7 +1,7 @@
 /* The matrix workload, which has a test for each format. */
 #include "burn/workload.h"
 
-#include "burn/matrix/state.h"
+#include "burn/matrix/load.h"
 #include "burn/pace.h"
 #include "burn/random.h"
 

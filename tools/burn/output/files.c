@@ -1,8 +1,9 @@
 #include "burn/output/files.h"
 
 #include "base/os/os.h"
+#include "burn/judge.h"
 #include "cli.h"
-#include "report/forms.h"
+#include "record/forms.h"
 
 #include <math.h>
 #include <stdlib.h>

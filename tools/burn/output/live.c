@@ -1,9 +1,10 @@
 #include "burn/output/live.h"
 
 #include "base/os/os.h"
+#include "burn/judge.h"
 #include "burn/protocol.h"
-#include "report/escape.h"
-#include "report/style.h"
+#include "record/escape.h"
+#include "record/style.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
 #include "burn/output/record_file.h"
 
+#include "burn/judge.h"
 #include "burn/output.h"
 #include "burn/protocol.h"
 #include "cli.h"
-#include "report/forms.h"
+#include "record/forms.h"
 
 #include <string.h>
 

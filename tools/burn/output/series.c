@@ -1,7 +1,5 @@
 #include "burn/output/series.h"
 
-#include "report/format.h"
-
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* A fleet as JUnit XML: a suite for each run, and a case for each device. */
-#include "report/forms.h"
+#include "record/forms.h"
 
-#include "report/escape.h"
+#include "record/escape.h"
 
 typedef struct totals {
     size_t tests, failures, errors;

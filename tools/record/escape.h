@@ -1,6 +1,6 @@
 /* Printing that keeps names as text, whatever characters they hold. */
-#ifndef TOOLS_REPORT_ESCAPE_H
-#define TOOLS_REPORT_ESCAPE_H
+#ifndef TOOLS_RECORD_ESCAPE_H
+#define TOOLS_RECORD_ESCAPE_H
 
 #include "base/buffer.h"
 

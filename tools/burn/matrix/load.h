@@ -1,7 +1,7 @@
 /* The insides of a burn_matrix. load.c and trial.c set it up, ring.c runs it, repeats.c adds passes
  * on full-entropy data, and evidence.c studies errors. */
-#ifndef TOOLS_BURN_MATRIX_STATE_H
-#define TOOLS_BURN_MATRIX_STATE_H
+#ifndef TOOLS_BURN_MATRIX_LOAD_H
+#define TOOLS_BURN_MATRIX_LOAD_H
 
 #include "base/common.h"
 #include "burn/matrix.h"

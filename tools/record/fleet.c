@@ -1,5 +1,5 @@
 /* One verdict from many records, and their devices in order. */
-#include "report/fleet.h"
+#include "record/fleet.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A fleet in Prometheus's text format, in base units. What is unknown has no sample. */
-#include "report/forms.h"
+#include "record/forms.h"
 
-#include "report/escape.h"
+#include "record/escape.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "report/style.h"
+#include "record/style.h"
 
 #include "base/os/os.h"
-#include "report/escape.h"
+#include "record/escape.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,13 +26,6 @@ void append_verdict(buffer *out, burn_verdict verdict, const char *injected, con
     append_coloured(out, stdout, verdict, burn_verdict_name(verdict));
     if (*injected) print_plain(out, " [injected: %s]", injected);
     print_plain(out, " (%s)\n", reason);
-}
-
-bool verdict_from_name(const char *name, burn_verdict *verdict) {
-    for (*verdict = BURN_PASS; *verdict <= BURN_FAULTY; ++*verdict)
-        if (!strcmp(name, burn_verdict_name(*verdict))) return true;
-    *verdict = BURN_INCOMPLETE;
-    return false;
 }
 
 static number_text with_decimals(double number, int decimals) {

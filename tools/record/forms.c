@@ -1,4 +1,4 @@
-#include "report/forms.h"
+#include "record/forms.h"
 
 #include "base/os/os.h"
 

@@ -1,9 +1,8 @@
 /* The records of many runs, judged together. No text here is NULL, and an unknown number is NaN. */
-#ifndef TOOLS_REPORT_FLEET_H
-#define TOOLS_REPORT_FLEET_H
+#ifndef TOOLS_RECORD_FLEET_H
+#define TOOLS_RECORD_FLEET_H
 
-#include "burn/judge.h"
-#include "report/format.h"
+#include "record/format.h"
 
 enum { VERDICT_COUNT = BURN_FAULTY + 1 };
 

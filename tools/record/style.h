@@ -1,8 +1,8 @@
 /* How verdicts and numbers look on a terminal. */
-#ifndef TOOLS_REPORT_STYLE_H
-#define TOOLS_REPORT_STYLE_H
+#ifndef TOOLS_RECORD_STYLE_H
+#define TOOLS_RECORD_STYLE_H
 
-#include "burn/judge.h"
+#include "record/format.h"
 
 /* A terminal that can move its cursor. */
 bool is_screen(FILE *stream);
@@ -12,9 +12,6 @@ void append_coloured(buffer *out, FILE *stream, burn_verdict verdict, const char
 
 /* As in "faulty [injected: flip] (1 wrong answer)", with a new line, for standard output. */
 void append_verdict(buffer *out, burn_verdict verdict, const char *injected, const char *reason);
-
-/* False if there is no such verdict. */
-bool verdict_from_name(const char *name, burn_verdict *verdict);
 
 typedef struct number_text {
     char text[24];

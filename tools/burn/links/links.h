@@ -1,6 +1,6 @@
 /* What the parts of the links workload share. A pass is one batch, with one checked transfer. */
-#ifndef TOOLS_BURN_LINKS_STATE_H
-#define TOOLS_BURN_LINKS_STATE_H
+#ifndef TOOLS_BURN_LINKS_LINKS_H
+#define TOOLS_BURN_LINKS_LINKS_H
 
 #include "burn/memory/pieces.h"
 #include "burn/memory/plant.h"

@@ -1,5 +1,5 @@
 /* Compares each device with the others of its model, test by test. */
-#include "report/fleet.h"
+#include "record/fleet.h"
 
 #include <stdlib.h>
 #include <string.h>

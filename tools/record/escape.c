@@ -1,4 +1,4 @@
-#include "report/escape.h"
+#include "record/escape.h"
 
 #include <stdarg.h>
 #include <stdio.h>

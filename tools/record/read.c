@@ -1,11 +1,9 @@
 /* From a record's file to what merging needs of it. */
-#include "report/fleet.h"
+#include "record/fleet.h"
 
 #include "base/os/os.h"
-#include "burn/protocol.h"
 #include "cli.h"
 #include "compile/token.h"
-#include "report/style.h"
 
 #include <errno.h>
 #include <math.h>
