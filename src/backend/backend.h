@@ -12,10 +12,17 @@
 
 typedef struct backend_ops backend_ops;
 
+/* Where a vendor's graphs ask more of the front end. */
+typedef struct capture_quirks {
+    bool wait_ruins_all; /* a wait for one device ruins the captures on all of them */
+    bool hides_events;   /* an event cannot be asked about while its stream is captured */
+} capture_quirks;
+
 /* A backend's own device struct starts with this. It lives until the process ends. */
 typedef struct backend_device {
     aw_device_info info;
     const backend_ops *ops;
+    capture_quirks capture;
     int runtime_major;          /* 13 for CUDA 13, 6 for HIP 6 */
     const char *runtime_folder; /* where its companion libraries are likeliest to be */
     _Atomic(char *) lost_because;
@@ -135,6 +142,8 @@ struct backend_ops {
 
     const pool_ops *pools;
     const graph_ops *graphs;
+    const struct texture_ops *textures;
+    const struct external_ops *external;
 };
 
 typedef struct backend_devices {

@@ -32,10 +32,4 @@ typedef struct external_ops {
     aw_status (*semaphore_wait)(backend_device *, void *stream, void *semaphore, uint64_t value);
 } external_ops;
 
-extern const external_ops gpu_external_ops, cpu_external_ops;
-
-static inline const external_ops *external_ops_of(const backend_device *device) {
-    return device->info.backend == AW_BACKEND_CPU ? &cpu_external_ops : &gpu_external_ops;
-}
-
 #endif

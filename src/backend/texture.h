@@ -33,12 +33,6 @@ typedef struct texture_ops {
     void (*texture_destroy)(backend_device *, backend_texture *);
 } texture_ops;
 
-extern const texture_ops gpu_texture_ops, cpu_texture_ops;
-
-static inline const texture_ops *texture_ops_of(const backend_device *device) {
-    return device->info.backend == AW_BACKEND_CPU ? &cpu_texture_ops : &gpu_texture_ops;
-}
-
 static inline size_t channel_bytes(aw_channel_type type) {
     if (type == AW_CHANNEL_UINT8 || type == AW_CHANNEL_INT8) return 1;
     return type == AW_CHANNEL_HALF || type == AW_CHANNEL_UINT16 || type == AW_CHANNEL_INT16 ? 2 : 4;

@@ -226,8 +226,7 @@ aw_status dense_submit(const char *caller, aw_stream *stream, dense_letters lett
     /* The order does not matter to these, and BLAS would skip a vector that runs backwards. */
     if (p->routine == DENSE_NRM2) p->a.leading = llabs(p->a.leading);
     if (p->routine == DENSE_SCAL) p->c.leading = llabs(p->c.leading);
-    bool is_cpu = stream->device->backend->info.backend == AW_BACKEND_CPU;
-    aw_status status = is_cpu ? cpu_dense(stream, p) : gpu_dense(stream, p);
+    aw_status status = device_is_host(stream->device) ? cpu_dense(stream, p) : gpu_dense(stream, p);
     return status == AW_OK ? AW_OK : fail(status, "%s: %s", caller, aw_last_error());
 }
 

@@ -20,15 +20,11 @@ static aw_status check_format(const char *caller, aw_format format) {
                                       : invalid("%s: there is no format %d", caller, format);
 }
 
-static bool is_cpu(const aw_device *device) {
-    return device->backend->info.backend == AW_BACKEND_CPU;
-}
-
 aw_status aw_gemm_supports(aw_device *device, aw_format format) {
     REQUIRE(device);
     TRY(device_ready(device));
     TRY(check_format(__func__, format));
-    return is_cpu(device) ? cpu_gemm_supports() : gpu_gemm_supports(device, format);
+    return device_is_host(device) ? cpu_gemm_supports() : gpu_gemm_supports(device, format);
 }
 
 /* Rounds to the type of C, so that what counts as 0 is the same on every device. */
@@ -79,7 +75,7 @@ static aw_status gemm(const char *caller, aw_stream *stream, aw_format format, a
         problem.k = 0;
         problem.alpha = 0;
     }
-    return is_cpu(stream->device) ? cpu_gemm(stream, &problem) : gpu_gemm(stream, &problem);
+    return device_is_host(stream->device) ? cpu_gemm(stream, &problem) : gpu_gemm(stream, &problem);
 }
 
 aw_status aw_gemm(aw_stream *stream, aw_format format, aw_transpose trans_a, aw_transpose trans_b,

@@ -59,8 +59,8 @@ static aw_status submit(const char *caller, aw_stream *stream, bool is_double, a
 
     if (is_empty(p)) return AW_OK;
     if (!has_product(p)) return p->beta == 1 ? AW_OK : scale(caller, stream, p);
-    bool is_cpu = stream->device->backend->info.backend == AW_BACKEND_CPU;
-    aw_status status = is_cpu ? cpu_sparse(stream, p) : gpu_sparse(stream, p);
+    aw_status status =
+        device_is_host(stream->device) ? cpu_sparse(stream, p) : gpu_sparse(stream, p);
     return status == AW_OK ? AW_OK : fail(status, "%s: %s", caller, aw_last_error());
 }
 

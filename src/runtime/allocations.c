@@ -106,9 +106,8 @@ aw_status locate_range(const void *start, size_t bytes, const char *what, alloca
 bool device_reaches(const aw_device *device, const allocation *holder) {
     const aw_device *owner = holder->device;
     if (!owner || owner == device) return true;
-    aw_backend backend = device->backend->info.backend;
-    if (backend == AW_BACKEND_CPU) return !is_in_a_gpu(holder);
-    if (backend != owner->backend->info.backend) return false;
+    if (device_is_host(device)) return !is_in_a_gpu(holder);
+    if (device->siblings != owner->siblings) return false;
     if (!is_in_a_gpu(holder)) return true;
     bool is_from_aw_alloc = holder->owner == owner;
     return is_from_aw_alloc && device_is_connected(device, owner);

@@ -20,7 +20,7 @@ typedef struct allocation {
 } allocation;
 
 static inline bool is_in_a_gpu(const allocation *holder) {
-    return holder->device && holder->device->backend->info.backend != AW_BACKEND_CPU &&
+    return holder->device && !device_is_host(holder->device) &&
            (holder->kind == AW_MEMORY_DEVICE || holder->kind >= MEMORY_IMPORTED);
 }
 

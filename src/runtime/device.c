@@ -50,19 +50,18 @@ static aw_status probe_devices(backend_entry *backend) {
         free(links);
         return out_of_host_memory();
     }
-    /* Waiting for one of HIP's devices ruins the captures on all of them. */
-    bool is_hip = backend == &backends[AW_BACKEND_HIP];
     for (size_t i = 0; i < found.count; i++) {
         backend_device *device = (backend_device *)((char *)found.first + i * found.stride);
         domains[i] = (capture_domain){.lock = OS_MUTEX_INIT, .waits_ended = OS_CONDITION_INIT};
-        backend->devices[i] = (aw_device){.backend = device,
-                                          .ops = device->ops,
-                                          .users_lock = OS_MUTEX_INIT,
-                                          .lock = OS_MUTEX_INIT,
-                                          .captures = &domains[is_hip ? 0 : i],
-                                          .siblings = backend->devices,
-                                          .sibling_count = found.count,
-                                          .reaches = &links[i * found.count]};
+        backend->devices[i] =
+            (aw_device){.backend = device,
+                        .ops = device->ops,
+                        .users_lock = OS_MUTEX_INIT,
+                        .lock = OS_MUTEX_INIT,
+                        .captures = &domains[device->capture.wait_ruins_all ? 0 : i],
+                        .siblings = backend->devices,
+                        .sibling_count = found.count,
+                        .reaches = &links[i * found.count]};
     }
     backend->device_count = found.count;
     return AW_OK;

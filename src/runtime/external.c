@@ -17,9 +17,6 @@ struct aw_semaphore {
     aw_semaphore_kind kind;
 };
 
-#define EXTERNAL(device, operation, ...) \
-    external_ops_of((device)->backend)->operation((device)->backend, __VA_ARGS__)
-
 #define DESCRIPTOR_WORD OS_CHOOSE("descriptor", "handle")
 
 static aw_status check_descriptor(os_handle descriptor, const void *win32_handle) {
@@ -44,7 +41,7 @@ static aw_status check_memory(const aw_external_memory_options *options) {
 
 static void free_memory(aw_device *device, void *context) {
     aw_external_memory *memory = context;
-    EXTERNAL(device, memory_destroy, &memory->whole);
+    BACKEND(device, external->memory_destroy, &memory->whole);
     free(memory);
 }
 
@@ -61,7 +58,7 @@ aw_status aw_external_memory_import(aw_device *device, const aw_external_memory_
 
     aw_external_memory *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
-    aw_status status = EXTERNAL(device, memory_import, &wanted, &made->whole);
+    aw_status status = BACKEND(device, external->memory_import, &wanted, &made->whole);
     if (status != AW_OK) {
         free(made);
         return fail(status, "cannot import %zu bytes from " DESCRIPTOR_WORD " %d to %s: %s",
@@ -108,7 +105,7 @@ aw_status aw_semaphore_import(aw_device *device, const aw_semaphore_options *opt
     aw_semaphore *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_semaphore){.device = device, .kind = wanted.kind};
-    aw_status status = EXTERNAL(device, semaphore_import, &wanted, &made->handle);
+    aw_status status = BACKEND(device, external->semaphore_import, &wanted, &made->handle);
     if (status != AW_OK) {
         free(made);
         return fail(status, "cannot import a semaphore from " DESCRIPTOR_WORD " %d to %s: %s",
@@ -121,7 +118,7 @@ aw_status aw_semaphore_import(aw_device *device, const aw_semaphore_options *opt
 
 static void free_semaphore(aw_device *device, void *context) {
     aw_semaphore *semaphore = context;
-    EXTERNAL(device, semaphore_destroy, semaphore->handle);
+    BACKEND(device, external->semaphore_destroy, semaphore->handle);
     free(semaphore);
 }
 
@@ -147,11 +144,13 @@ static aw_status check_step(const aw_semaphore *semaphore, aw_stream *stream, ui
 aw_status aw_semaphore_signal(aw_semaphore *semaphore, aw_stream *stream, uint64_t value) {
     REQUIRE(semaphore);
     TRY(check_step(semaphore, stream, value, __func__));
-    return EXTERNAL(stream->device, semaphore_signal, stream->handle, semaphore->handle, value);
+    return BACKEND(stream->device, external->semaphore_signal, stream->handle, semaphore->handle,
+                   value);
 }
 
 aw_status aw_stream_wait_semaphore(aw_stream *stream, aw_semaphore *semaphore, uint64_t value) {
     REQUIRE(semaphore);
     TRY(check_step(semaphore, stream, value, __func__));
-    return EXTERNAL(stream->device, semaphore_wait, stream->handle, semaphore->handle, value);
+    return BACKEND(stream->device, external->semaphore_wait, stream->handle, semaphore->handle,
+                   value);
 }

@@ -11,10 +11,9 @@ aw_status aw_device_supports(aw_device *device, aw_feature feature) {
     compile_target target = device_target(device);
     switch (feature) {
     case AW_FEATURE_COMPILER: return compiler_probe(&target);
-    case AW_FEATURE_TEXTURES: return texture_ops_of(backend)->supports(backend);
-    case AW_FEATURE_EXTERNAL_MEMORY: return external_ops_of(backend)->supports_memory(backend);
-    case AW_FEATURE_EXTERNAL_SEMAPHORES:
-        return external_ops_of(backend)->supports_semaphores(backend);
+    case AW_FEATURE_TEXTURES: return device->ops->textures->supports(backend);
+    case AW_FEATURE_EXTERNAL_MEMORY: return device->ops->external->supports_memory(backend);
+    case AW_FEATURE_EXTERNAL_SEMAPHORES: return device->ops->external->supports_semaphores(backend);
     default: return BACKEND(device, supports, feature);
     }
 }

@@ -51,16 +51,13 @@ bool capture_is_in_progress(aw_device *device, uint64_t number) {
     return is_found;
 }
 
-static bool hides_events(const aw_device *device) {
-    return device->backend->info.backend == AW_BACKEND_HIP;
-}
-
 static aw_status drain_if_needed(aw_stream *stream) {
-    return hides_events(stream->device) && !stream->capture ? aw_stream_wait(stream) : AW_OK;
+    bool hides_events = stream->device->backend->capture.hides_events;
+    return hides_events && !stream->capture ? aw_stream_wait(stream) : AW_OK;
 }
 
 bool capture_hides_event(const aw_event *event) {
-    if (!hides_events(event->device)) return false;
+    if (!event->device->backend->capture.hides_events) return false;
     bool is_hidden = false;
     capture_domain *domain = event->device->captures;
     os_lock(&domain->lock);

@@ -33,7 +33,7 @@ struct aw_device {
     scratch *spare_scratch;
     struct builtin *builtins;
     atomic_bool lacks_compiler; /* as the last attempt at one of those found */
-    capture_domain *captures;   /* its own, or on HIP one for all */
+    capture_domain *captures;   /* its own, or one for all its siblings */
     aw_device *siblings;        /* the devices of its backend, itself among them */
     size_t sibling_count;
     atomic_bool *reaches; /* for each of those, whether aw_device_connect has linked it */
@@ -98,7 +98,10 @@ static inline aw_status refuse_capture(const aw_stream *stream, const char *call
     return stream->capture ? invalid("%s: the stream is being captured", caller) : AW_OK;
 }
 
-/* Queues a call of `run`, with a copy of `payload`, on a device that computes on the host. */
+/* Whether its memory is the host's, so that its streams can run host work. */
+static inline bool device_is_host(const aw_device *device) { return device->ops->queue_host_work; }
+
+/* Queues a call of `run`, with a copy of `payload`, on such a device. */
 static inline aw_status stream_queue_host_work(aw_stream *stream, host_work *run,
                                                const void *payload, size_t bytes) {
     return stream->device->ops->queue_host_work(stream->handle, run, payload, bytes);

@@ -39,8 +39,7 @@ aw_status aw_stream_wrap(aw_device *device, void *native, aw_stream **stream) {
 }
 
 void *aw_stream_native(const aw_stream *stream) {
-    return stream && stream->device->backend->info.backend != AW_BACKEND_CPU ? stream->handle
-                                                                             : NULL;
+    return stream && !device_is_host(stream->device) ? stream->handle : NULL;
 }
 
 void aw_stream_destroy(aw_stream *stream) {

@@ -23,9 +23,6 @@ struct aw_texture {
 static os_mutex textures_lock = OS_MUTEX_INIT;
 static aw_texture *textures;
 
-#define TEXTURES(device, operation, ...) \
-    texture_ops_of((device)->backend)->operation((device)->backend, __VA_ARGS__)
-
 static aw_status check_layout(aw_device *device, const aw_array_options *layout) {
     if (layout->width == 0) return invalid("an array's width is required");
     if ((unsigned)layout->type > AW_CHANNEL_INT32)
@@ -33,7 +30,7 @@ static aw_status check_layout(aw_device *device, const aw_array_options *layout)
     if (layout->channels != 1 && layout->channels != 2 && layout->channels != 4)
         return invalid("an array has 1, 2 or 4 channels, not %d", layout->channels);
     size_t width, height, levels = 0;
-    TEXTURES(device, largest_array, layout->levels > 1, &width, &height);
+    BACKEND(device, textures->largest_array, layout->levels > 1, &width, &height);
     if (layout->width > width || layout->height > height)
         return invalid("an array%s on %s is at most %zu x %zu, not %zu x %zu",
                        layout->levels > 1 ? " with several levels" : "", device_id(device), width,
@@ -60,7 +57,7 @@ aw_status aw_array_create(aw_device *device, const aw_array_options *options, aw
     aw_array *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_array){.device = device, .users = 1};
-    aw_status status = TEXTURES(device, array_create, &layout, &made->backend);
+    aw_status status = BACKEND(device, textures->array_create, &layout, &made->backend);
     if (status != AW_OK) {
         free(made);
         return fail(status, "cannot make an array of %zu x %zu on %s: %s", layout.width,
@@ -74,7 +71,7 @@ aw_status aw_array_create(aw_device *device, const aw_array_options *options, aw
 static void release_array(aw_device *device, void *context) {
     aw_array *array = context;
     if (--array->users > 0) return;
-    TEXTURES(device, array_destroy, array->backend);
+    BACKEND(device, textures->array_destroy, array->backend);
     free(array);
 }
 
@@ -126,7 +123,8 @@ aw_status aw_array_upload_async(aw_stream *stream, aw_array *array, size_t level
                 .width = size.row_bytes,
                 .height = size.height,
                 .depth = 1};
-    return TEXTURES(device, upload, stream->handle, array->backend, level, rows, is_foreign);
+    return BACKEND(device, textures->upload, stream->handle, array->backend, level, rows,
+                   is_foreign);
 }
 
 aw_status aw_array_upload(aw_stream *stream, aw_array *array, size_t level, const void *from,
@@ -171,7 +169,8 @@ aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
     aw_texture *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_texture){.array = array, .users = 1, .link = &textures};
-    aw_status status = TEXTURES(device, texture_create, array->backend, &wanted, &made->backend);
+    aw_status status =
+        BACKEND(device, textures->texture_create, array->backend, &wanted, &made->backend);
     if (status != AW_OK) return free(made), status;
     array->users++;
     device_retain(device);
@@ -186,7 +185,7 @@ aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
 
 static void free_texture(aw_device *device, void *context) {
     aw_texture *texture = context;
-    TEXTURES(device, texture_destroy, texture->backend);
+    BACKEND(device, textures->texture_destroy, texture->backend);
     release_array(device, texture->array);
     free(texture);
 }

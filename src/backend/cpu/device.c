@@ -70,6 +70,8 @@ static const backend_ops cpu_ops = {
     .launch = cpu_launch,
     .pools = &cpu_pool_ops,
     .graphs = &cpu_graph_ops,
+    .textures = &cpu_texture_ops,
+    .external = &cpu_external_ops,
 };
 
 aw_status cpu_probe(backend_devices *found) {

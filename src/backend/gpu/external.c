@@ -9,6 +9,7 @@ typedef struct external_vendor {
     gpu_external_api api;
     gpu_external_constants constants;
     bool keeps_descriptor; /* of an import that succeeds */
+    bool lacks_semaphores; /* though it has their functions */
 } external_vendor;
 
 #define SYMBOL(field, symbol, need) {#symbol, offsetof(gpu_external_api, field), need},
@@ -20,7 +21,8 @@ static external_vendor vendors[] = {
                          .keeps_descriptor = !OS_IS_WINDOWS},
     [AW_BACKEND_HIP] = {.memory = LATE_BINDING(HIP_EXTERNAL_MEMORY_SYMBOLS(SYMBOL)),
                         .semaphores = LATE_BINDING(HIP_EXTERNAL_SEMAPHORE_SYMBOLS(SYMBOL)),
-                        .constants = {HIP_EXTERNAL_CONSTANTS(GPU_CONSTANT)}},
+                        .constants = {HIP_EXTERNAL_CONSTANTS(GPU_CONSTANT)},
+                        .lacks_semaphores = !OS_IS_WINDOWS},
 };
 
 static external_vendor *vendor_of(const backend_device *device) {
@@ -78,7 +80,7 @@ static void memory_destroy(backend_device *device, const backend_import *import)
 
 static aw_status supports_semaphores(backend_device *device) {
     external_vendor *vendor = vendor_of(device);
-    if (device->info.backend == AW_BACKEND_HIP && !OS_IS_WINDOWS)
+    if (vendor->lacks_semaphores)
         return fail(AW_ERROR_UNSUPPORTED, "unsupported: %s has no external semaphores on Linux",
                     device->info.driver);
     return gpu_bind_late(gpu_of(device), "external semaphores", &vendor->semaphores, &vendor->api);

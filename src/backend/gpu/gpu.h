@@ -18,6 +18,7 @@ typedef struct gpu_vendor {
     int oldest_major, newest_major;
     const library_symbol *symbols;
     gpu_constants constants;
+    capture_quirks capture;
     bool copy_box_escapes_capture; /* it runs at once, and is not in the graph */
 
     /* The true differences. `adapt` binds what is the vendor's alone and fills in the entries of

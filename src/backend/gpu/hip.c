@@ -101,6 +101,7 @@ static gpu_vendor vendor = {
     .newest_major = 7, /* AMD changes layouts between majors, under the same symbols */
     .symbols = (const library_symbol[]){HIP_SYMBOLS(GPU_SYMBOL){0}},
     .constants = {HIP_CONSTANTS(GPU_CONSTANT)},
+    .capture = {.wait_ruins_all = true, .hides_events = true},
     .copy_box_escapes_capture = true,
     .adapt = adapt,
     .describe = describe,

@@ -143,4 +143,6 @@ const backend_ops gpu_ops = {
     .occupancy = gpu_occupancy,
     .pools = &gpu_pool_ops,
     .graphs = &gpu_graph_ops,
+    .textures = &gpu_texture_ops,
+    .external = &gpu_external_ops,
 };

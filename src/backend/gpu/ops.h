@@ -38,5 +38,7 @@ bool gpu_may_be_capturing(gpu_device *gpu, void *stream);
 
 extern const pool_ops gpu_pool_ops;
 extern const graph_ops gpu_graph_ops;
+extern const struct texture_ops gpu_texture_ops;
+extern const struct external_ops gpu_external_ops;
 
 #endif

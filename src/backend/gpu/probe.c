@@ -70,6 +70,7 @@ static gpu_result describe(gpu_device *gpu, const gpu_vendor *vendor, int ordina
                                           .backend = vendor->backend,
                                           .ordinal = ordinal},
                                  .ops = &gpu_ops,
+                                 .capture = vendor->capture,
                                  .runtime_major = major,
                                  .runtime_folder = vendor->folder},
                         .vendor = vendor,
