@@ -1,6 +1,5 @@
 # The tests named any_* suit every device, a real GPU too: simple_gpu_tests 'any_*'
 anywarp_test_program(simple_gpu_tests)
-target_compile_definitions(simple_gpu_tests PRIVATE gpu_copy=simple_gpu_copy)
 add_dependencies(simple_gpu_tests hip_mocks)
 anywarp_test(simple_gpu COMMAND simple_gpu_tests any_* LABELS memory threads)
 

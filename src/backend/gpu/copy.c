@@ -7,8 +7,8 @@ gpu_place gpu_place_of(gpu_device *gpu, const void *pointer) {
     return is_known ? place : GPU_PLACE_UNKNOWN;
 }
 
-aw_status gpu_copy(backend_device *device, void *stream, void *to, const void *from, size_t bytes,
-                   bool is_foreign) {
+aw_status gpu_copy_bytes(backend_device *device, void *stream, void *to, const void *from,
+                         size_t bytes, bool is_foreign) {
     gpu_device *gpu = gpu_of(device);
     aw_status status;
     if (is_foreign && gpu_try_staged_copy(gpu, stream, to, from, bytes, &status)) return status;

@@ -6,8 +6,8 @@
 
 aw_status gpu_supports(backend_device *device, aw_feature feature);
 
-aw_status gpu_copy(backend_device *device, void *stream, void *to, const void *from, size_t bytes,
-                   bool is_foreign);
+aw_status gpu_copy_bytes(backend_device *device, void *stream, void *to, const void *from,
+                         size_t bytes, bool is_foreign);
 aw_status gpu_copy_box(backend_device *device, void *stream, const box *copied, bool is_foreign);
 aw_status gpu_fill(backend_device *device, void *stream, void *to, uint64_t value,
                    size_t value_bytes, size_t count);
