@@ -1,6 +1,6 @@
 /* Contexts. A device has a primary one, which the runtime's calls share, and any number from
  * cuCtxCreate. They differ only in what they hold: all use the device's one default stream. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 enum { MAX_PUSHED = 64 };
 

@@ -1,5 +1,5 @@
 /* Copies and fills. They wait where CUDA's do, since programs count on it. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 typedef struct rows {
     void *to;

@@ -1,5 +1,5 @@
 /* Choosing, opening and closing devices. Each is opened when a thread first needs it. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 #include "../numbering.h"
 

@@ -1,5 +1,5 @@
 /* The driver's names for what the runtime does. Its addresses are pointers, held in integers. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 static cudaError_t fill_now(void *to, const void *value, size_t value_bytes, size_t count) {
     DO(fill(to, value, value_bytes, count, NULL));

@@ -1,5 +1,5 @@
 /* The last error, and each library's codes and names for a failure. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "inside.h"
+#include "cuda_hip.h"
 
 struct CUevent_st {
     resource resource;

@@ -1,5 +1,5 @@
 /* Captured graphs. A cudaGraph_t and all that is instantiated from it share one aw_graph. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 struct CUgraph_st {
     resource resource;

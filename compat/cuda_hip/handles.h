@@ -2,7 +2,7 @@
 #ifndef COMPAT_CUDA_HIP_HANDLES_H
 #define COMPAT_CUDA_HIP_HANDLES_H
 
-#include "inside.h"
+#include "cuda_hip.h"
 
 /* Each library's handle points to one of these. It holds nothing that must end with a context. */
 typedef struct library_handle {

@@ -1,5 +1,5 @@
 /* Allocating, registering and freeing. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 bool memory_find(const void *pointer, aw_memory_info *found) {
     *found = (aw_memory_info){.struct_size = sizeof *found};

@@ -1,5 +1,5 @@
 /* What a device is like, and which releases these headers stand for. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 #include <limits.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef COMPAT_CUDA_HIP_RECIPE_H
 #define COMPAT_CUDA_HIP_RECIPE_H
 
-#include "inside.h"
+#include "cuda_hip.h"
 
 #include "base/strings.h"
 

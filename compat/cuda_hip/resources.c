@@ -1,5 +1,5 @@
 /* The handles and the memory that each context holds, so that they can end with it. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 static void list(resource *self, resource **first) {
     self->next = *first;

@@ -4,7 +4,7 @@
  * A stream is marked when work is about to go into it, and the mark says that the other side must
  * wait for it. Only the thread that made a mark can know that the work has gone in, so only that
  * thread may clear it. */
-#include "inside.h"
+#include "cuda_hip.h"
 
 static _Thread_local char this_thread;
 static const char several_threads;

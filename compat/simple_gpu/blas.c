@@ -1,5 +1,5 @@
 /* Handles, and the routines that take one. */
-#include "inside.h"
+#include "lanes.h"
 
 #include <stdlib.h>
 
@@ -64,9 +64,9 @@ static lane *chosen_lane(const char *caller, blas_handle *self) {
 #define REAL double
 #define GPU(routine) gpu_d##routine
 #define AW(routine) aw_d##routine
-#include "typed_routines.h"
+#include "blas_template.h"
 
 #define REAL float
 #define GPU(routine) gpu_s##routine
 #define AW(routine) aw_s##routine
-#include "typed_routines.h" // NOLINT(readability-duplicate-include)
+#include "blas_template.h" // NOLINT(readability-duplicate-include)

@@ -1,5 +1,5 @@
 /* Numbering the devices, and opening each when a thread first needs it. None is ever closed. */
-#include "inside.h"
+#include "lanes.h"
 
 #include "../numbering.h"
 

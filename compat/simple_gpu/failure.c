@@ -1,5 +1,5 @@
 /* The gpu_* functions return nothing, so the only way to refuse is to end the process. */
-#include "inside.h"
+#include "lanes.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Allocations and copies. Each goes to the device that holds the memory, whatever the thread's. */
-#include "inside.h"
+#include "lanes.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Streams that order against the default one, as CUDA's legacy streams do. An event is needed only
  * where work passes between the main lane and a side lane. */
-#include "inside.h"
+#include "lanes.h"
 
 static aw_status lane_create(site *owner, lane *self) {
     self->site = owner;

@@ -24,7 +24,7 @@ typedef struct backend_device {
     const backend_ops *ops;
     capture_quirks capture;
     int runtime_major;          /* 13 for CUDA 13, 6 for HIP 6 */
-    const char *runtime_folder; /* where its companion libraries are likeliest to be */
+    const char *runtime_folder; /* where its compiler and math libraries are likeliest to be */
     _Atomic(char *) lost_because;
 } backend_device;
 

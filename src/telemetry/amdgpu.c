@@ -38,7 +38,7 @@ static double megahertz(const amdgpu *self, const char *clock) {
     char *star = levels ? strchr(levels, '*') : NULL;
     if (star) *star = '\0';
     const char *colon = star ? strrchr(levels, ':') : NULL;
-    double level = colon ? leading_number(colon + 1) : NAN;
+    double level = colon ? sysfs_leading_number(colon + 1) : NAN;
     free(levels);
     return level;
 }
@@ -62,7 +62,7 @@ static bool add_errors(void *context, const char *path) {
     error_total *total = context;
     char *text = sysfs_read(NULL, "%s", path);
     const char *line = text ? strstr(text, total->key) : NULL;
-    double count = line ? leading_number(line + strlen(total->key)) : NAN;
+    double count = line ? sysfs_leading_number(line + strlen(total->key)) : NAN;
     if (!isnan(count)) total->count = either(total->count, 0) + count;
     free(text);
     return true;

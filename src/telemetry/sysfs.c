@@ -22,7 +22,7 @@ char *sysfs_read(size_t *size, const char *format, ...) {
     return bytes;
 }
 
-double leading_number(const char *text) {
+double sysfs_leading_number(const char *text) {
     if (!text) return NAN;
     char *end;
     long long number = strtoll(text, &end, 10);
@@ -34,7 +34,7 @@ double sysfs_number(const char *format, ...) {
     va_start(arguments, format);
     char *text = read_formatted(NULL, format, arguments);
     va_end(arguments);
-    double number = leading_number(text);
+    double number = sysfs_leading_number(text);
     free(text);
     return number;
 }

@@ -12,7 +12,7 @@ char *sysfs_read(size_t *size, const char *format, ...) PRINTF_LIKE(2);
 double sysfs_number(const char *format, ...) PRINTF_LIKE(1);
 
 /* The integer that the text starts with, or NaN. The text may be NULL. */
-double leading_number(const char *text);
+double sysfs_leading_number(const char *text);
 
 /* The lanes of a PCI device's link, or NaN. `which` is "current", "max" or, for the port that the
  * device is plugged into, "../max". */

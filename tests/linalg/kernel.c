@@ -68,7 +68,7 @@ static void check_widened(aw_format format, int count) {
 TEST(the_host_widens_every_value_exactly) {
     for (size_t i = 0; i < COUNT_OF(narrow_formats); i++) {
         int count = list_patterns(narrow_formats[i]);
-        widen(narrow_formats[i], &patterns, (size_t)count, widened);
+        widen_operands(narrow_formats[i], &patterns, (size_t)count, widened);
         check_widened(narrow_formats[i], count);
     }
     assert_true(operand_value(AW_FORMAT_FP16, 0x7bff) == 65504);

@@ -47,8 +47,8 @@ static int64_t pack(aw_format format, const char *matrix, int64_t leading, bool 
          columns = is_transposed ? op_rows : op_columns;
     for (int64_t j = 0; j < columns.count; j++) {
         size_t from = (size_t)((columns.first + j) * leading + rows.first);
-        widen(format, matrix + from * sizes->operand_bytes, (size_t)rows.count,
-              tile + (size_t)(j * rows.count) * sizes->result_bytes);
+        widen_operands(format, matrix + from * sizes->operand_bytes, (size_t)rows.count,
+                       tile + (size_t)(j * rows.count) * sizes->result_bytes);
     }
     return rows.count;
 }

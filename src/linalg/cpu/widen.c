@@ -2,7 +2,7 @@
 
 #include "base/narrow_floats.h"
 
-void widen(aw_format format, const void *from, size_t count, void *to) {
+void widen_operands(aw_format format, const void *from, size_t count, void *to) {
     const uint16_t *pairs = from;
     const uint8_t *bytes = from;
     const int8_t *integers = from;

@@ -5,6 +5,6 @@
 #include <anywarp/blas.h>
 
 /* Writes doubles for FP64, and floats for every other format. */
-void widen(aw_format format, const void *from, size_t count, void *to);
+void widen_operands(aw_format format, const void *from, size_t count, void *to);
 
 #endif

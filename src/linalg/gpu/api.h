@@ -9,7 +9,7 @@
 typedef unsigned blas_result;
 enum {
     BLAS_SUCCESS = 0,
-    COMPANION_OUT_OF_MEMORY = 2, /* in both vendors' solver and sparse libraries */
+    MATH_LIBRARY_OUT_OF_MEMORY = 2, /* in both vendors' solver and sparse libraries */
 };
 
 /* Scalars are passed by address, so one type serves float and double. */

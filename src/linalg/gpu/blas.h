@@ -5,7 +5,7 @@
 
 #include "backend/gpu/gpu.h"
 #include "linalg/gemm.h"
-#include "linalg/gpu/companion.h"
+#include "linalg/gpu/math_library.h"
 
 /* What NVIDIA advises for its fastest kernels. */
 enum { BLAS_WORKSPACE_BYTES = 32 << 20 };
@@ -54,7 +54,7 @@ struct blas_session {
     void *handle;
     void *workspace; /* NULL where the library keeps its own */
     fp8_plan *fp8;
-    companion_handle solver, sparse;
+    math_library_handle solver, sparse;
     int32_t *spare_info; /* on the device, for a potrf whose caller gave none there */
     os_mutex spare_info_lock;
     struct spare_memory *spare;

@@ -8,7 +8,7 @@
 
 static solver_api cusolver_api, hipsolver_api;
 
-static companion cusolver = {
+static math_library cusolver = {
     .search = {.title = "cuSOLVER",
                .roots = CUDA_ROOTS,
                .remedy =
@@ -19,7 +19,7 @@ static companion cusolver = {
     .lock = OS_MUTEX_INIT,
 };
 
-static companion hipsolver = {
+static math_library hipsolver = {
     .search = {.title = "hipSOLVER",
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipsolver of the same ROCm release as HIP"},
@@ -29,37 +29,37 @@ static companion hipsolver = {
     .lock = OS_MUTEX_INIT,
 };
 
-static aw_status factor(blas_session *session, const companion *solver, const dense_problem *p,
+static aw_status factor(blas_session *session, const math_library *solver, const dense_problem *p,
                         int32_t *info) {
     const solver_api *api = solver->table;
     const solver_routines *typed = p->is_double ? &api->d : &api->s;
-    companion_handle *handle = &session->solver;
-    TRY(companion_prepare(session, solver,
-                          (companion_calls){api->create, api->destroy, api->set_stream}, handle));
+    math_library_handle *handle = &session->solver;
+    TRY(math_library_prepare(
+        session, solver, (math_library_calls){api->create, api->destroy, api->set_stream}, handle));
     const blas_constants *is = &session->vendor->constants;
     int triangle = p->is_upper ? is->upper : is->lower, n = (int)p->n, lda = (int)p->c.leading,
         elements = 0;
     void *a = member_of(p, &p->c, 0), *workspace;
-    TRY(companion_status(solver,
-                         typed->potrf_workspace(handle->handle, triangle, n, a, lda, &elements),
-                         "sizing potrf"));
+    TRY(math_library_status(solver,
+                            typed->potrf_workspace(handle->handle, triangle, n, a, lda, &elements),
+                            "sizing potrf"));
     if (elements < 0)
         return fail(AW_ERROR_UNSUPPORTED, "unsupported: n is too large for %s",
                     solver->search.title);
     TRY(blas_spare_memory(session, (size_t)elements * element_size(p), &workspace));
-    return companion_status(
+    return math_library_status(
         solver, typed->potrf(handle->handle, triangle, n, a, lda, workspace, elements, info),
         "potrf");
 }
 
 aw_status vendor_potrf(aw_stream *stream, const dense_problem *p) {
     const backend_device *device = stream->device->backend;
-    companion *solver = device->info.backend == AW_BACKEND_CUDA ? &cusolver : &hipsolver;
+    math_library *solver = device->info.backend == AW_BACKEND_CUDA ? &cusolver : &hipsolver;
     if (!fits_32_bits(p)) return refuse_64_bits(solver->search.title);
     blas_session *session;
     TRY(blas_begin(stream, &session));
     int32_t *info = p->result ? p->result : session->spare_info;
-    aw_status status = companion_load(solver, device);
+    aw_status status = math_library_load(solver, device);
     if (status == AW_OK) status = factor(session, solver, p, info);
     TRY(blas_finish(stream, session, status));
     /* Not every release stops at a NaN or an infinity. */

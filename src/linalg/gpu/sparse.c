@@ -13,7 +13,7 @@ enum { MOST_COLUMNS = 1 << 15 };
 
 static sparse_api cusparse_api, hipsparse_api;
 
-static companion cusparse = {
+static math_library cusparse = {
     .search = {.title = "cuSPARSE",
                .roots = CUDA_ROOTS,
                .remedy =
@@ -24,7 +24,7 @@ static companion cusparse = {
     .lock = OS_MUTEX_INIT,
 };
 
-static companion hipsparse = {
+static math_library hipsparse = {
     .search = {.title = "hipSPARSE",
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipsparse of the same ROCm release as HIP"},
@@ -34,7 +34,7 @@ static companion hipsparse = {
     .lock = OS_MUTEX_INIT,
 };
 
-static companion *library_of(const aw_csr *a) {
+static math_library *library_of(const aw_csr *a) {
     return a->device->backend->info.backend == AW_BACKEND_CUDA ? &cusparse : &hipsparse;
 }
 
@@ -61,14 +61,14 @@ typedef struct sparse_plan {
 typedef struct sparse_call {
     const sparse_product *product;
     blas_session *session;
-    const companion *library;
+    const math_library *library;
     const sparse_api *api;
     int type, operation;
     dense_scalar alpha, beta;
 } sparse_call;
 
 #define CALL(call, function, ...) \
-    companion_status((call)->library, (call)->api->function(__VA_ARGS__), #function)
+    math_library_status((call)->library, (call)->api->function(__VA_ARGS__), #function)
 
 /* A failed call may leave anything in its output. */
 #define MAKE(call, function, output, ...)              \
@@ -197,12 +197,12 @@ static aw_status multiply_matrix(const sparse_call *call) {
 }
 
 static aw_status multiply(aw_stream *stream, blas_session *session, const sparse_product *p) {
-    companion *sparse = library_of(p->a);
-    TRY(companion_load(sparse, stream->device->backend));
+    math_library *sparse = library_of(p->a);
+    TRY(math_library_load(sparse, stream->device->backend));
     const sparse_api *api = sparse->table;
-    TRY(companion_prepare(session, sparse,
-                          (companion_calls){api->create, api->destroy, api->set_stream},
-                          &session->sparse));
+    TRY(math_library_prepare(session, sparse,
+                             (math_library_calls){api->create, api->destroy, api->set_stream},
+                             &session->sparse));
     const dense_problem typed = {.is_double = p->a->is_double};
     const sparse_call call = {.product = p,
                               .session = session,

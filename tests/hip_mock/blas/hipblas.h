@@ -1,5 +1,5 @@
 /* The part of hipBLAS's API that the mock has, with the names and numbers of AMD's header.
- * typed_routines.h has more routines. */
+ * dense_template.h has more routines. */
 #ifndef TESTS_HIP_MOCK_HIPBLAS_H
 #define TESTS_HIP_MOCK_HIPBLAS_H
 

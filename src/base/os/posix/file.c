@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int write_all(int file, const char *bytes, size_t size) {
+int posix_write_all(int file, const char *bytes, size_t size) {
     while (size > 0) {
         ssize_t written = write(file, bytes, size);
         if (written >= 0) {
@@ -29,10 +29,10 @@ int write_all(int file, const char *bytes, size_t size) {
     return 0;
 }
 
-int memory_file_create(const void *bytes, size_t size, int *file) {
+int posix_memory_file_create(const void *bytes, size_t size, int *file) {
     *file = memfd_create("anywarp", MFD_CLOEXEC);
     if (*file < 0) return errno;
-    int error = write_all(*file, bytes, size);
+    int error = posix_write_all(*file, bytes, size);
     if (error) close(*file);
     return error;
 }

@@ -87,7 +87,7 @@ static int close_after(int error, int file) { return close(file) != 0 && !error 
 static int write_stream(const destination *to, const void *bytes, size_t size) {
     int append = S_ISREG(to->status.st_mode) ? O_APPEND : 0;
     int file = open(to->path, O_WRONLY | O_NOCTTY | O_CLOEXEC | append);
-    return file < 0 ? errno : close_after(write_all(file, bytes, size), file);
+    return file < 0 ? errno : close_after(posix_write_all(file, bytes, size), file);
 }
 
 /* What goes past the old end is written first, so that a full disk leaves the old contents. */
@@ -95,10 +95,10 @@ static int overwrite(int file, const char *bytes, size_t size) {
     off_t old_size = lseek(file, 0, SEEK_END);
     if (old_size < 0) return errno;
     size_t overlap = (size_t)old_size < size ? (size_t)old_size : size;
-    int error = write_all(file, bytes + overlap, size - overlap);
+    int error = posix_write_all(file, bytes + overlap, size - overlap);
     if (!error && fdatasync(file) != 0) error = errno;
     if (error) return ftruncate(file, old_size) == 0 ? error : errno;
-    error = lseek(file, 0, SEEK_SET) < 0 ? errno : write_all(file, bytes, overlap);
+    error = lseek(file, 0, SEEK_SET) < 0 ? errno : posix_write_all(file, bytes, overlap);
     if (!error && (ftruncate(file, (off_t)size) != 0 || fdatasync(file) != 0)) error = errno;
     return error;
 }
@@ -136,7 +136,7 @@ static int write_and_rename(const char *path, const destination *old, const void
     char partial[PARTIAL_PATH_MAX];
     int file = create_partial(path, is_private || old ? 0600 : 0666, partial);
     if (file < 0) return errno;
-    int error = old && !copy_permissions(old, file) ? EPERM : write_all(file, bytes, size);
+    int error = old && !copy_permissions(old, file) ? EPERM : posix_write_all(file, bytes, size);
     /* Private files are caches and scratch. A user's must survive the loss of power. */
     if (!error && !is_private && fdatasync(file) != 0) error = errno;
     error = close_after(error, file);
@@ -166,7 +166,7 @@ int os_file_replace(const char *path, const void *bytes, size_t size, bool is_pr
     case NEW_FILE: return write_and_rename(to.path, NULL, bytes, size, false);
     case REGULAR_FILE: return write_regular(&to, bytes, size);
     case STREAM: return write_stream(&to, bytes, size);
-    default: return write_all(to.descriptor, bytes, size);
+    default: return posix_write_all(to.descriptor, bytes, size);
     }
 }
 
@@ -175,7 +175,7 @@ static int check_folder(const char *path) {
     int file = create_partial(path, 0600, partial);
     if (file < 0) return errno;
     /* A full disk may still take an empty file. */
-    int error = close_after(write_all(file, "", 1), file);
+    int error = close_after(posix_write_all(file, "", 1), file);
     unlink(partial);
     return error;
 }

@@ -6,9 +6,9 @@
 
 enum { DESCRIPTOR_PATH_MAX = 48 };
 
-int write_all(int file, const char *bytes, size_t size);
+int posix_write_all(int file, const char *bytes, size_t size);
 
 /* A file that lives in memory, so that a full, read-only or noexec disk does not matter. */
-int memory_file_create(const void *bytes, size_t size, int *file);
+int posix_memory_file_create(const void *bytes, size_t size, int *file);
 
 #endif

@@ -97,7 +97,7 @@ int os_run(const void *image, size_t size, const char *const *arguments, const c
     int file = -1;
     char image_path[DESCRIPTOR_PATH_MAX];
     if (image) {
-        int error = memory_file_create(image, size, &file);
+        int error = posix_memory_file_create(image, size, &file);
         if (error) return error;
         snprintf(image_path, sizeof image_path, "/proc/self/fd/%d", file);
     }

@@ -44,7 +44,7 @@ static void descriptor_path(int file, char path[DESCRIPTOR_PATH_MAX]) {
 /* The loader knows a library by its path. So the descriptor in that path stays open while the
  * library is loaded, or the next image would be taken for this one. */
 const char *os_image_load(const void *bytes, size_t size, os_image *image) {
-    int error = memory_file_create(bytes, size, &image->file);
+    int error = posix_memory_file_create(bytes, size, &image->file);
     if (error) return os_error_text(error);
     char path[DESCRIPTOR_PATH_MAX];
     descriptor_path(image->file, path);

@@ -1,6 +1,6 @@
 /* What the files of the gpu_* library share. Of anywarp it calls only the public functions. */
-#ifndef COMPAT_SIMPLE_GPU_INSIDE_H
-#define COMPAT_SIMPLE_GPU_INSIDE_H
+#ifndef COMPAT_SIMPLE_GPU_LANES_H
+#define COMPAT_SIMPLE_GPU_LANES_H
 
 #include <anywarp/anywarp.h>
 

@@ -134,8 +134,8 @@ static bool is_bad_alias(const void *start, hipblasOperation_t operation, int le
 
 #define REAL double
 #define NAME(routine) hipblasD##routine
-#include "hip_mock/blas/typed_routines.h"
+#include "hip_mock/blas/dense_template.h"
 
 #define REAL float
 #define NAME(routine) hipblasS##routine
-#include "hip_mock/blas/typed_routines.h" // NOLINT(readability-duplicate-include)
+#include "hip_mock/blas/dense_template.h" // NOLINT(readability-duplicate-include)

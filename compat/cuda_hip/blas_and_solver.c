@@ -32,7 +32,7 @@ static cudaError_t check_scalar(const void *alpha, const char *name, region writ
 #define BLAS(name) cublasS##name
 #define HIP_BLAS(name) hipblasS##name
 #define SOLVER(name) cusolverDnS##name
-#include "typed_routines.h"
+#include "blas_and_solver_template.h"
 
 #define real double
 #define TYPE CUDA_R_64F
@@ -43,4 +43,4 @@ static cudaError_t check_scalar(const void *alpha, const char *name, region writ
 #define BLAS(name) cublasD##name
 #define HIP_BLAS(name) hipblasD##name
 #define SOLVER(name) cusolverDnD##name
-#include "typed_routines.h" // NOLINT(readability-duplicate-include)
+#include "blas_and_solver_template.h" // NOLINT(readability-duplicate-include)

@@ -1,4 +1,4 @@
-/* The routines of one type, as AMD's header declares them. routines.c includes this with each REAL
+/* The routines of one type, as AMD's header declares them. dense.c includes this with each REAL
  * and NAME. As in ROCm 6.1, only those on vectors have a 64-bit form. */
 
 #define SUBMIT(kind, ...)                                                              \

@@ -1,7 +1,7 @@
 /* What the files of anywarp-compat share. They are written in CUDA's spelling, which the generated
  * headers turn into our own symbols. Of anywarp they call only the public functions. */
-#ifndef COMPAT_CUDA_HIP_INSIDE_H
-#define COMPAT_CUDA_HIP_INSIDE_H
+#ifndef COMPAT_CUDA_HIP_CUDA_HIP_H
+#define COMPAT_CUDA_HIP_CUDA_HIP_H
 
 #include <anywarp/anywarp.h>
 

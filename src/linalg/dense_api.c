@@ -12,8 +12,8 @@
 
 #define REAL double
 #define NAME(routine) aw_d##routine
-#include "linalg/typed_routines.h"
+#include "linalg/dense_api_template.h"
 
 #define REAL float
 #define NAME(routine) aw_s##routine
-#include "linalg/typed_routines.h" // NOLINT(readability-duplicate-include)
+#include "linalg/dense_api_template.h" // NOLINT(readability-duplicate-include)

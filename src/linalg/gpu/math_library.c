@@ -1,6 +1,6 @@
 #include "linalg/gpu/blas.h"
 
-static aw_status load(const companion *self, const backend_device *device) {
+static aw_status load(const math_library *self, const backend_device *device) {
     const blas_vendor *blas;
     TRY(blas_vendor_of(device, &blas));
     /* Another release would load a second BLAS or, on AMD, a second runtime. */
@@ -12,7 +12,7 @@ static aw_status load(const companion *self, const backend_device *device) {
     return library_bind(&found, self->symbols, self->table);
 }
 
-aw_status companion_load(companion *self, const backend_device *device) {
+aw_status math_library_load(math_library *self, const backend_device *device) {
     if (!self->is_tried) {
         os_lock(&self->lock);
         if (!self->is_tried) self->loading = outcome_keep(load(self, device));
@@ -22,23 +22,23 @@ aw_status companion_load(companion *self, const backend_device *device) {
     return outcome_report(&self->loading);
 }
 
-aw_status companion_status(const companion *self, blas_result result, const char *call) {
+aw_status math_library_status(const math_library *self, blas_result result, const char *call) {
     if (result == BLAS_SUCCESS) return AW_OK;
-    return fail(result == COMPANION_OUT_OF_MEMORY ? AW_ERROR_OUT_OF_MEMORY : AW_ERROR_VENDOR,
+    return fail(result == MATH_LIBRARY_OUT_OF_MEMORY ? AW_ERROR_OUT_OF_MEMORY : AW_ERROR_VENDOR,
                 "%s: %s gave status %u", self->search.title, call, result);
 }
 
-aw_status companion_prepare(blas_session *session, const companion *self, companion_calls calls,
-                            companion_handle *handle) {
+aw_status math_library_prepare(blas_session *session, const math_library *self,
+                               math_library_calls calls, math_library_handle *handle) {
     if (!handle->handle) {
         void *made = NULL;
-        TRY(companion_status(self, calls.create(&made), "making a handle"));
-        *handle = (companion_handle){.handle = made, .destroy = calls.destroy};
+        TRY(math_library_status(self, calls.create(&made), "making a handle"));
+        *handle = (math_library_handle){.handle = made, .destroy = calls.destroy};
     }
     if (handle->has_stream && handle->stream == session->stream) return AW_OK;
     handle->has_stream = false;
-    TRY(companion_status(self, calls.set_stream(handle->handle, session->stream),
-                         "setting the stream"));
+    TRY(math_library_status(self, calls.set_stream(handle->handle, session->stream),
+                            "setting the stream"));
     handle->stream = session->stream;
     handle->has_stream = true;
     return AW_OK;

@@ -1,12 +1,12 @@
 /* A vendor's solver or sparse library, which comes in releases that go with its BLAS's. */
-#ifndef LINALG_GPU_COMPANION_H
-#define LINALG_GPU_COMPANION_H
+#ifndef LINALG_GPU_MATH_LIBRARY_H
+#define LINALG_GPU_MATH_LIBRARY_H
 
 #include "backend/backend.h"
 #include "base/library.h"
 #include "linalg/gpu/api.h"
 
-typedef struct companion {
+typedef struct math_library {
     library_search search;          /* but for its names and folder, which depend on the device */
     const char *const *releases[2]; /* its names for CUDA 13 or HIP 7, and for CUDA 12 or HIP 6 */
     const library_symbol *symbols;
@@ -15,31 +15,31 @@ typedef struct companion {
     os_mutex lock;
     atomic_bool is_tried;
     outcome loading;
-} companion;
+} math_library;
 
 /* Fills its table, once. */
-aw_status companion_load(companion *self, const backend_device *device);
+aw_status math_library_load(math_library *self, const backend_device *device);
 
-aw_status companion_status(const companion *self, blas_result result, const char *call);
+aw_status math_library_status(const math_library *self, blas_result result, const char *call);
 
-typedef struct companion_calls {
+typedef struct math_library_calls {
     blas_result (*create)(void **handle);
     blas_result (*destroy)(void *handle);
     blas_result (*set_stream)(void *handle, void *stream);
-} companion_calls;
+} math_library_calls;
 
 /* A part of a BLAS session. It is zeroed until its first use. */
-typedef struct companion_handle {
+typedef struct math_library_handle {
     void *handle, *stream;
     blas_result (*destroy)(void *handle);
     bool has_stream;
-} companion_handle;
+} math_library_handle;
 
 struct blas_session;
 
 /* Between blas_begin and its end: makes the handle if need be, and sets it to the session's stream.
  */
-aw_status companion_prepare(struct blas_session *session, const companion *self,
-                            companion_calls calls, companion_handle *handle);
+aw_status math_library_prepare(struct blas_session *session, const math_library *self,
+                               math_library_calls calls, math_library_handle *handle);
 
 #endif

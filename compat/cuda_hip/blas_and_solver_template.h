@@ -1,4 +1,5 @@
-/* The routines of cuBLAS and cuSOLVER for one type. routines.c includes this once for each. */
+/* The routines of cuBLAS and cuSOLVER for one type. blas_and_solver.c includes this once for each.
+ */
 
 /* Each is a call of anywarp's, which may use `call`. */
 #define WITH_SCALARS(alpha, beta, work)                                    \
