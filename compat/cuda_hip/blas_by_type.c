@@ -66,8 +66,10 @@ static bool find_format(cudaDataType a, cudaDataType b, cudaDataType c, cublasCo
         {CUDA_R_8I, CUDA_R_32I, AW_FORMAT_INT8},  {CUDA_R_8F_E4M3, CUDA_R_32F, AW_FORMAT_FP8},
     };
     for (size_t i = 0; i < COUNT_OF(formats) && a == b && c == result_type_of(compute); i++)
-        if (formats[i].operands == a && formats[i].result == c)
-            return *found = formats[i].format, true;
+        if (formats[i].operands == a && formats[i].result == c) {
+            *found = formats[i].format;
+            return true;
+        }
     return false;
 }
 

@@ -18,7 +18,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     cudaEvent_t made = malloc(sizeof *made);
     if (!made) return no_host_memory();
     cudaError_t error = error_of(aw_event_create(owner->device, &options, &made->event));
-    if (error) return free(made), error;
+    if (error) {
+        free(made);
+        return error;
+    }
     resource_add(owner, &made->resource, end_event);
     *event = made;
     return cudaSuccess;

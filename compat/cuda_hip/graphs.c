@@ -48,7 +48,11 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     site *owner = stream->resource.site;
     stream->began_capture = false;
     cudaError_t error = error_of(aw_capture_end(stream->stream, &made->graph));
-    if (error) return free(made), graph_has_gone(owner), error;
+    if (error) {
+        free(made);
+        graph_has_gone(owner);
+        return error;
+    }
     made->users = 1;
     resource_add(owner, &made->resource, end_graph);
     *graph = made;

@@ -124,7 +124,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
         {cudaDevAttrComputeMode, all.computeMode},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].attribute == attribute) return *value = known[i].value, cudaSuccess;
+        if (known[i].attribute == attribute) {
+            *value = known[i].value;
+            return cudaSuccess;
+        }
     return refuse(cudaErrorInvalidValue, "anywarp lacks the device attribute %d", (int)attribute);
 }
 

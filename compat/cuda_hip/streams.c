@@ -109,7 +109,10 @@ static cudaError_t create(site *owner, struct CUstream_st wanted, cudaStream_t *
         owner->device, AW_STREAM_OPTIONS(.priority = wanted.priority ? INT_MAX : 0),
         &self->stream));
     if (!error && is_blocking) error = add_tip(self);
-    if (error) return free(self), error;
+    if (error) {
+        free(self);
+        return error;
+    }
     resource_add(owner, &self->resource, end_stream);
     if (is_blocking) {
         os_lock(&owner->lock);

@@ -21,6 +21,16 @@
         if (tried != AW_OK) return tried; \
     } while (0)
 
+/* The same, but a failure first runs `undo`. */
+#define TRY_OR_UNDO(call, undo)   \
+    do {                          \
+        aw_status tried = (call); \
+        if (tried != AW_OK) {     \
+            undo;                 \
+            return tried;         \
+        }                         \
+    } while (0)
+
 static inline size_t divide_up(size_t value, size_t divisor) {
     return value / divisor + (value % divisor != 0);
 }

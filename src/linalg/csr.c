@@ -117,8 +117,7 @@ aw_status aw_csr_create(aw_stream *stream, const aw_csr_options *options, aw_csr
                      .is_wide = given.flags & AW_CSR_WIDE_INDICES,
                      .is_changing = given.flags & AW_CSR_CHANGING,
                      .lock = OS_MUTEX_INIT};
-    aw_status status = check_arrays(stream, made);
-    if (status != AW_OK) return free(made), status;
+    TRY_OR_UNDO(check_arrays(stream, made), free(made));
     device_retain(made->device);
     *matrix = made;
     return AW_OK;

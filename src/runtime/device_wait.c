@@ -34,7 +34,10 @@ aw_status aw_device_wait(aw_device *device) {
 bool device_wait_or_defer(aw_device *device, after_work_function *run, void *context,
                           aw_status *status) {
     os_lock(&device->captures->lock);
-    if (!device->captures->in_progress) return *status = wait_and_unlock(device), true;
+    if (!device->captures->in_progress) {
+        *status = wait_and_unlock(device);
+        return true;
+    }
     struct deferred *added = malloc(sizeof *added);
     if (added) {
         *added = (struct deferred){device->captures->deferred, device, run, context};

@@ -15,8 +15,7 @@ aw_status aw_event_create(aw_device *device, const aw_event_options *options, aw
     aw_event *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_event){.device = device, .flags = wanted.flags};
-    aw_status status = BACKEND(device, event_create, wanted.flags, &made->handle);
-    if (status != AW_OK) return free(made), status;
+    TRY_OR_UNDO(BACKEND(device, event_create, wanted.flags, &made->handle), free(made));
     device_retain(device);
     *event = made;
     return AW_OK;

@@ -68,9 +68,9 @@ aw_status aw_external_memory_import(aw_device *device, const aw_external_memory_
     made->device = device;
     made->part = (char *)made->whole.start + wanted.offset;
     size_t bytes = wanted.bytes ? wanted.bytes : wanted.allocation_bytes - wanted.offset;
-    status =
-        allocations_add((allocation){made->part, bytes, device, MEMORY_IMPORTED, .owner = made});
-    if (status != AW_OK) return free_memory(device, made), status;
+    TRY_OR_UNDO(
+        allocations_add((allocation){made->part, bytes, device, MEMORY_IMPORTED, .owner = made}),
+        free_memory(device, made));
     device_retain(device);
     *memory = made;
     return AW_OK;

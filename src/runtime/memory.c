@@ -87,9 +87,9 @@ aw_status aw_host_register(aw_device *device, void *start, size_t bytes, void *f
                        __func__);
     void *mapped;
     TRY(BACKEND(device, host_register, start, bytes, &mapped));
-    aw_status status = allocations_add(
-        (allocation){start, bytes, device, MEMORY_REGISTERED, device, .for_kernels = mapped});
-    if (status != AW_OK) return unregister(device, start), status;
+    TRY_OR_UNDO(allocations_add((allocation){start, bytes, device, MEMORY_REGISTERED, device,
+                                             .for_kernels = mapped}),
+                unregister(device, start));
     if (for_kernels) store_pointer(for_kernels, mapped);
     return AW_OK;
 }

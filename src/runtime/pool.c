@@ -20,8 +20,7 @@ aw_status aw_pool_create(aw_device *device, const aw_pool_options *options, aw_p
     aw_pool *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     made->device = device;
-    aw_status status = BACKEND(device, pools->create, &made->handle);
-    if (status != AW_OK) return free(made), status;
+    TRY_OR_UNDO(BACKEND(device, pools->create, &made->handle), free(made));
     device_retain(device);
     *pool = made;
     return AW_OK;
@@ -64,9 +63,9 @@ aw_status aw_pool_alloc(aw_pool *pool, aw_stream *stream, size_t bytes, void *po
                            ? fail(AW_ERROR_OUT_OF_MEMORY, "that is more than it has")
                            : POOL(pool, alloc, stream->handle, bytes, &start);
     if (status != AW_OK) return allocation_failure(status, pool->device, bytes);
-    status =
-        allocations_add((allocation){start, bytes, pool->device, AW_MEMORY_DEVICE, .owner = pool});
-    if (status != AW_OK) return POOL(pool, free, stream->handle, start), status;
+    TRY_OR_UNDO(
+        allocations_add((allocation){start, bytes, pool->device, AW_MEMORY_DEVICE, .owner = pool}),
+        POOL(pool, free, stream->handle, start));
     store_pointer(pointer, start);
     return AW_OK;
 }

@@ -18,8 +18,7 @@ aw_status aw_stream_create(aw_device *device, const aw_stream_options *options,
     aw_stream *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_stream){.device = device, .scratch_lock = OS_MUTEX_INIT};
-    aw_status status = BACKEND(device, stream_create, wanted.priority, &made->handle);
-    if (status != AW_OK) return free(made), status;
+    TRY_OR_UNDO(BACKEND(device, stream_create, wanted.priority, &made->handle), free(made));
     device_retain(device);
     *stream = made;
     return AW_OK;

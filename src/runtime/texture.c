@@ -169,9 +169,8 @@ aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
     aw_texture *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_texture){.array = array, .users = 1, .link = &textures};
-    aw_status status =
-        BACKEND(device, textures->texture_create, array->backend, &wanted, &made->backend);
-    if (status != AW_OK) return free(made), status;
+    TRY_OR_UNDO(BACKEND(device, textures->texture_create, array->backend, &wanted, &made->backend),
+                free(made));
     array->users++;
     device_retain(device);
     os_lock(&textures_lock);

@@ -139,7 +139,8 @@ aw_status amdgpu_open(const char *root, const char *pci_address, aw_sensors **se
     if (!find_hwmon(self)) self->device[strlen(self->device) - 1] = '0';
     if (!find_hwmon(self)) {
         set_error("the amdgpu driver shows no sensors in %s/hwmon", self->device);
-        return free(self), AW_ERROR_NO_DEVICE;
+        free(self);
+        return AW_ERROR_NO_DEVICE;
     }
     throttle(self); /* so that the first reading leaves out what came before */
     *sensors = &self->base;

@@ -260,10 +260,12 @@ aw_status nvml_open(const char *root, const char *uuid, const char *pci_address,
         return fail(AW_ERROR_VENDOR, "%s does not start: %s", found.path,
                     bound.result_text(result));
     nvml *self = malloc(sizeof *self);
-    if (!self) return bound.shut_down(), out_of_host_memory();
+    if (!self) {
+        bound.shut_down();
+        return out_of_host_memory();
+    }
     *self = bound;
-    aw_status status = find_device(self, uuid, pci_address);
-    if (status != AW_OK) return aw_sensors_close(&self->base), status;
+    TRY_OR_UNDO(find_device(self, uuid, pci_address), aw_sensors_close(&self->base));
     char folder[OS_PATH_MAX];
     snprintf(folder, sizeof folder, "%s/bus/pci/devices/%s", root, pci_address);
     self->slot_width = sysfs_link_width(folder, "../max");

@@ -17,7 +17,10 @@ static burn_record *add_device(burn_run *run, json_t *identity) {
     for (size_t i = 0; i < run->device_count; i++)
         if (json_equal(run->devices[i].identity, identity)) return NULL;
     burn_record *grown = realloc(run->devices, (run->device_count + 1) * sizeof *grown);
-    if (!grown) return note_failure(run, "out of memory", ""), NULL;
+    if (!grown) {
+        note_failure(run, "out of memory", "");
+        return NULL;
+    }
     run->devices = grown;
     burn_record_init(&grown[run->device_count], identity);
     grown[run->device_count].run = run;

@@ -51,7 +51,10 @@ json_t *burn_findings(const burn_record *record) {
 
 burn_verdict burn_judge_device(const burn_record *record, buffer *reason) {
     json_t *findings = burn_findings(record), *finding = json_array_get(findings, 0);
-    if (!findings) return buffer_print(reason, "out of memory"), BURN_INCOMPLETE;
+    if (!findings) {
+        buffer_print(reason, "out of memory");
+        return BURN_INCOMPLETE;
+    }
     burn_verdict verdict = verdict_of(finding);
     if (verdict != BURN_PASS) {
         buffer_print(reason, "%s", burn_text_at(finding, "reason"));

@@ -85,8 +85,9 @@ burn_sampler *burn_sampler_start(const json_t *identity) {
     snprintf(self->uuid, sizeof self->uuid, "%s", burn_text_at(identity, "uuid"));
     snprintf(self->pci_address, sizeof self->pci_address, "%s",
              burn_text_at(identity, "pci_address"));
-    if (os_thread_start(sample_until_finished, self, NULL) != 0) return free(self), NULL;
-    return self;
+    if (os_thread_start(sample_until_finished, self, NULL) == 0) return self;
+    free(self);
+    return NULL;
 }
 
 bool burn_sampler_take(burn_sampler *sampler, double values[BURN_SENSOR_COUNT]) {

@@ -87,7 +87,10 @@ static aw_status drop(worker *self, burn_test *test, aw_status why) {
 static aw_status take_turn(worker *self, burn_test *test, double planned_seconds, double end) {
     json_t *parameters = NULL;
     aw_status status = set_up(self, test, planned_seconds, &parameters);
-    if (status != AW_OK) return json_decref(parameters), drop(self, test, status);
+    if (status != AW_OK) {
+        json_decref(parameters);
+        return drop(self, test, status);
+    }
     burn_send(self->channel, "load", "{s:I, s:o?}", "test", (json_int_t)test->number, "parameters",
               parameters);
     end = fmax(end, burn_awake_seconds() + fmin(planned_seconds / 2, LONGEST_OVERTIME_SECONDS));

@@ -70,8 +70,10 @@ static bool take_fault(const char *value, gpu_burn_request *self) {
     self->settings.fault_device = value[length] ? value + length + 1 : NULL;
     const char *name;
     for (burn_fault fault = BURN_FAULT_FLIP; (name = burn_fault_name(fault)); fault++)
-        if (strlen(name) == length && !strncmp(name, value, length))
-            return self->settings.fault = fault, true;
+        if (strlen(name) == length && !strncmp(name, value, length)) {
+            self->settings.fault = fault;
+            return true;
+        }
     return false;
 }
 

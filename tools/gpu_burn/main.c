@@ -57,8 +57,10 @@ static int run(const char *const *words) {
         buffer_free(&error);
         return GPU_BURN_EXIT_SYNTAX;
     }
-    if (request.action == GPU_BURN_HELP) return fputs(gpu_burn_usage, stdout), 0;
-    return request.action == GPU_BURN_LIST ? list_gpus() : burn(&request);
+    if (request.action == GPU_BURN_LIST) return list_gpus();
+    if (request.action != GPU_BURN_HELP) return burn(&request);
+    fputs(gpu_burn_usage, stdout);
+    return 0;
 }
 
 int main(int argc, char **argv) {

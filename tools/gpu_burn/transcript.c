@@ -253,7 +253,10 @@ static int conclude(gpu_burn_transcript *self, const burn_run *run) {
         say(self, self->err, "No CUDA devices");
         return GPU_BURN_EXIT_NO_GPU;
     }
-    if (!self->columns) return say(self, self->err, "Out of memory"), GPU_BURN_EXIT_ALL_DIED;
+    if (!self->columns) {
+        say(self, self->err, "Out of memory");
+        return GPU_BURN_EXIT_ALL_DIED;
+    }
     if (run->failure.size) say(self, self->err, "Couldn't init a GPU test: %s", run->failure.bytes);
 
     bool has_survivor = count_where(run, has_died) < run->device_count;

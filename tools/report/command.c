@@ -76,7 +76,7 @@ int report_command(int argc, char **argv) {
         case 'p': outputs[PROMETHEUS] = optarg; break;
         case 'u': outputs[JUNIT] = optarg; break;
         case 'j': wants_json = true; break;
-        case 'h': return fputs(usage, stdout), 0;
+        case 'h': fputs(usage, stdout); return 0;
         default: return EXIT_USAGE;
         }
     if (optind == argc)

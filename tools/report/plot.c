@@ -108,7 +108,8 @@ static bool plot_quantity(buffer *out, const curves *lines, size_t count, quanti
 bool plot_series(buffer *out, plot_group group) {
     size_t count = MIN(group.count, PLOT_MAX_LINES);
     curves *lines = calloc(count, sizeof *lines);
-    if (!lines) return out->failed = true, false;
+    out->failed |= !lines;
+    if (!lines) return false;
     for (size_t i = 0; i < count; i++) {
         lines[i].rank = rank_of_line(group, i);
         lines[i].device = group.fleet->ranked[lines[i].rank];

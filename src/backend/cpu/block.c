@@ -278,7 +278,11 @@ static runner *this_threads_runner(void) {
     if (self) return self;
     runner *made = calloc(1, sizeof *made);
     void *shared = os_alloc_aligned(1024, CPU_MAX_SHARED_BYTES);
-    if (!made || !shared) return free(made), os_free_aligned(shared), NULL;
+    if (!made || !shared) {
+        free(made);
+        os_free_aligned(shared);
+        return NULL;
+    }
     made->block = (aw_cpu_block){
         .dynamic_shared = shared, .barrier = barrier, .exchange = exchange, .trap = trap};
     os_fiber_adopt_thread(&made->home);

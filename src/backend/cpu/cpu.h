@@ -4,6 +4,9 @@
 
 #include "backend/cpu/queue.h"
 
+/* For an entry of a table that asks for what the CPU always has. */
+aw_status cpu_succeed(backend_device *device);
+
 aw_status cpu_alloc(backend_device *device, aw_memory_kind kind, size_t bytes, void **pointer);
 aw_status cpu_free(backend_device *device, aw_memory_kind kind, void *pointer);
 aw_status cpu_copy(backend_device *device, void *stream, void *to, const void *from, size_t bytes,

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static aw_status device_open(backend_device *device) { return (void)device, AW_OK; }
+aw_status cpu_succeed(backend_device *device) {
+    (void)device;
+    return AW_OK;
+}
 
 /* No hardware is broken when a kernel fails here, so the next user starts afresh. */
 static void device_close(backend_device *device) {
@@ -38,7 +41,7 @@ static aw_status memory_info(backend_device *device, size_t *free_bytes, size_t 
 }
 
 static const backend_ops cpu_ops = {
-    .open = device_open,
+    .open = cpu_succeed,
     .close = device_close,
     .wait = cpu_device_wait,
     .supports = supports,

@@ -1,7 +1,6 @@
 /* On the CPU, imported memory is a mapped file. */
 #include "backend/external.h"
-
-static aw_status supports_memory(backend_device *device) { return (void)device, AW_OK; }
+#include "backend/cpu/cpu.h"
 
 static aw_status memory_import(backend_device *device, const aw_external_memory_options *options,
                                backend_import *import) {
@@ -30,7 +29,7 @@ static aw_status supports_semaphores(backend_device *device) {
 }
 
 const external_ops cpu_external_ops = {
-    .supports_memory = supports_memory,
+    .supports_memory = cpu_succeed,
     .memory_import = memory_import,
     .memory_destroy = memory_destroy,
     .supports_semaphores = supports_semaphores,

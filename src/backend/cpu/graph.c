@@ -43,8 +43,7 @@ static aw_status begin(backend_device *device, void *stream) {
     cpu_graph *graph = malloc(sizeof *graph);
     if (!graph) return out_of_host_memory();
     *graph = (cpu_graph){.device = device, .running = OS_MUTEX_INIT};
-    aw_status status = cpu_graph_add_stream(graph, stream);
-    if (status != AW_OK) return destroy(device, graph), status;
+    TRY_OR_UNDO(cpu_graph_add_stream(graph, stream), destroy(device, graph));
     cpu_stream_divert(stream, graph);
     return AW_OK;
 }
@@ -53,7 +52,10 @@ static aw_status end(backend_device *device, void *stream, void **handle) {
     cpu_graph *graph = cpu_stream_diversion(stream);
     for (size_t i = 0; i < count(&graph->streams); i++)
         cpu_stream_divert(items(&graph->streams)[i], NULL);
-    if (graph->tasks.failed) return destroy(device, graph), out_of_host_memory();
+    if (graph->tasks.failed) {
+        destroy(device, graph);
+        return out_of_host_memory();
+    }
     *handle = graph;
     return AW_OK;
 }

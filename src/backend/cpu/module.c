@@ -13,7 +13,10 @@ aw_status cpu_module_load(backend_device *device, const void *code, size_t size,
     os_image *loaded = malloc(sizeof *loaded);
     if (!loaded) return out_of_host_memory();
     const char *problem = os_image_load(code, size, loaded);
-    if (problem) return free(loaded), fail(AW_ERROR_BAD_IMAGE, "cannot load a module: %s", problem);
+    if (problem) {
+        free(loaded);
+        return fail(AW_ERROR_BAD_IMAGE, "cannot load a module: %s", problem);
+    }
     *module = loaded;
     return AW_OK;
 }

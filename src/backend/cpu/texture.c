@@ -9,8 +9,6 @@ typedef struct cpu_texture {
     cpu_sampler sampler;
 } cpu_texture;
 
-static aw_status supports(backend_device *device) { return (void)device, AW_OK; }
-
 /* NVIDIA's limits, as for launches. */
 static void largest_array(backend_device *device, bool is_mipmapped, size_t *width,
                           size_t *height) {
@@ -33,9 +31,9 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     array->base.layout = *layout;
     for (size_t level = 0; level < layout->levels; level++) {
         level_size size = size_of_level(layout, level);
-        aw_status status = cpu_alloc(device, AW_MEMORY_DEVICE, size.row_bytes * size.height,
-                                     &array->levels[level]);
-        if (status != AW_OK) return array_destroy(device, &array->base), status;
+        TRY_OR_UNDO(cpu_alloc(device, AW_MEMORY_DEVICE, size.row_bytes * size.height,
+                              &array->levels[level]),
+                    array_destroy(device, &array->base));
     }
     *made = &array->base;
     return AW_OK;
@@ -65,7 +63,7 @@ static void texture_destroy(backend_device *device, backend_texture *texture) {
 }
 
 const texture_ops cpu_texture_ops = {
-    .supports = supports,
+    .supports = cpu_succeed,
     .largest_array = largest_array,
     .array_create = array_create,
     .array_destroy = array_destroy,

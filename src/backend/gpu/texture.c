@@ -120,10 +120,10 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     gpu_array *array = calloc(1, sizeof *array);
     if (!array) return out_of_host_memory();
     array->base.layout = *layout;
-    aw_status status = layout->levels > 1 && vendor_of(device)->has_mipmaps
-                           ? create_mipmap(device, array)
-                           : create_each_level(device, array);
-    if (status != AW_OK) return array_destroy(device, &array->base), status;
+    TRY_OR_UNDO(layout->levels > 1 && vendor_of(device)->has_mipmaps
+                    ? create_mipmap(device, array)
+                    : create_each_level(device, array),
+                array_destroy(device, &array->base));
     *made = &array->base;
     return AW_OK;
 }
@@ -199,8 +199,8 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
                                 const aw_texture_options *options, backend_texture **made) {
     gpu_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return out_of_host_memory();
-    aw_status status = create_objects(device, (const gpu_array *)array, options, texture);
-    if (status != AW_OK) return texture_destroy(device, &texture->base), status;
+    TRY_OR_UNDO(create_objects(device, (const gpu_array *)array, options, texture),
+                texture_destroy(device, &texture->base));
     *made = &texture->base;
     return AW_OK;
 }

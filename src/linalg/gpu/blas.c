@@ -100,7 +100,7 @@ static aw_status session_create(aw_device *device, scratch **created) {
     aw_status status = gpu_enter(session->gpu, &previous);
     if (status == AW_OK) status = session_equip(session);
     gpu_leave(session->gpu, previous);
-    if (status != AW_OK) return session_destroy(&session->base), status;
+    TRY_OR_UNDO(status, session_destroy(&session->base));
     *created = &session->base;
     return AW_OK;
 }
@@ -129,8 +129,7 @@ aw_status blas_begin(aw_stream *stream, blas_session **session) {
     scratch *locked;
     TRY(check_for_lost_device(stream, scratch_lock(stream, session_create, &locked)));
     blas_session *own = *session = (blas_session *)locked;
-    aw_status status = gpu_enter(own->gpu, &own->previous_device);
-    if (status != AW_OK) return scratch_unlock(stream), status;
+    TRY_OR_UNDO(gpu_enter(own->gpu, &own->previous_device), scratch_unlock(stream));
     blas_result result = use_stream(own, stream->handle);
     return result ? blas_end(stream, own, result, "setting the stream") : AW_OK;
 }
@@ -154,7 +153,10 @@ aw_status blas_spare_memory(blas_session *session, size_t bytes, void **memory) 
         *added =
             (struct spare_memory){latest, NULL, MAX(bytes, latest ? 2 * latest->bytes : SMALLEST)};
         gpu_result result = session->gpu->api->device_alloc(&added->start, added->bytes);
-        if (result) return free(added), gpu_failure(session->gpu, result, "allocating a workspace");
+        if (result) {
+            free(added);
+            return gpu_failure(session->gpu, result, "allocating a workspace");
+        }
         session->spare = added;
     }
     *memory = session->spare->start;

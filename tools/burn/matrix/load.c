@@ -59,8 +59,7 @@ aw_status burn_matrix_create(aw_device *device, const burn_matrix_options *optio
     self->options = *options;
     if (options->pass_seconds <= 0 || options->pass_seconds > LONGEST_PASS_SECONDS)
         self->options.pass_seconds = LONGEST_PASS_SECONDS;
-    aw_status status = create_parts(self);
-    if (status != AW_OK) return burn_matrix_destroy(self), status;
+    TRY_OR_UNDO(create_parts(self), burn_matrix_destroy(self));
     *matrix = self;
     return AW_OK;
 }

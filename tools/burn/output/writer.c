@@ -46,8 +46,9 @@ burn_writer *burn_writer_start(const char *path) {
                           .is_stream = os_file_is_stream(path),
                           .lock = OS_MUTEX_INIT,
                           .has_news = OS_CONDITION_INIT};
-    if (os_thread_start(write_until_closed, self, &self->thread) != 0) return free(self), NULL;
-    return self;
+    if (os_thread_start(write_until_closed, self, &self->thread) == 0) return self;
+    free(self);
+    return NULL;
 }
 
 void burn_writer_submit(burn_writer *self, buffer *contents) {

@@ -58,8 +58,7 @@ aw_status burn_units_create(aw_device *device, const aw_compile_options *recipe,
     self->seed = seed;
     self->pass_seconds = pass_seconds;
     self->model.warp_size = (uint32_t)aw_device_describe(device)->warp_size;
-    aw_status status = create_parts(self, recipe);
-    if (status != AW_OK) return burn_units_destroy(self), status;
+    TRY_OR_UNDO(create_parts(self, recipe), burn_units_destroy(self));
     *units = self;
     return AW_OK;
 }

@@ -131,9 +131,9 @@ int os_worker_start(const char *const *arguments, os_worker *worker) {
     int error = spawn("/proc/self/exe", arguments, &actions, &worker->process);
     close(ends[1]);
     worker->channel = error ? -1 : ends[0];
-    if (error) return close(ends[0]), error;
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return 0;
+    if (error) close(ends[0]);
+    if (!error) fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return error;
 }
 
 void os_worker_poll(const os_worker *workers, size_t count, double seconds) {

@@ -39,7 +39,10 @@ int describe_file(const char *path, BY_HANDLE_FILE_INFORMATION *found) {
 }
 
 int os_file_stat(const char *path, os_file_status *status) {
-    if (os_file_is_stream(path)) return *status = (os_file_status){0}, 0;
+    if (os_file_is_stream(path)) {
+        *status = (os_file_status){0};
+        return 0;
+    }
     BY_HANDLE_FILE_INFORMATION found;
     wchar_t wide[OS_PATH_MAX];
     int error = describe_file(path, &found);
@@ -92,7 +95,8 @@ int os_file_open(const char *path, int *descriptor) {
     int error = open_existing(path, GENERIC_READ, &file);
     if (error) return error;
     *descriptor = _open_osfhandle((intptr_t)file, O_RDONLY | O_BINARY);
-    return *descriptor < 0 ? CloseHandle(file), EMFILE : 0;
+    if (*descriptor < 0) CloseHandle(file);
+    return *descriptor < 0 ? EMFILE : 0;
 }
 
 static int read_all(HANDLE file, size_t limit, char **bytes, size_t *size) {

@@ -94,7 +94,8 @@ void *os_library_if_loaded(const char *name) {
 const char *os_library_error(void) { return failure.text; }
 
 bool os_library_is_absent(const char *path, const char *error) {
-    return (void)path, (void)error, failure.is_absence;
+    (void)path, (void)error;
+    return failure.is_absence;
 }
 
 /* A list that ends with an empty name. NULL if the DLL needs no other. */

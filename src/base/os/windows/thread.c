@@ -27,7 +27,10 @@ int os_thread_start(void *(*run)(void *), void *argument, os_thread *thread) {
     *given = (errand){run, argument};
     HANDLE started = (HANDLE)_beginthreadex(NULL, STACK_BYTES, run_errand, given,
                                             STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-    if (!started) return free(given), EAGAIN;
+    if (!started) {
+        free(given);
+        return EAGAIN;
+    }
     if (thread)
         *thread = started;
     else

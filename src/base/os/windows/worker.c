@@ -14,7 +14,10 @@ int os_worker_start(const char *const *arguments, os_worker *worker) {
     if (!CreatePipe(&reading, &writing, NULL, CHANNEL_BYTES)) return last_system_error();
     int error = spawn(program, arguments, writing, GetStdHandle(STD_ERROR_HANDLE), &process);
     CloseHandle(writing);
-    if (error) return CloseHandle(reading), error;
+    if (error) {
+        CloseHandle(reading);
+        return error;
+    }
     *worker = (os_worker){(os_handle)process, (os_handle)reading};
     return 0;
 }
@@ -41,8 +44,10 @@ bool os_worker_read(os_worker *worker, char *bytes, size_t capacity, size_t *siz
     HANDLE channel = (HANDLE)worker->channel;
     DWORD waiting, count = 0;
     if (peek(worker, &waiting) &&
-        (!waiting || ReadFile(channel, bytes, (DWORD)min(waiting, capacity), &count, NULL)))
-        return *size = count, true;
+        (!waiting || ReadFile(channel, bytes, (DWORD)min(waiting, capacity), &count, NULL))) {
+        *size = count;
+        return true;
+    }
     CloseHandle(channel);
     worker->channel = -1;
     return false;
