@@ -1,6 +1,6 @@
 /* The verdict on a factorization. safeguards.cuh has the method. */
 #include "cholesky/arrays.h"
-#include "cholesky/solver.h"
+#include "cholesky/maps.h"
 #include "runtime/allocations.h"
 
 #include <anywarp/memory.h>
@@ -12,12 +12,10 @@ _Static_assert(sizeof(pivot_report) == sizeof(aw_cholesky_report), "kernels writ
  * step's x may still be mostly other eigenvectors. */
 enum { PROBE_STEPS = 3 };
 
-static aw_status queue_probe(aw_stream *stream, aw_cholesky *solver, int64_t cut, bool is_first) {
+static aw_status queue_probe(aw_stream *stream, aw_cholesky *solver, int64_t cut, item_job job) {
     const safeguards *guards = &solver->guards;
-    int64_t rows = guards->rows;
-    item_job job = {.step = is_first ? BEGIN_PROBE : RENEW_PROBE,
-                    .count = rows,
-                    .first = solver->plan.cut_rows[cut]};
+    int64_t rows = job.count = guards->rows;
+    job.first = solver->plan.cut_rows[cut];
     TRY(solver->engine->for_items(stream, solver, &job));
 
     vectors probe = {guards->probe_b, guards->probe_x, solver->has_double_values, 1, rows, rows};
@@ -34,12 +32,11 @@ static aw_status queue_probe(aw_stream *stream, aw_cholesky *solver, int64_t cut
 /* Steps of the probe from `first` up to `end`, each followed by a verdict. */
 static aw_status queue_check(aw_stream *stream, aw_cholesky *solver, int64_t cut, inspection job,
                              int first, int end) {
-    job.columns = job.count = solver->plan.cut_rows[cut];
+    job.columns = solver->plan.cut_rows[cut];
     job.has_probe = job.columns && !(solver->options.flags & AW_CHOLESKY_ALLOW_SINGULAR);
     if (!job.has_probe) return solver->engine->inspect(stream, solver, &job);
-    if (solver->guards.scales) job.count += solver->guards.value_count;
     for (int step = first; step < end; step++) {
-        TRY(queue_probe(stream, solver, cut, step == 0));
+        TRY(queue_probe(stream, solver, cut, (item_job){.step = step ? RENEW_PROBE : BEGIN_PROBE}));
         TRY(solver->engine->inspect(stream, solver, &job));
     }
     return AW_OK;
@@ -91,6 +88,39 @@ static aw_status judge(const aw_cholesky *solver, const diagnosis *found) {
     return AW_ERROR_NOT_POSITIVE_DEFINITE;
 }
 
+/* Clears the members that are singular in float, but that refinement solves. `first`, `last` and
+ * `next` are room for the members' diagnoses at those steps. */
+static aw_status try_refinement(aw_stream *stream, aw_cholesky *solver, diagnosis *found,
+                                diagnosis *first, diagnosis *last, diagnosis *next) {
+    const double vanished = 1e-12, slowest = 0.8; /* for x' M x, in all and in one step */
+    size_t bytes = (size_t)solver->info.members * sizeof *found;
+    inspection measuring = {.columns = solver->plan.cut_rows[solver->cut], .has_probe = true};
+    item_job job = {.step = BEGIN_PROBE};
+    TRY(map_at(solver, CALLERS_VALUES, NULL, &job.map));
+    for (bool goes_on = true; goes_on; job.step = REFINE_PROBE) {
+        bool is_first = job.step == BEGIN_PROBE;
+        TRY(queue_probe(stream, solver, solver->cut, job));
+        TRY(solver->engine->inspect(stream, solver, &measuring));
+        TRY(aw_copy(stream, next, solver->guards.diagnoses, bytes));
+        if (is_first) memcpy(first, next, bytes);
+        goes_on = is_first;
+        for (int64_t m = 0; m < solver->info.members && !is_first; m++) {
+            if (found[m].defect != DEFECT_SINGULAR) continue;
+            if (!(next[m].energy < slowest * last[m].energy)) {
+                next[m].energy = NAN; /* so that it stays given up */
+            } else if (next[m].energy <= vanished * first[m].energy) {
+                found[m].defect = DEFECT_NONE;
+                found[m].report.row = found[m].report.block = -1;
+            } else {
+                goes_on = true;
+            }
+        }
+        memcpy(last, next, bytes);
+    }
+    return AW_OK;
+}
+
+/* `found` has room for four diagnoses of each member. */
 static aw_status diagnose(aw_stream *stream, aw_cholesky *solver, double tolerance,
                           diagnosis *found) {
     int64_t members = solver->info.members;
@@ -102,10 +132,16 @@ static aw_status diagnose(aw_stream *stream, aw_cholesky *solver, double toleran
     double doubtful = solver->factors.is_double ? 1e-9 : 1e-3;
     bool has_doubt = false;
     for (int64_t member = 0; member < members; member++)
-        has_doubt |= found[member].eigenvalue < doubtful;
+        has_doubt |= found[member].eigenvalue < doubtful || found[member].defect == DEFECT_SINGULAR;
     if (!has_doubt) return AW_OK;
     TRY(queue_check(stream, solver, solver->cut, job, 1, PROBE_STEPS));
-    return aw_copy(stream, found, solver->guards.diagnoses, bytes);
+    TRY(aw_copy(stream, found, solver->guards.diagnoses, bytes));
+
+    for (int64_t member = 0; member < members && solver->guards.scales; member++)
+        if (found[member].defect == DEFECT_SINGULAR)
+            return try_refinement(stream, solver, found, found + members, found + 2 * members,
+                                  found + 3 * members);
+    return AW_OK;
 }
 
 aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double tolerance,
@@ -115,7 +151,7 @@ aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double toler
     TRY(solver_is_past(stream, solver, 0, __func__));
     TRY(check_tolerance(tolerance, __func__));
     diagnosis *found;
-    if (!NEW_ARRAY(found, solver->info.members)) return out_of_host_memory();
+    if (!NEW_ARRAY(found, 4 * solver->info.members)) return out_of_host_memory();
     aw_status status = diagnose(stream, solver, tolerance, found);
     if (status == AW_OK) {
         for (int64_t member = 0; reports && member < solver->info.members; member++)

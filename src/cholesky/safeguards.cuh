@@ -11,8 +11,9 @@
  *
  * Mixed precision. The factor is of S A S, where S holds powers of two that bring the diagonal near
  * 1. That changes no digit, and lets a float hold a matrix of any scale. S A S is kept in double,
- * because a matrix that fails the test above may still be one that refinement solves: it is if
- * x' A x agrees with x' M x. */
+ * because a matrix that fails the test above may still be one that refinement solves. Each step of
+ * refinement multiplies the error by I - inverse(M) A, so we apply that to x again and again, and
+ * see whether x vanishes. Its part along a null vector of A never does. */
 #ifndef CHOLESKY_SAFEGUARDS_CUH
 #define CHOLESKY_SAFEGUARDS_CUH
 
@@ -55,6 +56,7 @@ typedef struct diagnosis {
     int32_t defect;
     int32_t column;    /* of an element that differs from its mirror */
     double eigenvalue; /* x' M x / x' D x: at least the smallest, of M with a unit diagonal */
+    double energy;     /* x' M x */
     mirror_tally mirrors[2];
 } diagnosis;
 
@@ -90,7 +92,8 @@ typedef enum item_step {
     UNSCALE_INVERSE, /* for each value of the output */
     COMPARE_MIRRORS, /* for each pair */
     BEGIN_PROBE,     /* for each position; those from `first` on are left out */
-    RENEW_PROBE,
+    RENEW_PROBE,     /* b = D x */
+    REFINE_PROBE,    /* b = b - A x, which is (M - A) x */
     CUT_PROBE,
 } item_step;
 
@@ -101,6 +104,7 @@ typedef struct item_job {
     void *output;
     int64_t leading, stride;
     double damping, relative_damping;
+    aw_block_map map; /* of the values */
 } item_job;
 
 AW_ANYWHERE_ double real_at(const void *values, bool is_double, int64_t index) {
@@ -206,6 +210,34 @@ AW_ANYWHERE_ double pseudo_random(int32_t row) {
     return (double)(bits >> 40) * (1.5 / (1 << 24)) - 0.5;
 }
 
+AW_ANYWHERE_ int64_t block_of_row(const safeguards *self, int64_t row) {
+    int64_t block = -1;
+    for (int64_t past = self->blocks; past - block > 1;) {
+        int64_t middle = (block + past) / 2;
+        if (self->tables.first_rows[middle] <= row)
+            block = middle;
+        else
+            past = middle;
+    }
+    return block;
+}
+
+AW_ANYWHERE_ double scaled_row_times_probe(const safeguards *self, const aw_block_map *map,
+                                           int64_t member, int32_t row) {
+    const double *x = (const double *)self->probe_x + member * self->rows;
+    const double *values = self->scaled_values + member * self->value_count;
+    int64_t i = block_of_row(self, row);
+    int32_t r = row - map->first_rows[i];
+    double sum = self->diagonal[member * self->rows + row] * x[row];
+    for (int64_t e = map->starts[i]; e < map->starts[i + 1]; e++) {
+        int32_t j = map->columns[e], first = map->first_rows[j];
+        for (int32_t c = 0; c < map->first_rows[j + 1] - first; c++)
+            sum += x[first + c] * values[i == j && c > r ? aw_block_element(map->blocks[e], c, r)
+                                                         : aw_block_element(map->blocks[e], r, c)];
+    }
+    return sum;
+}
+
 AW_ANYWHERE_ void set_probe(const safeguards *self, const item_job *job, int64_t member,
                             int64_t position) {
     bool is_double = self->has_double_values, is_left_out = position >= job->first;
@@ -213,6 +245,11 @@ AW_ANYWHERE_ void set_probe(const safeguards *self, const item_job *job, int64_t
     int64_t at = member * self->rows + row;
     if (job->step == CUT_PROBE) {
         if (is_left_out) set_real(self->probe_x, is_double, at, 0);
+        return;
+    }
+    if (job->step == REFINE_PROBE) {
+        if (!is_left_out)
+            ((double *)self->probe_b)[at] -= scaled_row_times_probe(self, &job->map, member, row);
         return;
     }
     double root = sqrt(fabs(self->diagonal[at])), z = pseudo_random(row);
@@ -234,10 +271,10 @@ AW_ANYWHERE_ void do_item(const safeguards *self, const item_job *job, int64_t m
     }
 }
 
-/* The verdict is a sum over the factored positions and then, if x' A x is wanted, the values. */
+/* The verdict is a sum over the factored positions. */
 
 typedef struct inspection {
-    int64_t columns, count;
+    int64_t columns;
     double tolerance;
     int32_t has_probe, unused;
     pivot_report *reports; /* NULL, or a second place for each member's */
@@ -246,14 +283,14 @@ typedef struct inspection {
 typedef struct findings {
     int64_t first_bad; /* a position, or INT64_MAX */
     double log_determinant, smallest_pivot;
-    double x_m_x, x_a_x, x_d_x, x_n_x; /* the last without its epsilon */
+    double x_m_x, x_d_x, x_n_x; /* the last without its epsilon */
     /* A small pivot where x is large is the one to blame. */
     double blame;
     int64_t most_blamed;
 } findings;
 
 AW_ANYWHERE_ findings no_findings(void) {
-    findings none = {INT64_MAX, 0, 1, 0, 0, 0, 0, -1, 0};
+    findings none = {INT64_MAX, 0, 1, 0, 0, 0, -1, 0};
     return none;
 }
 
@@ -262,7 +299,6 @@ AW_ANYWHERE_ void add_findings(findings *sum, const findings *more) {
     sum->log_determinant += more->log_determinant;
     if (more->smallest_pivot < sum->smallest_pivot) sum->smallest_pivot = more->smallest_pivot;
     sum->x_m_x += more->x_m_x;
-    sum->x_a_x += more->x_a_x;
     sum->x_d_x += more->x_d_x;
     sum->x_n_x += more->x_n_x;
     if (more->blame > sum->blame) {
@@ -289,44 +325,16 @@ AW_ANYWHERE_ findings inspect_pivot(const safeguards *self, const inspection *jo
     /* Subnormal numbers are rounded no more finely than the least normal one. */
     double least = self->has_double_factor ? DBL_MIN : FLT_MIN;
     own.x_m_x = x * real_at(self->probe_b, self->has_double_values, at);
-    own.x_a_x = own.x_d_x = x * diagonal * x;
+    own.x_d_x = x * diagonal * x;
     own.x_n_x = x * (diagonal < least ? least : diagonal) * x * self->roundings[position];
     own.blame = own.x_d_x / fraction;
     own.most_blamed = position;
     return own;
 }
 
-AW_ANYWHERE_ void inspect_item(const safeguards *self, const inspection *job, int64_t member,
-                               int64_t index, findings *sum) {
-    if (index < job->columns) {
-        findings own = inspect_pivot(self, job, member, index);
-        add_findings(sum, &own);
-        return;
-    }
-    index -= job->columns;
-    value_element own = self->elements[index];
-    const double *x = (const double *)self->probe_x + member * self->rows;
-    sum->x_a_x +=
-        2 * self->scaled_values[member * self->value_count + index] * x[own.row] * x[own.column];
-}
-
 AW_ANYWHERE_ bool is_singular(const safeguards *self, const findings *sum) {
     double epsilon = self->has_double_factor ? DBL_EPSILON : FLT_EPSILON;
-    if (sum->x_m_x >= epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX) return false;
-    /* Each step of refinement multiplies the error along x by 1 - x' A x / x' M x. */
-    return !self->scales || !(fabs(sum->x_m_x - sum->x_a_x) < 0.75 * sum->x_m_x);
-}
-
-AW_ANYWHERE_ int64_t block_of_row(const safeguards *self, int64_t row) {
-    int64_t block = -1;
-    for (int64_t past = self->blocks; past - block > 1;) {
-        int64_t middle = (block + past) / 2;
-        if (self->tables.first_rows[middle] <= row)
-            block = middle;
-        else
-            past = middle;
-    }
-    return block;
+    return !(sum->x_m_x >= epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX);
 }
 
 AW_ANYWHERE_ void conclude(const safeguards *self, const inspection *job, int64_t member,
@@ -350,7 +358,8 @@ AW_ANYWHERE_ void conclude(const safeguards *self, const inspection *job, int64_
         own->column = pair.column;
         row = pair.row;
     }
-    own->eigenvalue = sum->x_d_x > 0 ? sum->x_m_x / sum->x_d_x : 1;
+    own->energy = sum->x_m_x;
+    own->eigenvalue = sum->x_d_x == 0 ? 1 : sum->x_m_x / sum->x_d_x;
     pivot_report report = {row, block_of_row(self, row), sum->log_determinant, sum->smallest_pivot};
     own->report = report;
     if (job->reports) job->reports[member] = report;

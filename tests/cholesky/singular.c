@@ -41,6 +41,16 @@ TEST(singular_graphs_are_refused_at_any_scale_and_pass_once_tied_down) {
     }
 }
 
+/* Several of their eigenvalues are lost in a float's rounding, and refinement finds all but one. */
+TEST(singular_paths_are_refused_in_mixed_precision) {
+    for (int i = 0; i < scaled(4, 150, 150); i++, end_trials()) {
+        uint64_t seed = first_seed + 9000 + (uint64_t)i;
+        small_matrix a = floating_graph(&seed, 20 + i, 0, 6);
+        FAILS(AW_ERROR_NOT_POSITIVE_DEFINITE, "the pivot of row",
+              check_small(a, 0, AW_PRECISION_MIXED));
+    }
+}
+
 /* Each pivot is a third of its diagonal element, until the rounding of the first reaches the last.
  */
 TEST(singular_chain_is_refused_although_no_pivot_is_small) {

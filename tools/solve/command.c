@@ -53,7 +53,9 @@ static aw_status work(session *self) {
         buffer_print(&self->warnings,
                      "%s is close to singular in %s, so the solution has few right digits: its "
                      "error is about %.0e of its largest element\n",
-                     self->system.name, is_float ? "float" : "double", self->result.error);
+                     self->system.name,
+                     options->settings.precision == AW_PRECISION_DOUBLE ? "double" : "float",
+                     self->result.error);
     return options->x_path ? solution_write(options->x_path, &self->system, self->result.x) : AW_OK;
 }
 

@@ -37,7 +37,10 @@ static void inspect_member(const void *context, int64_t member, int64_t first, i
     const inspection_work *work = context;
     const safeguards *guards = &work->solver->guards;
     findings sum = no_findings();
-    for (int64_t i = 0; i < work->job.count; i++) inspect_item(guards, &work->job, member, i, &sum);
+    for (int64_t position = 0; position < work->job.columns; position++) {
+        findings own = inspect_pivot(guards, &work->job, member, position);
+        add_findings(&sum, &own);
+    }
     conclude(guards, &work->job, member, &sum);
 }
 

@@ -1,6 +1,6 @@
 // The loops over safeguards.cuh. The grid's second axis goes over the members.
-#include "cholesky/safeguards.cuh"
 #include "cholesky/gpu/tasks.cuh"
+#include "cholesky/safeguards.cuh"
 
 __global__ void do_items(safeguards guards, item_job job) {
     int64_t step = gridDim.x * int64_t(blockDim.x);
@@ -28,9 +28,11 @@ __global__ void __launch_bounds__(SUM_THREADS)
     int64_t first = blockIdx.x * int64_t(INSPECTED);
     for (int64_t member = blockIdx.y; member < guards.members; member += gridDim.y) {
         findings own = no_findings();
-        for (int64_t i = first + threadIdx.x; i < first + INSPECTED && i < job.count;
-             i += SUM_THREADS)
-            inspect_item(&guards, &job, member, i, &own);
+        for (int64_t i = first + threadIdx.x; i < first + INSPECTED && i < job.columns;
+             i += SUM_THREADS) {
+            findings more = inspect_pivot(&guards, &job, member, i);
+            add_findings(&own, &more);
+        }
         own = gathered(own);
         if (threadIdx.x == 0) parts[member * gridDim.x + blockIdx.x] = own;
     }

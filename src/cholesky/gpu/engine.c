@@ -45,9 +45,7 @@ static scratch_parts scratch_at(void *base, const aw_cholesky *solver, const sch
         arena_take(&parts, members * made->updates_size, real_bytes(solver->factors.is_double));
     self.work = arena_take(&parts, members * solver->options.right_sides * work_size(made),
                            real_bytes(solver->has_double_values));
-    bool is_mixed = solver->options.precision == AW_PRECISION_MIXED;
-    int64_t inspected = made->size + (is_mixed ? solver->guards.value_count : 0);
-    self.findings = arena_take(&parts, members * inspected_parts(inspected), sizeof(findings));
+    self.findings = arena_take(&parts, members * inspected_parts(made->size), sizeof(findings));
     self.bytes = parts.used;
     return self;
 }
@@ -272,7 +270,7 @@ static aw_status inspect(aw_stream *stream, aw_cholesky *solver, const inspectio
     const kernel_set *kernels;
     TRY(kernels_for(solver, solver->factors, &kernels));
     findings *parts = scratch_of(solver).findings;
-    int64_t count = inspected_parts(job->count), members = solver->info.members;
+    int64_t count = inspected_parts(job->columns), members = solver->info.members;
     TRY(launch(stream, kernels->inspect_items, shape_for(count * SUM_THREADS, SUM_THREADS, members),
                AW_ARGS(solver->guards, *job, parts)));
     return launch(stream, kernels->sum_up_findings, shape_for(1, SUM_THREADS, members),
