@@ -1,8 +1,10 @@
 #include "cli.h"
 
+#include "base/number.h"
 #include "base/os/file_id.h"
 #include "base/os/os.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -32,6 +34,13 @@ int next_option_of(int argc, char **argv, const char *letters, const struct opti
         !optopt || (!strncmp(argv[optind - 1], "--", 2) && strchr(argv[optind - 1], '='));
     return complain('?', "%s has no option %s. `anywarp %s --help` lists them", argv[0],
                     is_long ? argv[optind - 1] : (char[]){'-', (char)optopt, '\0'}, argv[0]);
+}
+
+int read_whole(const char *option, int64_t least, int64_t most, int64_t *value) {
+    if (parse_integer(optarg, strlen(optarg), value) && *value >= least && *value <= most) return 0;
+    return complain(EXIT_USAGE,
+                    "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", option,
+                    least, most, optarg);
 }
 
 static bool would_replace(const char *path, FILE *stream) {

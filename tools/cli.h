@@ -18,6 +18,9 @@ int next_option(int argc, char **argv, const struct option *options);
 /* The same with these short options, which start with ":h". */
 int next_option_of(int argc, char **argv, const char *letters, const struct option *options);
 
+/* Reads the value of the latest option and gives 0, or complains and gives EXIT_USAGE. */
+int read_whole(const char *option, int64_t least, int64_t most, int64_t *value);
+
 /* For before the work. Gives 0 if each path that is not NULL can be written, and none would replace
  * another or what the command prints. Otherwise it complains and gives EXIT_USAGE. */
 int check_outputs(const char *const *paths, size_t count);

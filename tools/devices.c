@@ -105,7 +105,10 @@ int devices_command(int argc, char **argv) {
         {"json", no_argument, NULL, 'j'}, {"help", no_argument, NULL, 'h'}, {0}};
     bool wants_json = false;
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
-        if (option == 'h') return fputs(usage, stdout), 0;
+        if (option == 'h') {
+            fputs(usage, stdout);
+            return 0;
+        }
         if (option != 'j') return EXIT_USAGE;
         wants_json = true;
     }

@@ -35,10 +35,19 @@ static void print_usage(FILE *stream) {
 }
 
 static int run(int argc, char **argv) {
-    if (argc < 2) return print_usage(stderr), EXIT_USAGE;
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
     const char *name = argv[1];
-    if (!strcmp(name, "--help") || !strcmp(name, "-h")) return print_usage(stdout), 0;
-    if (!strcmp(name, "--version")) return printf("anywarp %s\n", aw_version()), 0;
+    if (!strcmp(name, "--help") || !strcmp(name, "-h")) {
+        print_usage(stdout);
+        return 0;
+    }
+    if (!strcmp(name, "--version")) {
+        printf("anywarp %s\n", aw_version());
+        return 0;
+    }
     for (const struct command *command = commands; command->name; command++)
         if (!strcmp(name, command->name)) return command->run(argc - 1, argv + 1);
     return complain(EXIT_USAGE, "there is no command \"%s\". `anywarp --help` lists them", name);

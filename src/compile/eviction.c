@@ -3,30 +3,20 @@
 #include "compile/eviction.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 #include "base/os/file_stamp.h"
 #include "base/os/os.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_LIMIT = 256 << 20, NAME_CAPACITY = 128 };
 
 aw_status cache_limit(uint64_t *limit) {
-    static const char units[] = "KMG";
     const char *text = os_environment("ANYWARP_CACHE_SIZE");
     *limit = DEFAULT_LIMIT;
-    if (!text) return AW_OK;
-    char *end;
-    uint64_t count = strtoull(text, &end, 10);
-    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
-    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
-    if (!isdigit((unsigned char)*text) || end[unit != NULL] || count >= UINT64_MAX >> shift)
-        return invalid("ANYWARP_CACHE_SIZE is \"%s\", but must be a whole number of bytes, with K, "
-                       "M or G after it if you like",
-                       text);
-    *limit = count << shift;
-    return AW_OK;
+    if (!text || parse_size(text, limit)) return AW_OK;
+    return invalid("ANYWARP_CACHE_SIZE is \"%s\", but must be a size such as 500M or 2G", text);
 }
 
 typedef struct cache_file {

@@ -98,7 +98,7 @@ TEST(command_carries_on_after_one_device_hangs) {
 
 TEST(command_says_what_it_covered_and_what_it_left_out) {
     process burn = BURN("0.1", "--device=cpu", "--tests=memory,MATRIX", "--formats=int8",
-                        "--memory=4M", "--json");
+                        "--memory=4MiB", "--json");
     finish(&burn, 0, "pass");
     const json_t *device = item(report, "devices", 0);
     assert_int_equal(json_array_size(at(device, "covered")), 2);

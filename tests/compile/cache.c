@@ -278,16 +278,18 @@ TEST(cache_size_is_read_or_refused) {
     const struct {
         const char *text;
         uint64_t bytes;
-    } sizes[] = {{"", 256 << 20}, {"0", 0},        {"1000", 1000},
-                 {"2K", 2048},    {"3m", 3 << 20}, {"5G", 5ull << 30}};
+    } sizes[] = {{"", 256 << 20},      {"0", 0},           {"1000", 1000},
+                 {"2K", 2048},         {"3m", 3 << 20},    {"5G", 5ull << 30},
+                 {"1.5G", 3 << 29},    {".5kb", 512},      {"7B", 7},
+                 {"8GiB", 8ull << 30}, {"2.t", 2ull << 40}};
     uint64_t limit;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         setenv("ANYWARP_CACHE_SIZE", sizes[i].text, 1);
         OK(cache_limit(&limit));
         assert_int_equal(limit, sizes[i].bytes);
     }
-    for (const char *const *text =
-             AW_NAMES("-1", "G", "1.5G", "1GB", " 1", "99999999999G", "99999999999999999999");
+    for (const char *const *text = AW_NAMES("-1", "G", ".", "1.5.2G", "1Gi", "1iB", "1GBB", "1e3",
+                                            " 1", "99999999999G", "99999999999999999999");
          *text; text++) {
         setenv("ANYWARP_CACHE_SIZE", *text, 1);
         FAILS(AW_ERROR_INVALID_ARGUMENT, "ANYWARP_CACHE_SIZE is", cache_limit(&limit));

@@ -1,6 +1,7 @@
 /* The number parser, against the C library's. */
 #include "solving.h"
 
+#include "base/number.h"
 #include "solve/number.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ TEST(reading_refuses_what_only_starts_as_a_number) {
     assert_false(parse_real(whole(text_of("%.2000f", 1.0)), &real));
 
     int64_t integer;
-    assert_false(parse_integer(whole("+"), &integer));
-    assert_true(parse_integer(whole("18446744073709551617"), &integer));
+    assert_false(parse_integer("+", 1, &integer));
+    assert_true(parse_integer("18446744073709551617", 20, &integer));
     assert_true(integer == INT64_MAX);
 }

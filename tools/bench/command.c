@@ -78,7 +78,7 @@ static int read_arguments(int argc, char **argv, session *self) {
         switch (option) {
         case 'd': self->device = optarg; break;
         case 'j': self->wants_json = true; break;
-        case 'h': return print_usage(), 0;
+        case 'h': print_usage(); return 0;
         case 's':
             self->seconds = strtod(optarg, &end);
             if (!*end && self->seconds > 0 && self->seconds <= 4) break;

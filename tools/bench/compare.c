@@ -103,7 +103,7 @@ static unit choose_unit(const bench_case *timed, double seconds) {
     return flops / seconds < 1e12 ? (unit){"GFLOP/s", 1e9} : (unit){"TFLOP/s", 1e12};
 }
 
-static json_t *side_json(const bench_case *timed, const side *self, const char *name, unit shown) {
+static json_t *side_json(const bench_case *timed, side *self, const char *name, unit shown) {
     if (!self->run) return json_null();
     double seconds = samples_median(&self->seconds);
     double value = (work_of(timed) > 0 ? work_of(timed) / seconds : seconds) / shown.size;

@@ -7,7 +7,7 @@
 enum { MAX_SAMPLES = 1024 };
 
 typedef struct samples {
-    double sorted[MAX_SAMPLES];
+    double values[MAX_SAMPLES];
     size_t count;
 } samples;
 
@@ -15,8 +15,8 @@ typedef struct samples {
 void samples_add(samples *self, double value);
 
 /* Each is NaN for an empty set. The spread is the interquartile range over the median. */
-double samples_median(const samples *self);
+double samples_median(samples *self);
 double samples_mean(const samples *self);
-double samples_spread(const samples *self);
+double samples_spread(samples *self);
 
 #endif

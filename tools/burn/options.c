@@ -2,10 +2,10 @@
 
 #include <anywarp/anywarp.h>
 
+#include "base/number.h"
 #include "base/os/os.h"
 #include "cli.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,7 @@ const char burn_usage[] =
 
 static const double LONGEST_SECONDS = 10000 * 3600.0;
 static const double PULSE_DUTY = 0.5;
-static const char DIGITS[] = "0123456789";
+static const int64_t LARGEST_SEED = 999999999999999; /* any JSON reader can hold 15 digits */
 
 /* NaN unless the text starts with a plain decimal number. */
 static double read_number(const char *text, const char **unit) {
@@ -68,14 +68,6 @@ static int parse_duration(const char *text, double *seconds) {
                     "\"%s\" is no duration: give one like 90, 90s, 15m or 2h, above 0 "
                     "and at most %gh",
                     text, LONGEST_SECONDS / 3600);
-}
-
-static int parse_seed(const char *text, json_int_t *seed) {
-    /* Any JSON reader can hold 15 digits. */
-    size_t digits = strspn(text, DIGITS);
-    *seed = strtoll(text, NULL, 10);
-    if (digits > 0 && digits <= 15 && !text[digits]) return 0;
-    return complain(EXIT_USAGE, "--seed takes a whole number of up to 15 digits, not \"%s\"", text);
 }
 
 static bool spells(const char *text, size_t length, const char *name) {
@@ -130,14 +122,6 @@ static int parse_load(const char *text, double *load) {
     return 0;
 }
 
-static int parse_gpu_count(const char *text, int *count) {
-    size_t digits = strspn(text, DIGITS);
-    *count = digits <= 4 && !text[digits] ? (int)strtol(text, NULL, 10) : 0;
-    if (*count) return 0;
-    return complain(EXIT_USAGE, "--expect-gpus takes a whole number from 1 to 9999, not \"%s\"",
-                    text);
-}
-
 static int parse_floors(const char *text, burn_settings *settings) {
     const char *at = text;
     do {
@@ -160,13 +144,12 @@ static int parse_floors(const char *text, burn_settings *settings) {
 }
 
 static int parse_memory(const char *text, burn_settings *settings) {
-    static const char UNITS[] = "KMGT";
     const char *unit;
     double number = read_number(text, &unit);
-    const char *place = *unit && !unit[1] ? strchr(UNITS, toupper((unsigned char)*unit)) : NULL;
-    double bytes = place ? ldexp(number, 10 * (int)(place - UNITS + 1)) : 0;
+    uint64_t bytes;
+    bool is_size = parse_size(text, &bytes) && bytes >= 1 << 20 && bytes <= 1ull << 50;
     settings->memory_fraction = !strcmp(unit, "%") && number <= 100 ? number / 100 : 0;
-    settings->memory_bytes = bytes >= 0x1p20 && bytes <= 0x1p50 ? (json_int_t)bytes : 0;
+    settings->memory_bytes = is_size ? (json_int_t)bytes : 0;
     if (settings->memory_fraction > 0 || settings->memory_bytes) return 0;
     return complain(EXIT_USAGE,
                     "--memory takes a part of what is free, like 90%%, or a size of 1M or more, "
@@ -209,6 +192,8 @@ static int check_devices(const char *list) {
 }
 
 static int parse_option(int option, burn_request *self) {
+    int64_t whole = 0;
+    int status;
     switch (option) {
     case 'd':
         buffer_print(&self->devices, "%s%s", self->devices.size ? "," : "", optarg);
@@ -216,7 +201,10 @@ static int parse_option(int option, burn_request *self) {
     case 'f': return parse_names(optarg, "format", format_name, &self->settings.formats);
     case 'k': return parse_names(optarg, "test", kind_name, &self->settings.kinds);
     case 'm': return parse_memory(optarg, &self->settings);
-    case 's': return parse_seed(optarg, &self->settings.seed);
+    case 's':
+        status = read_whole("--seed", 0, LARGEST_SEED, &whole);
+        self->settings.seed = whole;
+        return status;
     case 't': return parse_duration(optarg, &self->settings.hang_seconds);
     case 'i': return parse_fault(optarg, &self->settings);
     case 'l': return parse_load(optarg, &self->settings.load);
@@ -224,13 +212,16 @@ static int parse_option(int option, burn_request *self) {
     case 'F': return parse_floors(optarg, &self->settings);
     case 'T':
         return parse_amount("--max-temp", optarg, 1, 150, "C", &self->settings.max_temperature);
-    case 'g': return parse_gpu_count(optarg, &self->settings.expected_gpus);
-    case 'e': return self->settings.stops_on_error = true, 0;
-    case 'r': return self->report_path = optarg, 0;
-    case 'p': return self->prometheus_path = optarg, 0;
-    case 'u': return self->junit_path = optarg, 0;
-    case 'j': return self->wants_json = true, 0;
-    case 'h': return self->wants_help = true, 0;
+    case 'g':
+        status = read_whole("--expect-gpus", 1, 9999, &whole);
+        self->settings.expected_gpus = (int)whole;
+        return status;
+    case 'e': self->settings.stops_on_error = true; return 0;
+    case 'r': self->report_path = optarg; return 0;
+    case 'p': self->prometheus_path = optarg; return 0;
+    case 'u': self->junit_path = optarg; return 0;
+    case 'j': self->wants_json = true; return 0;
+    case 'h': self->wants_help = true; return 0;
     default: return EXIT_USAGE;
     }
 }

@@ -2,6 +2,8 @@
 
 #include <anywarp/anywarp.h>
 
+#include "base/number.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -32,8 +34,10 @@ enum { DEFAULT_SECONDS = 10, SECONDS_TO_KILL = 3, LEAST_HANG_SECONDS = 5 };
 /* Digits, and then `suffix`. */
 static bool read_count(const char *text, const char *suffix, long *count) {
     size_t digits = strspn(text, "0123456789");
-    *count = strtol(text, NULL, 10);
-    return digits && !strcmp(text + digits, suffix) && *count <= INT_MAX;
+    int64_t whole = 0;
+    bool is_count = parse_integer(text, digits, &whole) && whole <= INT_MAX;
+    *count = (long)whole;
+    return is_count && !strcmp(text + digits, suffix);
 }
 
 static bool take_memory(const char *value, gpu_burn_request *self) {

@@ -1,6 +1,8 @@
 /* Compares each device with the others of its model, test by test. */
 #include "record/fleet.h"
 
+#include "statistics.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,11 +28,6 @@ static int by_hardware_then_latest(const void *left, const void *right) {
     return (a->record < b->record) - (a->record > b->record);
 }
 
-static int by_value(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static bool is_outlier(const fleet_rate *rate) {
     return rate->value < (1 - BURN_PEER_TOLERANCE) * rate->median;
 }
@@ -45,11 +42,10 @@ static bool compare(const entry *entries, size_t count, fleet_baseline *baseline
         values[size++] = each->rate->value;
         last_gpu = each->gpu;
     }
-    qsort(values, size, sizeof *values, by_value);
     if (size) {
         baseline->device_count = size;
+        baseline->median = median(values, size); /* which sorts them */
         baseline->lowest = values[0];
-        baseline->median = (values[(size - 1) / 2] + values[size / 2]) / 2;
         baseline->highest = values[size - 1];
     }
     free(values);

@@ -160,7 +160,10 @@ int solve_command(int argc, char **argv) {
     session self = {0};
     int exit_status = solve_read_options(argc, argv, &self.options);
     if (exit_status) return exit_status;
-    if (self.options.wants_help) return solve_print_usage(), 0;
+    if (self.options.wants_help) {
+        solve_print_usage();
+        return 0;
+    }
     if (solution_check_path(&self.options)) return EXIT_USAGE;
 
     progress_begin();

@@ -1,5 +1,6 @@
 #include "solve/market.h"
 
+#include "base/number.h"
 #include "solve/lines.h"
 #include "solve/number.h"
 
@@ -89,7 +90,8 @@ static aw_status take_whole_real(reader *self, word text, const char *meaning, i
 static aw_status take_integer(reader *self, word text, const char *meaning, int64_t least,
                               int64_t most, int32_t *value) {
     int64_t found;
-    if (!parse_integer(text, &found)) TRY(take_whole_real(self, text, meaning, &found));
+    if (!parse_integer(text.start, text.length, &found))
+        TRY(take_whole_real(self, text, meaning, &found));
     if (found < least || found > most)
         return bad_line(&self->input,
                         "the %s, %s, is out of range: it must be from %" PRId64 " to %" PRId64,
@@ -191,7 +193,8 @@ static aw_status read_size(reader *self) {
         int32_t count;
         TRY(take_integer(self, self->words[self->word_count - 1], "count of entries", 0, INT32_MAX,
                          &count));
-        return self->promised = count, AW_OK;
+        self->promised = count;
+        return AW_OK;
     }
     self->next_row = first_listed_row(file, 0);
     int64_t height = file->rows - self->next_row;

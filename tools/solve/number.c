@@ -1,4 +1,7 @@
+/* With strtod alone, a file of 17-digit values takes 1.5 to 1.65 times as long to read. */
 #include "solve/number.h"
+
+#include "base/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,24 +13,14 @@ enum { MOST_DIGITS = 1500, EXPONENT_DIGITS = 6, LARGEST_EXPONENT = 99999 };
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static bool is_sign(char c) { return c == '+' || c == '-'; }
 
-bool parse_integer(word text, int64_t *value) {
-    size_t first = text.length && is_sign(text.start[0]);
-    int64_t size = 0;
-    for (size_t i = first; i < text.length; i++) {
-        if (!is_digit(text.start[i])) return false;
-        size = size < INT64_MAX / 10 ? size * 10 + (text.start[i] - '0') : INT64_MAX;
-    }
-    *value = first && text.start[0] == '-' ? -size : size;
-    return first < text.length;
-}
-
 static bool parse_exponent(word text, bool has_point, int64_t *exponent) {
-    if (!text.length) return *exponent = 0, true;
+    *exponent = 0;
+    if (!text.length) return true;
     char mark = text.start[0];
     if (mark == 'e' || mark == 'E' || mark == 'd' || mark == 'D')
-        return parse_integer((word){text.start + 1, text.length - 1}, exponent);
+        return parse_integer(text.start + 1, text.length - 1, exponent);
     /* Fortran drops the letter to make room for a third digit: 0.15-100. */
-    return has_point && is_sign(mark) && text.length == 4 && parse_integer(text, exponent);
+    return has_point && is_sign(mark) && text.length == 4 && parse_integer(text.start, 4, exponent);
 }
 
 /* The locale cannot change how strtod reads a number that has no decimal point. */

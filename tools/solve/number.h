@@ -9,9 +9,8 @@ typedef struct word {
     size_t length;
 } word;
 
-/* Each is false unless the whole word is such a number. Too large a one is INT64_MAX, its negative,
- * or infinite. A real is rounded correctly, and is never "nan", "inf" or hexadecimal. */
-bool parse_integer(word text, int64_t *value);
+/* False unless the whole word is such a number, and so for "nan", "inf" and hexadecimal. It is
+ * rounded correctly, and too large a one is infinite. */
 bool parse_real(word text, double *value);
 
 /* These take a word that parse_real has taken, and the value that it gave. */

@@ -1,10 +1,8 @@
 #include "solve/options.h"
 
+#include "base/number.h"
 #include "cli.h"
-#include "solve/number.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -34,33 +32,14 @@ void solve_print_usage(void) {
          "is no such device or too little memory. Only with 0 is X.mtx touched.");
 }
 
-static int read_count(const char *flag, int64_t most, int64_t *count) {
-    if (parse_integer((word){optarg, strlen(optarg)}, count) && *count >= 1 && *count <= most)
-        return 0;
-    return complain(EXIT_USAGE, "%s takes a whole number from 1 to %" PRId64 ", not \"%s\"", flag,
-                    most, optarg);
-}
-
 static int read_choice(const char *const *names, const char *rule, int64_t *choice) {
     for (*choice = 0; names[*choice]; ++*choice)
         if (!strcasecmp(optarg, names[*choice])) return 0;
     return complain(EXIT_USAGE, "%s, not \"%s\"", rule, optarg);
 }
 
-static int read_size(size_t *bytes) {
-    static const char *const units[][3] = {{"", "B", "B"},
-                                           {"K", "KB", "KiB"},
-                                           {"M", "MB", "MiB"},
-                                           {"G", "GB", "GiB"},
-                                           {"T", "TB", "TiB"}};
-    word number = {optarg, strspn(optarg, "0123456789.")};
-    double size = 0, scale = 0;
-    for (size_t power = 0; power < COUNT_OF(units); power++)
-        for (size_t i = 0; i < COUNT_OF(units[0]); i++)
-            if (!strcasecmp(optarg + number.length, units[power][i]))
-                scale = ldexp(1, 10 * (int)power);
-    if (parse_real(number, &size) && size * scale >= 1 && size * scale < (double)SIZE_MAX)
-        return *bytes = (size_t)(size * scale), 0;
+static int read_size(uint64_t *bytes) {
+    if (parse_size(optarg, bytes) && *bytes) return 0;
     return complain(EXIT_USAGE, "--memory-limit takes a size such as 500M or 2G, not \"%s\"",
                     optarg);
 }
@@ -68,13 +47,13 @@ static int read_size(size_t *bytes) {
 static int take_option(int option, solve_options *self) {
     solve_settings *settings = &self->settings;
     switch (option) {
-    case 'o': return self->x_path = optarg, 0;
-    case 'd': return self->device = optarg, 0;
-    case 'j': return self->wants_json = true, 0;
-    case 'h': return self->wants_help = true, 0;
-    case 'r': return read_count("--repeat", 1000000, &settings->repeat);
-    case 'b': return read_count("--batch", 1000000, &settings->batch);
-    case 't': return read_count("--threads", 4096, &settings->threads);
+    case 'o': self->x_path = optarg; return 0;
+    case 'd': self->device = optarg; return 0;
+    case 'j': self->wants_json = true; return 0;
+    case 'h': self->wants_help = true; return 0;
+    case 'r': return read_whole("--repeat", 1, 1000000, &settings->repeat);
+    case 'b': return read_whole("--batch", 1, 1000000, &settings->batch);
+    case 't': return read_whole("--threads", 1, 4096, &settings->threads);
     case 'm': return read_size(&settings->memory_limit);
     case 'O':
         return read_choice(solve_ordering_names, "--ordering takes auto, amd, nd or natural",

@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 #include "base/status.h"
 #include "solve/progress.h"
+#include "statistics.h"
 
 #include <anywarp/memory.h>
 
@@ -38,16 +39,6 @@ typedef struct run {
 
 /* Timing */
 
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *times, int64_t count) {
-    qsort(times, (size_t)count, sizeof *times, compare_times);
-    return (times[(count - 1) / 2] + times[count / 2]) / 2;
-}
-
 static aw_status time_once(run *self, aw_status (*step)(run *), double *ms) {
     TRY(aw_stream_wait(self->stream));
     double began = os_seconds();
@@ -65,7 +56,7 @@ static aw_status time_repeats(run *self, aw_status (*step)(run *), const char *d
         progress_set("%s, %" PRId64 " of %" PRId64, doing, i + 1, count);
         TRY(time_once(self, step, &self->times[i]));
     }
-    *ms = median(self->times, count);
+    *ms = median(self->times, (size_t)count);
     return AW_OK;
 }
 
@@ -128,7 +119,7 @@ static aw_status time_analysis(run *self) {
         TRY(time_once(self, reserve, &reserving));
         times[i] += reserving;
     }
-    self->result->analysis_ms = median(times, count);
+    self->result->analysis_ms = median(times, (size_t)count);
     return AW_OK;
 }
 

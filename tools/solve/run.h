@@ -8,7 +8,7 @@
 
 typedef struct solve_settings {
     int64_t precision, ordering, threads, batch, repeat;
-    size_t memory_limit;
+    uint64_t memory_limit;
 } solve_settings;
 
 typedef struct solve_result {

@@ -109,14 +109,18 @@ static aw_status settle(assembly *self, const element *found, double *value) {
         return fail_on_line(
             AW_ERROR_INVALID_ARGUMENT, self->file->name, found->lines[isfinite(below) ? 1 : 0],
             "the sum of this entry and its duplicates is out of range for a double");
-    if (found->row == found->column) return *value = below, AW_OK;
+    *value = below;
+    if (found->row == found->column) return AW_OK;
     if (self->file->symmetry == MARKET_SYMMETRIC) {
         bool is_mirrored = found->lines[0] && found->lines[1];
         element *first = is_mirrored ? &self->mirrored : &self->single;
         if (!first->row && (below != 0 || above != 0)) *first = *found;
-        if (!is_mirrored) return *value = below + above, AW_OK;
+        if (!is_mirrored) {
+            *value = below + above;
+            return AW_OK;
+        }
     }
-    if (below == above) return *value = below, AW_OK;
+    if (below == above) return AW_OK;
     double scale =
         sqrt(fabs(self->diagonal[found->row])) * sqrt(fabs(self->diagonal[found->column]));
     /* Rounding does not empty a whole triangle. */
@@ -124,7 +128,8 @@ static aw_status settle(assembly *self, const element *found, double *value) {
     if (fabs(below - above) > (is_float ? float_tolerance : double_tolerance) * scale)
         return refuse_unsymmetric(self, found);
     self->averaged++;
-    return *value = below / 2 + above / 2, AW_OK;
+    *value = below / 2 + above / 2;
+    return AW_OK;
 }
 
 /* Under a symmetric banner, a whole matrix is plain enough. A mix of the two ways is not. */

@@ -2,6 +2,7 @@
 #include "burn/rules/rules.h"
 
 #include "burn/protocol.h"
+#include "statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,11 +37,6 @@ static bool are_twins(const burn_record *one, const burn_record *other) {
     return one != other;
 }
 
-static int compare_rates(const void *one, const void *other) {
-    return (*(const double *)one > *(const double *)other) -
-           (*(const double *)one < *(const double *)other);
-}
-
 /* The median of the others, so that neither a fast twin nor a slow one moves it. NaN if none. A
  * twin that dropped out early is left out, since it may have run only while it was cool. */
 static double rate_of_twins(const burn_record *record, const burn_test_record *own) {
@@ -54,10 +50,9 @@ static double rate_of_twins(const burn_record *record, const burn_test_record *o
             test->tally.seconds >= own->tally.seconds / 2)
             rates[count++] = rate_of(test);
     }
-    qsort(rates, count, sizeof *rates, compare_rates);
-    double median = count ? (rates[(count - 1) / 2] + rates[count / 2]) / 2 : NAN;
+    double usual = median(rates, count);
     free(rates);
-    return median;
+    return usual;
 }
 
 /* False if there was nothing to compare with. A link's speed depends on its slot and on the GPUs
