@@ -23,7 +23,8 @@ bool library_find_loaded(const char *const *names, library *found) {
     return false;
 }
 
-static bool try_path(attempts *tried, const char *path) {
+static bool try_path(void *context, const char *path) {
+    attempts *tried = context;
     if (accept(os_library_open(path), path, tried->found)) return true;
     const char *why = os_library_error();
     log_message(AW_LOG_DEBUG, "%s", why);
@@ -33,40 +34,44 @@ static bool try_path(attempts *tried, const char *path) {
 }
 
 /* An empty folder stands for the system's search path. */
-static bool try_folder(attempts *tried, const char *const *names, int length, const char *folder,
-                       const char *suffix) {
-    if (length)
-        buffer_print(&tried->places, ", %.*s%s", length, folder, suffix);
-    else
-        buffer_print(&tried->places, ", the system's library path");
+static bool visit_folder(const library_visitor *visitor, const char *const *names, int length,
+                         const char *folder, const char *suffix) {
+    if (visitor->places && length)
+        buffer_print(visitor->places, ", %.*s%s", length, folder, suffix);
+    if (visitor->places && !length) buffer_print(visitor->places, ", the system's library path");
     for (; *names; names++) {
         char path[OS_PATH_MAX];
         int size = snprintf(path, sizeof path, "%.*s%s%s%s", length, folder, suffix,
                             length ? "/" : "", *names);
-        if (size < OS_PATH_MAX && try_path(tried, path)) return true;
+        if (size < OS_PATH_MAX && visitor->accepts(visitor->context, path)) return true;
     }
     return false;
 }
 
-static bool try_everywhere(attempts *tried, const library_search *search,
-                           const char *const *names) {
+static bool visit_folders(const library_visitor *visitor, const library_search *search,
+                          const char *const *names) {
     if (!names || !*names) return false;
-    buffer_free(&tried->places);
+    if (visitor->places) buffer_free(visitor->places);
     const char *at = os_environment("ANYWARP_LIBRARY_PATH");
     for (; at && *at; at += strspn(at, OS_PATH_LIST_SEPARATOR)) {
         size_t length = strcspn(at, OS_PATH_LIST_SEPARATOR);
-        if (length && try_folder(tried, names, (int)length, at, "")) return true;
+        if (length && visit_folder(visitor, names, (int)length, at, "")) return true;
         at += length;
     }
     const char *beside = search->beside;
-    if (beside && *beside && try_folder(tried, names, OS_PATH_MAX, beside, "")) return true;
-    if (try_folder(tried, names, 0, "", "")) return true;
+    if (beside && *beside && visit_folder(visitor, names, OS_PATH_MAX, beside, "")) return true;
+    if (visit_folder(visitor, names, 0, "", "")) return true;
     for (const char *const *root = search->roots; root && *root; root++) {
         const char *prefix = **root == '$' ? os_environment(*root + 1) : *root;
         for (const char *const *suffix = LIBRARY_FOLDERS; prefix && *suffix; suffix++)
-            if (try_folder(tried, names, OS_PATH_MAX, prefix, *suffix)) return true;
+            if (visit_folder(visitor, names, OS_PATH_MAX, prefix, *suffix)) return true;
     }
     return false;
+}
+
+bool library_visit_paths(const library_search *search, const library_visitor *visitor) {
+    return visit_folders(visitor, search, search->names) ||
+           visit_folders(visitor, search, search->last_resort);
 }
 
 static aw_status report_absence(const library_search *search, const attempts *tried) {
@@ -87,8 +92,7 @@ aw_status library_open(const library_search *search, library *found) {
     attempts tried = {.found = found};
     /* A second copy of a runtime would not know the host program's streams and pointers. */
     bool is_open = library_find_loaded(search->names, found) ||
-                   try_everywhere(&tried, search, search->names) ||
-                   try_everywhere(&tried, search, search->last_resort);
+                   library_visit_paths(search, &(library_visitor){try_path, &tried, &tried.places});
     aw_status status = is_open ? AW_OK : report_absence(search, &tried);
     if (is_open) log_message(AW_LOG_INFO, "loaded %s from %s", search->title, found->path);
     buffer_free(&tried.places);

@@ -27,6 +27,15 @@ typedef struct library {
  * system's own search path and `roots`. The library then stays loaded. */
 aw_status library_open(const library_search *search, library *found);
 
+typedef struct library_visitor {
+    bool (*accepts)(void *context, const char *path); /* a bare name is for the system to find */
+    void *context;
+    struct buffer *places; /* unless NULL, gets the folders tried, each after a comma */
+} library_visitor;
+
+/* Offers each path of the search in turn, until one is accepted. */
+bool library_visit_paths(const library_search *search, const library_visitor *visitor);
+
 /* The first of `names` that the process has loaded already. */
 bool library_find_loaded(const char *const *names, library *found);
 

@@ -30,39 +30,15 @@ static void add_copy(void *context, const char *path) {
     }
 }
 
-/* An empty folder stands for the system's search path. Nothing is added after the first find. */
-static void look_in(copies *self, const char *const *names, int length, const char *folder,
-                    const char *suffix) {
-    for (; names && *names && !self->found.size; names++) {
-        char path[2 * OS_PATH_MAX];
-        snprintf(path, sizeof path, "%.*s%s%s%s", length, folder, suffix, length ? "/" : "",
-                 *names);
-        os_library_each_place(path, add_copy, self);
-    }
-}
-
-/* In the order of library_open. */
-static void look_everywhere(copies *self, const library_search *search, const char *const *names) {
-    const char *at = os_environment("ANYWARP_LIBRARY_PATH");
-    for (; at && *at; at += strspn(at, OS_PATH_LIST_SEPARATOR)) {
-        size_t length = strcspn(at, OS_PATH_LIST_SEPARATOR);
-        if (length) look_in(self, names, (int)length, at, "");
-        at += length;
-    }
-    if (search->beside && *search->beside) look_in(self, names, OS_PATH_MAX, search->beside, "");
-    look_in(self, names, 0, "", "");
-    for (const char *const *root = search->roots; *root; root++) {
-        const char *prefix = **root == '$' ? os_environment(*root + 1) : *root;
-        for (const char *const *suffix = LIBRARY_FOLDERS; prefix && *suffix; suffix++)
-            look_in(self, names, OS_PATH_MAX, prefix, *suffix);
-    }
+static bool add_copies(void *context, const char *path) {
+    os_library_each_place(path, add_copy, context);
+    return ((copies *)context)->found.size > 0;
 }
 
 void identify_library(const library_search *search, const char *const *companions,
                       buffer *identity) {
     copies on_disk = {.companions = companions}, in_process = {.companions = companions};
-    look_everywhere(&on_disk, search, search->names);
-    look_everywhere(&on_disk, search, search->last_resort);
+    library_visit_paths(search, &(library_visitor){.accepts = add_copies, .context = &on_disk});
     library loaded;
     if (library_find_loaded(search->names, &loaded)) add_copy(&in_process, loaded.path);
     /* The host program may have brought its own. Our loading one must not change the answer. */
