@@ -20,7 +20,7 @@ anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywar
 include(${PROJECT_SOURCE_DIR}/cmake/camd.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/*.c)
-add_library(helper_base OBJECT compile/workshop.c ${base_sources} ${os_sources})
+add_library(helper_base OBJECT compile/temp_folder.c ${base_sources} ${os_sources})
 add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/wire.c)
 set_target_properties(helper_base compile_helper PROPERTIES UNSANITIZED ON
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -9,7 +9,7 @@ list(FILTER sources EXCLUDE REGEX "/main[.]c$")
 add_library(anywarp_tools STATIC ${sources})
 target_include_directories(anywarp_tools PUBLIC . ${JANSSON_INCLUDE_DIR} ${ZLIB_INCLUDE_DIR})
 target_link_libraries(anywarp_tools PUBLIC anywarp_internal ${JANSSON_ARCHIVE} ${ZLIB_ARCHIVE})
-anywarp_embed_kernels(anywarp_tools)
+anywarp_catalogue(anywarp_tools tools ${CMAKE_CURRENT_SOURCE_DIR})
 anywarp_embed_file(anywarp_tools report_page_css ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 anywarp_embed_file(anywarp_tools report_page_js ${CMAKE_CURRENT_SOURCE_DIR}/report/page.js)
 

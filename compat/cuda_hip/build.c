@@ -1,9 +1,9 @@
-/* Compiling a recipe with every kernel and variable that the program may ask for.
+/* Compiling a stored program with every kernel and variable that the program may ask for.
  *
  * A guessed name may be under an #if that is false. So each gets a stand-in, in a namespace that
  * the global one uses: C++ looks there for ::name only if the source has none. */
 #include "declarations.h"
-#include "recipe.h"
+#include "stored_program.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef struct build {
     strings defines, kernels, variables;
 } build;
 
-static declarations declarations_in(const recipe *self) {
+static declarations declarations_in(const stored_program *self) {
     declarations found = {0};
     for (size_t i = 0; i < self->count; i++)
         if (self->items[i][0] == SOURCE || self->items[i][0] == HEADER_TEXT)
@@ -23,17 +23,18 @@ static declarations declarations_in(const recipe *self) {
     return found;
 }
 
-bool recipe_has_variables(const recipe *self) {
+bool stored_program_has_variables(const stored_program *self) {
     declarations found = declarations_in(self);
     bool has_some = found.variables.count || found.variables.failed;
     declarations_free(&found);
     return has_some;
 }
 
-static void add_guesses(const recipe *self, const strings *guesses, bool are_kernels, build *to) {
+static void add_guesses(const stored_program *self, const strings *guesses, bool are_kernels,
+                        build *to) {
     for (size_t i = 0; i < guesses->count; i++) {
         const char *name = guesses->items[i];
-        if (recipe_has(self, EXPRESSION, name)) continue;
+        if (stored_program_has(self, EXPRESSION, name)) continue;
         strings_add(are_kernels ? &to->kernels : &to->variables, "::%s", name);
         buffer_print(&to->source,
                      are_kernels ? "__global__ void %s(aw_absent) {}\n"
@@ -42,17 +43,17 @@ static void add_guesses(const recipe *self, const strings *guesses, bool are_ker
     }
 }
 
-static void prepare(const recipe *self, const declarations *found, const char *appendix,
+static void prepare(const stored_program *self, const declarations *found, const char *appendix,
                     const char *kernel, bool with_guesses, build *to) {
     const char *text;
-    for (size_t at = 0; (text = recipe_next(self, HEADER_NAME, &at));)
-        buffer_append(&to->headers, &(aw_header){text, recipe_next(self, HEADER_TEXT, &at)},
+    for (size_t at = 0; (text = stored_program_next(self, HEADER_NAME, &at));)
+        buffer_append(&to->headers, &(aw_header){text, stored_program_next(self, HEADER_TEXT, &at)},
                       sizeof(aw_header));
     buffer_append(&to->headers, &(aw_header){0}, sizeof(aw_header));
-    for (size_t at = 0; (text = recipe_next(self, DEFINE, &at));)
+    for (size_t at = 0; (text = stored_program_next(self, DEFINE, &at));)
         strings_add(&to->defines, "%s", text);
-    for (size_t at = 0; (text = recipe_next(self, EXPRESSION, &at));)
-        strings_add(names_a_variable(found, text) || recipe_has(self, VARIABLE, text)
+    for (size_t at = 0; (text = stored_program_next(self, EXPRESSION, &at));)
+        strings_add(names_a_variable(found, text) || stored_program_has(self, VARIABLE, text)
                         ? &to->variables
                         : &to->kernels,
                     "::%s", text);
@@ -62,7 +63,7 @@ static void prepare(const recipe *self, const declarations *found, const char *a
     buffer_print(&to->source,
                  "%s\n\n#line 1 \"(anywarp-compat)\"\n%s\n__global__ void aw_idle() {}\n"
                  "namespace aw_stand_ins {\nstruct aw_absent { char aw_bytes[%d]; };\n",
-                 recipe_first(self, SOURCE), appendix, STAND_IN_BYTES);
+                 stored_program_first(self, SOURCE), appendix, STAND_IN_BYTES);
     if (with_guesses) {
         add_guesses(self, &found->kernels, true, to);
         add_guesses(self, &found->plain_variables, false, to);
@@ -70,16 +71,17 @@ static void prepare(const recipe *self, const declarations *found, const char *a
     buffer_print(&to->source, "}\nusing namespace aw_stand_ins;\n");
 }
 
-static aw_status compile(const recipe *self, build *made, aw_device *device, aw_module **module) {
+static aw_status compile(const stored_program *self, build *made, aw_device *device,
+                         aw_module **module) {
     aw_status status = AW_ERROR_OUT_OF_MEMORY;
-    uint64_t flags = (recipe_first(self, FAST_MATH) ? AW_COMPILE_FAST_MATH : 0) |
-                     (recipe_first(self, NO_FUSION) ? AW_COMPILE_NO_FUSION : 0);
+    uint64_t flags = (stored_program_first(self, FAST_MATH) ? AW_COMPILE_FAST_MATH : 0) |
+                     (stored_program_first(self, NO_FUSION) ? AW_COMPILE_NO_FUSION : 0);
     if (!made->source.failed && !made->headers.failed && !made->defines.failed &&
         !made->kernels.failed && !made->variables.failed)
         status = aw_module_compile(
             device,
             AW_COMPILE_OPTIONS(.source = made->source.bytes,
-                               .name = recipe_first(self, SOURCE_NAME),
+                               .name = stored_program_first(self, SOURCE_NAME),
                                .headers = (const aw_header *)made->headers.bytes,
                                .defines = strings_list(&made->defines),
                                .kernels = strings_list(&made->kernels),
@@ -93,8 +95,8 @@ static aw_status compile(const recipe *self, build *made, aw_device *device, aw_
     return status;
 }
 
-aw_status recipe_build(const recipe *self, aw_device *device, const char *appendix,
-                       const char *kernel, aw_module **module) {
+aw_status stored_program_build(const stored_program *self, aw_device *device, const char *appendix,
+                               const char *kernel, aw_module **module) {
     declarations found = declarations_in(self);
     build made = {0};
     bool with_guesses = !kernel && (found.kernels.count || found.plain_variables.count);
@@ -109,12 +111,12 @@ aw_status recipe_build(const recipe *self, aw_device *device, const char *append
     return status;
 }
 
-/* A real one of that size gets here again once the recipe lists it. */
-static bool is_stand_in(const recipe *self, const char *name, size_t bytes) {
-    return bytes == STAND_IN_BYTES && !recipe_has(self, EXPRESSION, name);
+/* A real one of that size gets here again once the stored program lists it. */
+static bool is_stand_in(const stored_program *self, const char *name, size_t bytes) {
+    return bytes == STAND_IN_BYTES && !stored_program_has(self, EXPRESSION, name);
 }
 
-aw_kernel *built_kernel(const recipe *self, aw_module *module, const char *name) {
+aw_kernel *built_kernel(const stored_program *self, aw_module *module, const char *name) {
     buffer listed = {0};
     aw_kernel *kernel;
     buffer_print(&listed, "::%s", name);
@@ -125,7 +127,8 @@ aw_kernel *built_kernel(const recipe *self, aw_module *module, const char *name)
     return has_one_parameter && is_stand_in(self, name, info->parameter_sizes[0]) ? NULL : kernel;
 }
 
-void *built_variable(const recipe *self, aw_module *module, const char *name, size_t *bytes) {
+void *built_variable(const stored_program *self, aw_module *module, const char *name,
+                     size_t *bytes) {
     buffer listed = {0};
     void *address;
     buffer_print(&listed, "::%s", name);

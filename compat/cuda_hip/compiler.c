@@ -1,11 +1,11 @@
 /* NVRTC's programs. Compiling one checks it for the thread's device, and leaves the result in the
  * disk cache for cuModuleLoadData. */
-#include "recipe.h"
+#include "stored_program.h"
 
 #include <string.h>
 
 struct _nvrtcProgram {
-    recipe given;
+    stored_program given;
     buffer log, image; /* the second is empty until it has compiled */
 };
 
@@ -43,7 +43,7 @@ static const char *match(const char *option, const char *names) {
 }
 
 /* `*at` moves on to the value, if that is an item of its own. */
-static cudaError_t add_option(const char *const *options, int count, int *at, recipe *to,
+static cudaError_t add_option(const char *const *options, int count, int *at, stored_program *to,
                               strings *folders) {
     const char *option = options[*at];
     NEED(option);
@@ -53,23 +53,23 @@ static cudaError_t add_option(const char *const *options, int count, int *at, re
         option_use use = known_options[i].use;
         if (!*value && *at + 1 < count && options[*at + 1] && options[*at + 1][0] != '-')
             value = options[++*at];
-        if (use == IS_DEFINE) recipe_add(to, DEFINE, value);
+        if (use == IS_DEFINE) stored_program_add(to, DEFINE, value);
         if (use == IS_FOLDER) strings_add(folders, "%s", value);
-        if (use == IS_FAST_MATH) recipe_add(to, FAST_MATH, "");
-        if (use == IS_NO_FUSION) recipe_add(to, NO_FUSION, "");
+        if (use == IS_FAST_MATH) stored_program_add(to, FAST_MATH, "");
+        if (use == IS_NO_FUSION) stored_program_add(to, NO_FUSION, "");
         return cudaSuccess;
     }
     return refuse(cudaErrorInvalidValue, "anywarp lacks the option %s", option);
 }
 
-static cudaError_t add_headers(recipe *to, int count, const char *const *texts,
+static cudaError_t add_headers(stored_program *to, int count, const char *const *texts,
                                const char *const *names) {
     if (count < 0) return refuse(cudaErrorInvalidValue, "there cannot be %d headers", count);
     for (int i = 0; i < count; i++) {
         if (!names || !texts || !names[i] || !texts[i])
             return refuse(cudaErrorInvalidValue, "header %d needs both a name and a text", i);
-        recipe_add(to, HEADER_NAME, names[i]);
-        recipe_add(to, HEADER_TEXT, texts[i]);
+        stored_program_add(to, HEADER_NAME, names[i]);
+        stored_program_add(to, HEADER_TEXT, texts[i]);
     }
     return to->failed ? no_host_memory() : cudaSuccess;
 }
@@ -85,9 +85,9 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const 
     if (!program) return no_program();
     if (!source) return compiler_result(MISSING(source), NVRTC_ERROR_INVALID_INPUT);
     if (!(*program = calloc(1, sizeof **program))) return NVRTC_ERROR_OUT_OF_MEMORY;
-    recipe *given = &(*program)->given;
-    recipe_add(given, SOURCE_NAME, name && *name ? name : "default_program");
-    recipe_add(given, SOURCE, source);
+    stored_program *given = &(*program)->given;
+    stored_program_add(given, SOURCE_NAME, name && *name ? name : "default_program");
+    stored_program_add(given, SOURCE, source);
     cudaError_t error = add_headers(given, header_count, header_texts, header_names);
     if (error) nvrtcDestroyProgram(program);
     return compiler_result(error, NVRTC_ERROR_INVALID_INPUT);
@@ -109,8 +109,8 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression)
     if (!program) return no_program();
     if (!expression) return compiler_result(MISSING(expression), NVRTC_ERROR_INVALID_INPUT);
     if (program->image.size) return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
-    if (!recipe_has(&program->given, EXPRESSION, bare(expression)))
-        recipe_add(&program->given, EXPRESSION, bare(expression));
+    if (!stored_program_has(&program->given, EXPRESSION, bare(expression)))
+        stored_program_add(&program->given, EXPRESSION, bare(expression));
     return program->given.failed ? NVRTC_ERROR_OUT_OF_MEMORY : NVRTC_SUCCESS;
 }
 
@@ -119,7 +119,7 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression, co
     if (!program) return no_program();
     if (!expression || !name) return NVRTC_ERROR_INVALID_INPUT;
     if (!program->image.size) return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
-    for (size_t at = 0; (*name = recipe_next(&program->given, EXPRESSION, &at));)
+    for (size_t at = 0; (*name = stored_program_next(&program->given, EXPRESSION, &at));)
         if (!strcmp(*name, bare(expression))) return NVRTC_SUCCESS;
     return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 }
@@ -140,20 +140,20 @@ static cudaError_t open_device(aw_device **device) {
     return error_of(aw_device_open(home->info->id, device));
 }
 
-static nvrtcResult compile(nvrtcProgram program, recipe *whole, const strings *folders) {
+static nvrtcResult compile(nvrtcProgram program, stored_program *whole, const strings *folders) {
     aw_device *device;
-    cudaError_t error = recipe_add_includes(whole, folders);
+    cudaError_t error = stored_program_add_includes(whole, folders);
     if (error) return logged(program, error, NVRTC_ERROR_COMPILATION);
     if ((error = open_device(&device))) return logged(program, error, NVRTC_ERROR_INTERNAL_ERROR);
     aw_module *module;
-    aw_status status = recipe_build(whole, device, "", NULL, &module);
+    aw_status status = stored_program_build(whole, device, "", NULL, &module);
     aw_device_close(device);
     if (status != AW_OK) {
         buffer_print(&program->log, "%s\n", aw_last_error()); /* it may be long */
         return compiler_result(error_of(status), NVRTC_ERROR_COMPILATION);
     }
     aw_module_destroy(module);
-    recipe_write(whole, &program->image);
+    stored_program_write(whole, &program->image);
     if (!program->image.failed) return NVRTC_SUCCESS;
     buffer_free(&program->image);
     return NVRTC_ERROR_OUT_OF_MEMORY;
@@ -164,7 +164,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *con
     if (count < 0 || (count && !options)) return NVRTC_ERROR_INVALID_INPUT;
     buffer_free(&program->log);
     buffer_free(&program->image);
-    recipe whole = {0};
+    stored_program whole = {0};
     strings folders = {0};
     for (size_t i = 0; i < program->given.count; i++)
         strings_add(&whole, "%s", program->given.items[i]);

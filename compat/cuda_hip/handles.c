@@ -109,20 +109,12 @@ region matrices_at(const void *first, size_t element_bytes, int64_t rows, int64_
 
 cudaError_t launch_helper(aw_stream *stream, const char *name, int64_t count, const aw_arg *args) {
     enum { THREADS = 256, MOST_BLOCKS = 1 << 16 };
-    extern const char helpers_cu[];
+    extern const aw_compile_options helpers_module;
     site *owner = site_of(aw_stream_device(stream));
     aw_status status = AW_OK;
     os_lock(&owner->lock);
     if (!owner->helpers)
-        status = aw_module_compile(
-            owner->device,
-            AW_COMPILE_OPTIONS(.source = helpers_cu, .name = "helpers.cu",
-                               .kernels =
-                                   AW_NAMES("axpy<float>", "axpy<double>", "scal<float>",
-                                            "scal<double>", "copy<float>", "copy<double>",
-                                            "offsets<int32_t>", "offsets<int64_t>",
-                                            "find_disorder<int32_t>", "find_disorder<int64_t>")),
-            &owner->helpers);
+        status = aw_module_compile(owner->device, &helpers_module, &owner->helpers);
     os_unlock(&owner->lock);
     aw_kernel *kernel;
     DO(error_of(status));

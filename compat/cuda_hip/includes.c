@@ -1,5 +1,5 @@
 /* Reading a program's headers from disk, as NVRTC does and anywarp does not. */
-#include "recipe.h"
+#include "stored_program.h"
 
 #include "compile/token.h"
 
@@ -39,7 +39,7 @@ static bool is_a_vendors_folder(const char *folder) {
 }
 
 typedef struct gathering {
-    recipe *recipe;
+    stored_program *program;
     size_t given; /* its items from before */
     strings folders;
     strings paths; /* of each item that has been added, and of the same index from `given` */
@@ -47,8 +47,9 @@ typedef struct gathering {
 
 /* The file that an item came from. Those that were given count as beside the source. */
 static const char *path_of(const gathering *self, size_t item) {
-    return item >= self->given && self->paths.items ? self->paths.items[item - self->given]
-                                                    : recipe_first(self->recipe, SOURCE_NAME);
+    return item >= self->given && self->paths.items
+               ? self->paths.items[item - self->given]
+               : stored_program_first(self->program, SOURCE_NAME);
 }
 
 static bool search(const gathering *self, const char *includer, bool is_quoted, const char *name,
@@ -70,7 +71,8 @@ static cudaError_t add_include(gathering *self, const char *includer, token incl
              included.start + 1);
     const char *known;
     size_t at = 0;
-    while ((known = recipe_next(self->recipe, HEADER_NAME, &at)) && strcmp(known, name) != 0) {
+    while ((known = stored_program_next(self->program, HEADER_NAME, &at)) &&
+           strcmp(known, name) != 0) {
     }
     buffer text = {0};
     if ((known && at <= self->given) ||
@@ -80,23 +82,24 @@ static cudaError_t add_include(gathering *self, const char *includer, token incl
     cudaError_t error = cudaSuccess;
     if (strlen(buffer_text(&text)) != text.size)
         error = refuse(cudaErrorInvalidValue, "%s has a NUL byte. Save it as UTF-8", path);
-    else if (known && strcmp(recipe_next(self->recipe, HEADER_TEXT, &at), buffer_text(&text)) != 0)
+    else if (known &&
+             strcmp(stored_program_next(self->program, HEADER_TEXT, &at), buffer_text(&text)) != 0)
         error = refuse(cudaErrorInvalidValue, "\"%s\" means two files: %s and %s", name, path,
                        path_of(self, at - 1));
     else if (self->paths.count == 2 * MAX_FILES)
         error = refuse(cudaErrorInvalidValue, "a program can include %d files", MAX_FILES);
     for (int item = 0; item < 2 && !known && !error; item++) {
-        recipe_add(self->recipe, item ? HEADER_TEXT : HEADER_NAME,
-                   item ? buffer_text(&text) : name);
+        stored_program_add(self->program, item ? HEADER_TEXT : HEADER_NAME,
+                           item ? buffer_text(&text) : name);
         strings_add(&self->paths, "%s", path);
     }
     buffer_free(&text);
-    return error || !(self->recipe->failed || self->paths.failed) ? error : no_host_memory();
+    return error || !(self->program->failed || self->paths.failed) ? error : no_host_memory();
 }
 
 static cudaError_t gather(gathering *self) {
-    for (size_t i = 0; i < self->recipe->count; i++) {
-        const char *item = self->recipe->items[i];
+    for (size_t i = 0; i < self->program->count; i++) {
+        const char *item = self->program->items[i];
         if (*item != SOURCE && *item != HEADER_TEXT) continue;
         const char *includer = path_of(self, i);
         for (token at = token_from(item + 1), name; at.start != at.end; at = token_from(at.end))
@@ -105,8 +108,8 @@ static cudaError_t gather(gathering *self) {
     return cudaSuccess;
 }
 
-cudaError_t recipe_add_includes(recipe *self, const strings *folders) {
-    gathering work = {.recipe = self, .given = self->count};
+cudaError_t stored_program_add_includes(stored_program *self, const strings *folders) {
+    gathering work = {.program = self, .given = self->count};
     for (size_t i = 0; i < folders->count; i++)
         if (!is_a_vendors_folder(folders->items[i]))
             strings_add(&work.folders, "%s", folders->items[i]);

@@ -20,11 +20,11 @@ static cudaError_t compile_alignments(CUfunction self, size_t count) {
     for (size_t i = 0; i < count; i++)
         buffer_print(&text, "%saw_nth<decltype(&::%s), %zu>", i ? ", " : "", self->name, i);
     buffer_print(&text, ") {}\n");
-    const recipe *source = &self->module->recipe;
+    const stored_program *source = &self->module->program;
     aw_module *module = NULL;
-    cudaError_t error = text.failed
-                            ? no_host_memory()
-                            : error_of(recipe_build(source, self->module->resource.site->device,
+    cudaError_t error =
+        text.failed ? no_host_memory()
+                    : error_of(stored_program_build(source, self->module->resource.site->device,
                                                     text.bytes, "aw_alignments", &module));
     const aw_kernel_info *info =
         error ? NULL : aw_kernel_describe(built_kernel(source, module, "aw_alignments"));
@@ -61,8 +61,8 @@ static cudaError_t find_alignments(CUfunction self, const aw_kernel_info *info) 
     cudaError_t error = cudaSuccess;
     os_lock(&self->module->lock);
     if (count && !self->alignments[count - 1])
-        error = self->module->recipe.count ? compile_alignments(self, count)
-                                           : infer_alignments(self, info);
+        error = self->module->program.count ? compile_alignments(self, count)
+                                            : infer_alignments(self, info);
     os_unlock(&self->module->lock);
     return error;
 }

@@ -9,7 +9,7 @@ static void end_module(resource *ended) {
     for (size_t i = 0; i < self->earlier.size / sizeof(aw_module *); i++)
         aw_module_destroy(((aw_module **)self->earlier.bytes)[i]);
     buffer_free(&self->earlier);
-    strings_free(&self->recipe);
+    strings_free(&self->program);
     for (CUfunction next; self->functions; self->functions = next) {
         next = self->functions->next;
         free(self->functions);
@@ -17,9 +17,10 @@ static void end_module(resource *ended) {
 }
 
 static cudaError_t load_code(CUmodule self, aw_device *device, const char *image, size_t size) {
-    if (!is_recipe(image)) return error_of(aw_module_load(device, image, size, &self->module));
-    DO(recipe_read(image, &self->recipe));
-    return error_of(recipe_build(&self->recipe, device, "", NULL, &self->module));
+    if (!is_stored_program(image))
+        return error_of(aw_module_load(device, image, size, &self->module));
+    DO(stored_program_read(image, &self->program));
+    return error_of(stored_program_build(&self->program, device, "", NULL, &self->module));
 }
 
 static cudaError_t load(CUmodule *module, const char *image, size_t size) {
@@ -31,7 +32,11 @@ static cudaError_t load(CUmodule *module, const char *image, size_t size) {
     if (!self) return no_host_memory();
     *self = (struct CUmod_st){.lock = OS_MUTEX_INIT};
     cudaError_t error = load_code(self, owner->device, image, size);
-    if (error) return strings_free(&self->recipe), free(self), error;
+    if (error) {
+        strings_free(&self->program);
+        free(self);
+        return error;
+    }
     resource_add(owner, &self->resource, end_module);
     *module = self;
     return cudaSuccess;
@@ -85,29 +90,30 @@ CUresult cuModuleUnload(CUmodule module) {
     return driver_result(resource_destroy(module, "module"));
 }
 
-static void drop_items_from(recipe *self, size_t first) {
+static void drop_items_from(stored_program *self, size_t first) {
     while (self->count > first) free(self->items[--self->count]);
 }
 
 /* For a name that was neither listed nor guessed, as when a macro makes it. */
 static cudaError_t build_again_with(CUmodule self, const char *name, bool is_variable) {
-    if (recipe_has(&self->recipe, EXPRESSION, name))
+    if (stored_program_has(&self->program, EXPRESSION, name))
         return refuse(cudaErrorSymbolNotFound, "\"%s\" is no %s", name,
                       is_variable ? "variable" : "kernel");
-    if (self->is_in_use && (is_variable || recipe_has_variables(&self->recipe)))
+    if (self->is_in_use && (is_variable || stored_program_has_variables(&self->program)))
         return refuse(cudaErrorSymbolNotFound,
                       "the module has no \"%s\". If a macro declares it, give it to "
                       "nvrtcAddNameExpression",
                       name);
-    size_t count = self->recipe.count;
-    recipe_add(&self->recipe, EXPRESSION, name);
-    if (is_variable) recipe_add(&self->recipe, VARIABLE, name);
+    size_t count = self->program.count;
+    stored_program_add(&self->program, EXPRESSION, name);
+    if (is_variable) stored_program_add(&self->program, VARIABLE, name);
     aw_module **kept = (aw_module **)buffer_extend(&self->earlier, sizeof(aw_module *)), *built;
     if (kept) *kept = NULL;
-    if (!kept || self->recipe.failed) return no_host_memory();
-    aw_status status = recipe_build(&self->recipe, self->resource.site->device, "", NULL, &built);
+    if (!kept || self->program.failed) return no_host_memory();
+    aw_status status =
+        stored_program_build(&self->program, self->resource.site->device, "", NULL, &built);
     if (status != AW_OK) {
-        drop_items_from(&self->recipe, count);
+        drop_items_from(&self->program, count);
         if (status != AW_ERROR_COMPILE) return error_of(status);
         return refuse(cudaErrorSymbolNotFound, "the module has no \"%s\"", name);
     }
@@ -117,15 +123,15 @@ static cudaError_t build_again_with(CUmodule self, const char *name, bool is_var
 }
 
 static cudaError_t find_kernel(CUmodule self, const char *name, aw_kernel **kernel) {
-    if (!self->recipe.count) return error_of(aw_module_kernel(self->module, name, kernel));
-    while (!(*kernel = built_kernel(&self->recipe, self->module, name)))
+    if (!self->program.count) return error_of(aw_module_kernel(self->module, name, kernel));
+    while (!(*kernel = built_kernel(&self->program, self->module, name)))
         DO(build_again_with(self, name, false));
     return cudaSuccess;
 }
 
 static cudaError_t find_variable(CUmodule self, const char *name, void **address, size_t *bytes) {
-    if (!self->recipe.count) return error_of(aw_module_global(self->module, name, address, bytes));
-    while (!(*address = built_variable(&self->recipe, self->module, name, bytes)))
+    if (!self->program.count) return error_of(aw_module_global(self->module, name, address, bytes));
+    while (!(*address = built_variable(&self->program, self->module, name, bytes)))
         DO(build_again_with(self, name, true));
     return cudaSuccess;
 }

@@ -2,14 +2,14 @@
 #ifndef COMPAT_CUDA_HIP_MODULES_H
 #define COMPAT_CUDA_HIP_MODULES_H
 
-#include "recipe.h"
+#include "stored_program.h"
 
 enum { MAX_PARAMETERS = 256 };
 
 struct CUmod_st {
     resource resource;
     os_mutex lock;
-    recipe recipe; /* empty if it was loaded as compiled code */
+    stored_program program; /* empty if it was loaded as compiled code */
     aw_module *module;
     buffer earlier; /* of pointers to the builds that `module` replaced */
     bool is_in_use; /* the program has been given a kernel or a variable */

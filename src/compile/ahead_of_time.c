@@ -34,7 +34,7 @@ static aw_status compile_each(const plan *wanted, const aw_compile_options *opti
     made->images = calloc(wanted->count, sizeof *made->images);
     if (!made->images) return out_of_host_memory();
     for (; made->count < wanted->count; made->count++)
-        TRY(compile(&wanted->targets[made->count], options, &made->images[made->count]));
+        TRY(compile_image(&wanted->targets[made->count], options, &made->images[made->count]));
     return AW_OK;
 }
 
@@ -52,10 +52,10 @@ aw_status aw_bundle_compile(const aw_compile_options *options, const char *const
     aw_status status = compile_each(&wanted, options, &made);
     if (status == AW_OK) status = bundle_write(made.images, made.count, &written);
     bundle_free(&made);
-    if (status != AW_OK) return buffer_free(&written), status;
+    if (status != AW_OK) buffer_free(&written);
     *bytes = written.bytes;
     *size = written.size;
-    return AW_OK;
+    return status;
 }
 
 void aw_bundle_free(void *bytes) { free(bytes); }

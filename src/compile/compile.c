@@ -16,7 +16,8 @@ aw_status compiler_probe(const compile_target *target) {
     return status;
 }
 
-aw_status compile(const compile_target *target, const aw_compile_options *given, image *compiled) {
+aw_status compile_image(const compile_target *target, const aw_compile_options *given,
+                        image *compiled) {
     *compiled = (image){0};
     aw_compile_options options;
     TRY(compile_options_read(given, &options));

@@ -26,6 +26,7 @@ static inline bool means_no_compiler(aw_status status) {
 }
 
 /* `compiled` is empty after a failure. */
-aw_status compile(const compile_target *target, const aw_compile_options *given, image *compiled);
+aw_status compile_image(const compile_target *target, const aw_compile_options *given,
+                        image *compiled);
 
 #endif

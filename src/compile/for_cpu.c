@@ -2,8 +2,8 @@
 #include "compile/compilers.h"
 #include "compile/identity.h"
 #include "compile/target.h"
+#include "compile/temp_folder.h"
 #include "compile/translation.h"
-#include "compile/workshop.h"
 
 #include <string.h>
 
@@ -66,11 +66,11 @@ const compiler_traits cxx_traits = {
 };
 
 /* The compiler may be a script that adds an -include. Its Makefile rule tells what it read. */
-static bool read_outside(const workshop *shop) {
+static bool read_outside(const temp_folder *temp) {
     buffer rule = {0};
     bool is_outside = false;
-    const char *own = os_path_name(shop->folder);
-    workshop_read(shop, "module.d", &rule);
+    const char *own = os_path_name(temp->path);
+    temp_folder_read(temp, "module.d", &rule);
     for (const char *word = buffer_text(&rule), *end; *(word += strspn(word, " \\\r\n"));
          word = end) {
         for (end = word; !strchr(" \r\n", *end);) end += 1 + (end[0] == '\\' && end[1] == ' ');
@@ -80,28 +80,29 @@ static bool read_outside(const workshop *shop) {
     return is_outside;
 }
 
-static aw_status write_files(const workshop *shop, const translation *unit) {
+static aw_status write_files(const temp_folder *temp, const translation *unit) {
     aw_status status = AW_OK;
     for (size_t i = 0; status == AW_OK && i < unit->names.count; i++) {
         char name[OS_PATH_MAX];
         snprintf(name, sizeof name, "source/%s", unit->names.items[i]);
-        status = workshop_write(shop, name, unit->texts.items[i], strlen(unit->texts.items[i]));
+        status = temp_folder_write(temp, name, unit->texts.items[i], strlen(unit->texts.items[i]));
     }
     return status;
 }
 
-static aw_status run_compiler(const workshop *shop, const translation *unit, strings *command,
+static aw_status run_compiler(const temp_folder *temp, const translation *unit, strings *command,
                               buffer *log, buffer *code) {
-    TRY(write_files(shop, unit));
-    strings_add(command, "-I%s/source", shop->folder);
-    strings_add(command, "-o%s/module.so", shop->folder);
+    TRY(write_files(temp, unit));
+    strings_add(command, "-I%s/source", temp->path);
+    strings_add(command, "-o%s/module.so", temp->path);
     strings_add(command, "-MD");
     strings_add(command, "-xc++");
-    strings_add(command, "%s/source/%s", shop->folder, unit->names.items[0]);
+    strings_add(command, "%s/source/%s", temp->path, unit->names.items[0]);
     if (command->failed) return out_of_host_memory();
     os_exit exit;
-    TRY(workshop_run(shop, NULL, 0, strings_list(command), log, &exit));
-    if (!exit.signal && !exit.code && workshop_read(shop, "module.so", code) == AW_OK) return AW_OK;
+    TRY(temp_folder_run(temp, NULL, 0, strings_list(command), log, &exit));
+    if (!exit.signal && !exit.code && temp_folder_read(temp, "module.so", code) == AW_OK)
+        return AW_OK;
     char how[96];
     os_describe_exit(exit, how, sizeof how);
     return fail(AW_ERROR_COMPILE, "%s ended with %s", command->items[0], how);
@@ -122,12 +123,12 @@ static aw_status build(const compile_target *target, const aw_compile_options *o
                        strings *command, buffer *log, buffer *code, bool *has_hidden_inputs) {
     translation unit;
     TRY(translation_create(target, options, &unit));
-    workshop shop;
-    aw_status status = workshop_open(&shop);
+    temp_folder temp;
+    aw_status status = temp_folder_open(&temp);
     if (status == AW_OK) {
-        status = run_compiler(&shop, &unit, command, log, code);
-        *has_hidden_inputs = status == AW_OK && read_outside(&shop);
-        workshop_close(&shop);
+        status = run_compiler(&temp, &unit, command, log, code);
+        *has_hidden_inputs = status == AW_OK && read_outside(&temp);
+        temp_folder_close(&temp);
     }
     translation_free(&unit);
     return status;

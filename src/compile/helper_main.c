@@ -1,8 +1,8 @@
 /* The program that runs hipRTC for hiprtc.c. Its argument is a folder, in which it reads "request"
  * and writes "reply". */
 #include "compile/rtc.h"
+#include "compile/temp_folder.h"
 #include "compile/wire.h"
-#include "compile/workshop.h"
 
 static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) {
     static const library_symbol symbols[] = {RTC_SYMBOLS(RTC_SYMBOL, hiprtc, Code){0}};
@@ -16,8 +16,8 @@ static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) 
     return library_bind(&found, symbols, api);
 }
 
-static aw_status serve(const workshop *shop, buffer *request, rtc_job *job, rtc_result *result) {
-    TRY(workshop_read(shop, "request", request));
+static aw_status serve(const temp_folder *temp, buffer *request, rtc_job *job, rtc_result *result) {
+    TRY(temp_folder_read(temp, "request", request));
     wire_reader from = {buffer_text(request), request->size, false};
     uint64_t runtime_major = wire_number(&from);
     const char *beside = wire_text(&from);
@@ -34,18 +34,18 @@ static aw_status serve(const workshop *shop, buffer *request, rtc_job *job, rtc_
 int main(int argc, char **argv) {
     os_program_begin(&argc, &argv);
     if (argc != 2) return 2;
-    workshop shop;
-    snprintf(shop.folder, sizeof shop.folder, "%s", argv[1]);
-    os_confine_debris(shop.folder);
+    temp_folder temp;
+    snprintf(temp.path, sizeof temp.path, "%s", argv[1]);
+    os_confine_debris(temp.path);
 
     static buffer request, reply;
     static rtc_job job;
     static rtc_result result;
-    aw_status status = serve(&shop, &request, &job, &result);
+    aw_status status = serve(&temp, &request, &job, &result);
     wire_put_number(&reply, status);
     wire_put_text(&reply, aw_last_error());
     wire_put_text(&reply, buffer_text(&result.log));
     wire_put_bytes(&reply, buffer_text(&result.code), result.code.size);
     wire_put_strings(&reply, &result.link_names);
-    return reply.failed || workshop_write(&shop, "reply", reply.bytes, reply.size) != AW_OK;
+    return reply.failed || temp_folder_write(&temp, "reply", reply.bytes, reply.size) != AW_OK;
 }

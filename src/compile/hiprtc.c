@@ -3,8 +3,8 @@
 #include "compile/compilers.h"
 #include "compile/identity.h"
 #include "compile/rtc.h"
+#include "compile/temp_folder.h"
 #include "compile/wire.h"
-#include "compile/workshop.h"
 
 extern const char compile_helper[];
 extern const size_t compile_helper_size;
@@ -18,7 +18,7 @@ static void find_folder(const compile_target *target, char beside[OS_PATH_MAX]) 
         snprintf(beside, OS_PATH_MAX, "%s", target->runtime_folder ? target->runtime_folder : "");
 }
 
-static aw_status write_request(const workshop *shop, const compile_target *target,
+static aw_status write_request(const temp_folder *temp, const compile_target *target,
                                const rtc_job *job) {
     char beside[OS_PATH_MAX];
     find_folder(target, beside);
@@ -31,7 +31,7 @@ static aw_status write_request(const workshop *shop, const compile_target *targe
     wire_put_strings(&request, &job->expressions);
     aw_status status = request.failed || job->flags.failed || job->expressions.failed
                            ? out_of_host_memory()
-                           : workshop_write(shop, "request", request.bytes, request.size);
+                           : temp_folder_write(temp, "request", request.bytes, request.size);
     buffer_free(&request);
     return status;
 }
@@ -51,12 +51,12 @@ static aw_status parse_reply(const buffer *reply, rtc_result *result) {
     return status == AW_OK ? AW_OK : fail(status, "%s", message);
 }
 
-static aw_status ask_helper(const workshop *shop, const compile_target *target, const rtc_job *job,
-                            rtc_result *result) {
+static aw_status ask_helper(const temp_folder *temp, const compile_target *target,
+                            const rtc_job *job, rtc_result *result) {
     os_exit exit;
-    TRY(write_request(shop, target, job));
-    TRY(workshop_run(shop, compile_helper, compile_helper_size,
-                     AW_NAMES("anywarp-hiprtc", shop->folder), &result->log, &exit));
+    TRY(write_request(temp, target, job));
+    TRY(temp_folder_run(temp, compile_helper, compile_helper_size,
+                        AW_NAMES("anywarp-hiprtc", temp->path), &result->log, &exit));
     if (exit.signal || exit.code) {
         char how[96];
         os_describe_exit(exit, how, sizeof how);
@@ -66,17 +66,17 @@ static aw_status ask_helper(const workshop *shop, const compile_target *target, 
                     how);
     }
     buffer reply = {0};
-    aw_status status = workshop_read(shop, "reply", &reply);
+    aw_status status = temp_folder_read(temp, "reply", &reply);
     if (status == AW_OK) status = parse_reply(&reply, result);
     buffer_free(&reply);
     return status;
 }
 
 aw_status hiprtc_run(const compile_target *target, const rtc_job *job, rtc_result *result) {
-    workshop shop;
-    TRY(workshop_open(&shop));
-    aw_status status = ask_helper(&shop, target, job ? job : &(rtc_job){0}, result);
-    workshop_close(&shop);
+    temp_folder temp;
+    TRY(temp_folder_open(&temp));
+    aw_status status = ask_helper(&temp, target, job ? job : &(rtc_job){0}, result);
+    temp_folder_close(&temp);
     return status;
 }
 

@@ -13,12 +13,18 @@
 /* Takes over `code`, whatever the outcome. */
 static aw_status module_create(aw_device *device, image *code, aw_module **module) {
     aw_module *made = malloc(sizeof *made);
-    if (!made) return image_free(code), out_of_host_memory();
-    *made = (aw_module){.device = device, .image = *code, .users = 1, .lock = OS_MUTEX_INIT};
-    aw_status status = BACKEND(device, module_load, code->code, code->code_size, &made->handle);
-    if (status != AW_OK) return image_free(code), free(made), status;
-    *module = made;
-    return AW_OK;
+    if (made)
+        *made = (aw_module){.device = device, .image = *code, .users = 1, .lock = OS_MUTEX_INIT};
+    aw_status status =
+        made ? BACKEND(device, module_load, code->code, code->code_size, &made->handle)
+             : out_of_host_memory();
+    if (status == AW_OK) {
+        *module = made;
+    } else {
+        image_free(code);
+        free(made);
+    }
+    return status;
 }
 
 void module_free(aw_module *module) {
@@ -42,7 +48,7 @@ aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_
     image code;
     /* An entry that the driver turns down is made again. */
     if (cache_read(&entry, &code) && module_create(device, &code, module) == AW_OK) return AW_OK;
-    TRY(compile(&target, &options, &code));
+    TRY(compile_image(&target, &options, &code));
     cache_write(&entry, &code);
     return module_create(device, &code, module);
 }
@@ -215,7 +221,8 @@ static aw_status kernel_create(aw_module *module, const char *name, aw_kernel **
     aw_kernel *made = (aw_kernel *)(described + 1);
     memcpy(made->name, name, strlen(name) + 1);
     aw_status status = find_kernel(module, name, &made->backend, described->parameter_types);
-    if (status != AW_OK) return free(described), status;
+    if (status != AW_OK) free(described);
+    TRY(status);
     describe(&made->backend, &module->device->backend->info, described);
     made->module = module;
     made->next = module->kernels;

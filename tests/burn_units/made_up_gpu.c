@@ -3,7 +3,7 @@
 
 #include "burn/protocol.h"
 
-extern const char burn_chain_cuh[], made_up_gpu_cuh[];
+extern const char tools_burn_units_burn_chain_cuh[], made_up_gpu_cuh[];
 
 static const burn_unit_fault NO_FAULT = {0};
 
@@ -15,9 +15,9 @@ static void set(burn_units *units, const char *name, uint32_t value) {
 
 /* At first it is healthy, and each block has a multiprocessor to itself. */
 static burn_units *start(burn_unit unit) {
-    aw_compile_options recipe = burn_units_recipe;
-    recipe.headers =
-        AW_HEADERS({"burn_chain.cuh", burn_chain_cuh}, {"burn_hardware.cuh", made_up_gpu_cuh});
+    aw_compile_options recipe = burn_units_module;
+    recipe.headers = AW_HEADERS({"burn/units/burn_chain.cuh", tools_burn_units_burn_chain_cuh},
+                                {"burn/units/burn_hardware.cuh", made_up_gpu_cuh});
     recipe.globals = AW_NAMES("hardware", "multiprocessor_count", "defective_blocks", "wrong_bits",
                               "strikes_until_defect");
     burn_units *units;

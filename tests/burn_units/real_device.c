@@ -17,7 +17,7 @@ static aw_backend backend_of(const aw_device *device) {
 static void with_each_unit(void (*test)(burn_units *units)) {
     aw_device *device = open_chosen_device();
     burn_units *units;
-    OK(burn_units_create(device, &burn_units_recipe, 7, 0.001, &units));
+    OK(burn_units_create(device, &burn_units_module, 7, 0.001, &units));
     for (burn_unit unit = 0; unit < BURN_UNIT_COUNT; unit++) {
         if (burn_units_workload.supports(device, unit) == AW_ERROR_UNSUPPORTED) continue;
         OK(burn_units_load(units, unit));

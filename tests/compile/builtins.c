@@ -9,25 +9,14 @@
 #include "conformance/language.h"
 #include "conformance/texture.h"
 #include "linalg/kernels/kernels.h"
-#include "shipped_recipes.h"
 #include "targets.h"
 
-#define DECLARE(recipe) extern const aw_compile_options recipe;
-#define ADDRESS(recipe) &(recipe),
-SHIPPED_RECIPES(DECLARE)
+extern const aw_compile_options *const tools_modules[], *const tools_families[];
+extern const aw_compile_options *const compat_modules[], *const compat_families[];
 
-extern const char helpers_cu[];
-#define BOTH(stem, a, b) stem "<" a ">", stem "<" b ">"
-static const aw_compile_options compat_recipe = {
-    .struct_size = sizeof compat_recipe,
-    .source = helpers_cu,
-    .name = "helpers.cu",
-    .kernels = AW_NAMES(BOTH("axpy", "float", "double"), BOTH("scal", "float", "double"),
-                        BOTH("copy", "float", "double"), BOTH("offsets", "int32_t", "int64_t"),
-                        BOTH("find_disorder", "int32_t", "int64_t"))};
-
-static const aw_compile_options *const recipes[] = {&language_recipe, &compat_recipe,
-                                                    SHIPPED_RECIPES(ADDRESS)};
+static const aw_compile_options *const *const catalogues[] = {library_modules, library_families,
+                                                              tools_modules,   tools_families,
+                                                              compat_modules,  compat_families};
 
 static void check_compiles(const compile_target *target, const aw_compile_options *recipe) {
     aw_compile_options options;
@@ -36,7 +25,7 @@ static void check_compiles(const compile_target *target, const aw_compile_option
     OK(compile_options_read(recipe, &options));
     OK(cache_locate(target, &options, &entry));
     if (!cache_read(&entry, &compiled)) {
-        OK(compile(target, &options, &compiled));
+        OK(compile_image(target, &options, &compiled));
         cache_write(&entry, &compiled);
     }
     assert_memory_equal(compiled.code, "\177ELF", 4);
@@ -48,10 +37,11 @@ static void check_compiles(const compile_target *target, const aw_compile_option
     image_free(&compiled);
 }
 
-static void check_recipes(compile_target target) {
-    for (size_t i = 0; i < COUNT_OF(recipes); i++) check_compiles(&target, recipes[i]);
-    for (size_t i = 0; library_modules[i]; i++) check_compiles(&target, library_modules[i]);
-    for (size_t i = 0; library_families[i]; i++) check_compiles(&target, library_families[i]);
+static void check_catalogues(compile_target target) {
+    check_compiles(&target, &language_recipe);
+    for (size_t i = 0; i < COUNT_OF(catalogues); i++)
+        for (const aw_compile_options *const *module = catalogues[i]; *module; module++)
+            check_compiles(&target, *module);
 }
 
 /* Problems that share an instance come one after another. */
@@ -96,14 +86,14 @@ static void check_small_kernels(compile_target target) {
     check_instances(&target, "small_product.cu", &products);
 }
 
-TEST(nvrtc_compiles_every_kernel_for_sm_75) { check_recipes(target_for("sm_75")); }
-TEST(nvrtc_compiles_every_kernel_for_sm_90) { check_recipes(target_for("sm_90")); }
-TEST(nvrtc_compiles_every_kernel_for_sm_100) { check_recipes(target_for("sm_100")); }
+TEST(nvrtc_compiles_every_kernel_for_sm_75) { check_catalogues(target_for("sm_75")); }
+TEST(nvrtc_compiles_every_kernel_for_sm_90) { check_catalogues(target_for("sm_90")); }
+TEST(nvrtc_compiles_every_kernel_for_sm_100) { check_catalogues(target_for("sm_100")); }
 TEST(nvrtc_compiles_every_small_instance) { check_small_kernels(target_for("sm_90")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx90a) { check_recipes(target_for("gfx90a")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx942) { check_recipes(target_for("gfx942")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1100) { check_recipes(target_for("gfx1100")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1201) { check_recipes(target_for("gfx1201")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx90a) { check_catalogues(target_for("gfx90a")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx942) { check_catalogues(target_for("gfx942")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx1100) { check_catalogues(target_for("gfx1100")); }
+TEST(hiprtc_compiles_every_kernel_for_gfx1201) { check_catalogues(target_for("gfx1201")); }
 
 /* A card with a driver of that major version, in a process that has NVRTC 13 loaded too. */
 static compile_target with_nvrtc_12_0(const char *arch, int driver) {
@@ -125,7 +115,9 @@ static compile_target with_nvrtc_12_0(const char *arch, int driver) {
     return target;
 }
 
-TEST(oldest_nvrtc_compiles_every_kernel_for_sm_90) { check_recipes(with_nvrtc_12_0("sm_90", 12)); }
+TEST(oldest_nvrtc_compiles_every_kernel_for_sm_90) {
+    check_catalogues(with_nvrtc_12_0("sm_90", 12));
+}
 TEST(oldest_nvrtc_compiles_every_small_instance) {
     check_small_kernels(with_nvrtc_12_0("sm_90", 12));
 }
@@ -136,4 +128,4 @@ TEST(oldest_nvrtc_compiles_textures) {
 }
 
 /* In a process of its own, since the first compiler that suits a driver is kept. */
-TEST(older_card_on_cuda_13_takes_nvrtc_12) { check_recipes(with_nvrtc_12_0("sm_70", 13)); }
+TEST(older_card_on_cuda_13_takes_nvrtc_12) { check_catalogues(with_nvrtc_12_0("sm_70", 13)); }

@@ -32,9 +32,9 @@ static void check_file(const image *compiled, const void *bytes, size_t size, co
 static image compiled_for(const char *arch) {
     compile_target target = target_for(arch);
     image compiled;
-    OK(compile(&target,
-               AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k", "k2", "with_huge")),
-               &compiled));
+    OK(compile_image(
+        &target, AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k", "k2", "with_huge")),
+        &compiled));
     return compiled;
 }
 

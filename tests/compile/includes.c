@@ -10,14 +10,14 @@
 static aw_status try_source(const compile_target *target, const char *text) {
     image compiled;
     aw_status status =
-        compile(target,
-                AW_COMPILE_OPTIONS(.source = text_of("%s\n__global__ void k() {}", text),
-                                   .kernels = AW_NAMES("k"),
-                                   .headers = AW_HEADERS(
-                                       {"util/a.h", "#include \"b.h\"\n#include \"../c.h\""},
-                                       {"util/b.h", "constexpr int b = 1;"},
-                                       {"c.h", "constexpr int c = 2;"})),
-                &compiled);
+        compile_image(target,
+                      AW_COMPILE_OPTIONS(.source = text_of("%s\n__global__ void k() {}", text),
+                                         .kernels = AW_NAMES("k"),
+                                         .headers = AW_HEADERS(
+                                             {"util/a.h", "#include \"b.h\"\n#include \"../c.h\""},
+                                             {"util/b.h", "constexpr int b = 1;"},
+                                             {"c.h", "constexpr int c = 2;"})),
+                      &compiled);
     image_free(&compiled);
     return status;
 }

@@ -7,7 +7,7 @@
 static void check(const char *arch) {
     compile_target target = target_for(arch);
     image compiled;
-    OK(compile(&target, &texture_recipe, &compiled));
+    OK(compile_image(&target, &texture_recipe, &compiled));
     assert_memory_equal(compiled.code, "\177ELF", 4);
     assert_int_equal(compiled.symbols[0].arg_sizes[0], sizeof(uint64_t));
     image_free(&compiled);

@@ -8,7 +8,7 @@
 static void check_signatures(const char *arch) {
     compile_target target = target_for(arch);
     image compiled;
-    OK(compile(
+    OK(compile_image(
         &target,
         AW_COMPILE_OPTIONS(.source =
                                "#include \"util/a.h\"\n"
@@ -46,9 +46,10 @@ static void check_code(const char *arch, const char *kernel, const char *const *
         skip_for_lack_of("ANYWARP_TEST_HIP_ROOT does not name an install of HIP 6.3");
     compile_target target = target_for(arch);
     image compiled;
-    OK(compile(&target,
-               AW_COMPILE_OPTIONS(.source = warp_source, .kernels = AW_NAMES("shuffle", "ballot")),
-               &compiled));
+    OK(compile_image(
+        &target,
+        AW_COMPILE_OPTIONS(.source = warp_source, .kernels = AW_NAMES("shuffle", "ballot")),
+        &compiled));
     for (const char *rest = disassemble_amd_kernel(&target, &compiled, kernel); *instructions;
          rest = strstr(rest, *instructions++))
         CONTAINS(rest, *instructions);
@@ -59,7 +60,7 @@ TEST(hiprtc_fuses_unless_told_not_to) {
     compile_target target = target_for("gfx942");
     for (int may_fuse = 0; may_fuse < 2; may_fuse++) {
         image compiled;
-        OK(compile(
+        OK(compile_image(
             &target,
             AW_COMPILE_OPTIONS(
                     .source =
@@ -94,8 +95,8 @@ TEST(hiprtc_counts_32_votes) {
 }
 
 static aw_status compile_source(const compile_target *target, const char *source, image *compiled) {
-    return compile(target, AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k")),
-                   compiled);
+    return compile_image(target, AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k")),
+                         compiled);
 }
 
 static void check_error(const char *arch, const char *source, const char *words) {

@@ -11,7 +11,7 @@ static void compile_both(compile_target target) {
     for (const char *const *name = AW_NAMES("bundle_adjustment", "pose_graph"); *name; name++) {
         const char *model = contents_of(text_of("%s/examples/%s/model.cuh", SOURCE_DIR, *name));
         image compiled;
-        OK(compile(
+        OK(compile_image(
             &target,
             AW_COMPILE_OPTIONS(.source = SHARED_SOURCE("kernels.cu"),
                                .kernels = AW_NAMES("evaluate", "linearize", "assemble", "predict",

@@ -145,7 +145,7 @@ TEST(hip_refuses_the_code_of_another_architecture) {
     other.warp_size = 64;
     image compiled;
     void *handle;
-    OK(compile(&other, &recipe, &compiled));
+    OK(compile_image(&other, &recipe, &compiled));
     FAILS(AW_ERROR_BAD_IMAGE, "hipErrorNoBinaryForGpu",
           BACKEND(device, module_load, compiled.code, compiled.code_size, &handle));
     image_free(&compiled);

@@ -66,6 +66,6 @@ void bench_print_heading(void);
 void bench_print_row(json_t *row);
 
 /* The kernels "empty" and "saxpy". */
-extern const aw_compile_options bench_kernels_recipe;
+extern const aw_compile_options bench_kernels_module;
 
 #endif

@@ -204,7 +204,7 @@ static void release(sides *self) {
 static aw_status with_both_sides(bench *run, aw_status (*compare)(sides *)) {
     sides self = {.run = run};
     aw_module *module;
-    TRY(aw_module_compile(run->device, &bench_kernels_recipe, &module));
+    TRY(aw_module_compile(run->device, &bench_kernels_module, &module));
     aw_status status = aw_module_kernel(module, "empty", &self.kernel);
     if (status == AW_OK && run->info->backend != AW_BACKEND_CPU)
         status = peer_kernel_open(run, &self.peer, &self.peer_kernel);

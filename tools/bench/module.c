@@ -19,7 +19,7 @@ aw_status bench_module_load_ours(bench *run) {
     aw_module *module;
     aw_kernel *kernel;
     double start = os_seconds();
-    aw_status status = aw_module_compile(run->device, &bench_kernels_recipe, &module);
+    aw_status status = aw_module_compile(run->device, &bench_kernels_module, &module);
     if (status == AW_OK) status = aw_module_kernel(module, "empty", &kernel);
     double seconds = os_seconds() - start;
     aw_set_log(AW_LOG_OFF, NULL, NULL);
@@ -108,7 +108,7 @@ static aw_status compare(bench *run, loads *self, const char *folder, image *cod
                                              [AW_BACKEND_HIP] = "hipModuleLoadData",
                                              [AW_BACKEND_CPU] = "dlopen"};
     aw_module *warming;
-    TRY(aw_module_compile(run->device, &bench_kernels_recipe, &warming));
+    TRY(aw_module_compile(run->device, &bench_kernels_module, &warming));
     aw_module_destroy(warming);
     const char *name;
     TRY(peer_compile(run->device, code, &name));

@@ -55,8 +55,8 @@ aw_status peer_compile(aw_device *device, image *code, const char **empty_name) 
     compile_target target = device_target(device);
     aw_compile_options options;
     const image_symbol *symbol;
-    TRY(compile_options_read(&bench_kernels_recipe, &options));
-    TRY(compile(&target, &options, code));
+    TRY(compile_options_read(&bench_kernels_module, &options));
+    TRY(compile_image(&target, &options, code));
     TRY(image_find(code, SYMBOL_KERNEL, "empty", &symbol));
     *empty_name = symbol->link_name;
     return AW_OK;

@@ -65,7 +65,7 @@ static aw_status compare(bench *run, aw_module *module) {
 
 aw_status bench_saxpy(bench *run) {
     aw_module *module;
-    TRY(aw_module_compile(run->device, &bench_kernels_recipe, &module));
+    TRY(aw_module_compile(run->device, &bench_kernels_module, &module));
     aw_status status = compare(run, module);
     aw_module_destroy(module);
     return status;

@@ -4,8 +4,8 @@
 #include "hip_mock/host.h"
 #include "hip_mock/rtc/program.h"
 
+#include "compile/temp_folder.h"
 #include "compile/translation.h"
-#include "compile/workshop.h"
 
 extern const char before_hip_cuh[], after_hip_cuh[], code_object_h[];
 
@@ -26,7 +26,7 @@ static void append_entries(buffer *to, const strings *expressions) {
     buffer_print(to, "{}};\n");
 }
 
-static aw_status write_file(const workshop *shop, hiprtcProgram program, size_t index) {
+static aw_status write_file(const temp_folder *temp, hiprtcProgram program, size_t index) {
     const char *name = program->names.items[index];
     struct wrapping wrapping = {name, "", ""};
     for (size_t i = 0; i < COUNT_OF(wrappings); i++)
@@ -36,12 +36,12 @@ static aw_status write_file(const workshop *shop, hiprtcProgram program, size_t 
     append_with_dynamic_shared_bound(&text, program->texts.items[index]);
     buffer_print(&text, "%s", wrapping.after);
     if (index == 0) append_entries(&text, &program->expressions);
-    aw_status status = workshop_write(shop, name, buffer_text(&text), text.size);
+    aw_status status = temp_folder_write(temp, name, buffer_text(&text), text.size);
     buffer_free(&text);
     return status;
 }
 
-static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const target *gpu) {
+static aw_status run_compiler(const temp_folder *temp, hiprtcProgram program, const target *gpu) {
     static const char *const always[] = {
         "-std=gnu++17", "-O1", "-shared", "-fPIC", "-pipe", "-nostdinc", "-fno-exceptions",
         "-fno-math-errno", "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"),
@@ -49,8 +49,8 @@ static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const
         /* Every symbol shows, for its lowered name, but none is shared with another module. */
         "-fno-gnu-unique", "-fno-semantic-interposition",
         OS_CHOOSE("-Wl,-Bsymbolic,-z,defs,--as-needed", "-Wl,--export-all-symbols")};
-    for (size_t i = 0; i < program->names.count; i++) TRY(write_file(shop, program, i));
-    TRY(workshop_write(shop, "code_object.h", code_object_h, strlen(code_object_h)));
+    for (size_t i = 0; i < program->names.count; i++) TRY(write_file(temp, program, i));
+    TRY(temp_folder_write(temp, "code_object.h", code_object_h, strlen(code_object_h)));
     char compiler[OS_PATH_MAX];
     FORBID(!os_find_program("g++", compiler), "there is no g++");
     strings command = {0};
@@ -59,16 +59,16 @@ static aw_status run_compiler(const workshop *shop, hiprtcProgram program, const
     strings_add(&command, "-DHIP_VERSION_MAJOR=%d", hip_major);
     strings_add(&command, "-D__%s__", gpu->arch);
     if (!gpu->has_images) strings_add(&command, "-D__HIP_NO_IMAGE_SUPPORT");
-    strings_add(&command, "-I%s", shop->folder);
-    strings_add(&command, "-o%s/code.so", shop->folder);
+    strings_add(&command, "-I%s", temp->path);
+    strings_add(&command, "-o%s/code.so", temp->path);
     strings_add(&command, "-xc++");
-    strings_add(&command, "%s/%s", shop->folder, program->names.items[0]);
+    strings_add(&command, "%s/%s", temp->path, program->names.items[0]);
     os_exit exit;
-    aw_status status = workshop_run(shop, NULL, 0, strings_list(&command), &program->log, &exit);
+    aw_status status = temp_folder_run(temp, NULL, 0, strings_list(&command), &program->log, &exit);
     strings_free(&command);
     TRY(status);
     return exit.code || exit.signal ? AW_ERROR_COMPILE
-                                    : workshop_read(shop, "code.so", &program->code);
+                                    : temp_folder_read(temp, "code.so", &program->code);
 }
 
 /* The names are the compiler's own, which mangles as AMD's does. */
@@ -94,10 +94,10 @@ static void prepend_elf_header(buffer *code) {
 }
 
 bool program_build(hiprtcProgram program, const target *gpu) {
-    workshop shop;
-    if (workshop_open(&shop) != AW_OK) return false;
-    aw_status status = run_compiler(&shop, program, gpu);
-    workshop_close(&shop);
+    temp_folder temp;
+    if (temp_folder_open(&temp) != AW_OK) return false;
+    aw_status status = run_compiler(&temp, program, gpu);
+    temp_folder_close(&temp);
     if (status != AW_OK) return false;
     lower_names(program);
     if (OS_IS_WINDOWS) prepend_elf_header(&program->code);

@@ -4,19 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const char burn_matrix_cu[];
-
-const aw_compile_options burn_matrix_recipe = {
-    .struct_size = sizeof(aw_compile_options),
-    .source = burn_matrix_cu,
-    .name = "burn_matrix.cu",
-    .kernels =
-        AW_NAMES("expand<uint8_t>", "expand<uint16_t>", "expand<uint32_t>", "expand<uint64_t>",
-                 "scatter<uint8_t>", "scatter<uint16_t>", "scatter<uint32_t>", "scatter<uint64_t>",
-                 "sum_rows<float, true>", "sum_rows<double, true>", "sum_rows<int32_t, true>",
-                 "sum_rows<float, false>", "sum_rows<double, false>", "read_row<float>",
-                 "read_row<double>", "read_row<int32_t>", "flip"),
-};
+extern const aw_compile_options burn_matrix_module;
 
 /* Long enough for FP32 at full size on a big GPU, and short enough for a prompt stop. */
 static const double LONGEST_PASS_SECONDS = 0.1;
@@ -43,7 +31,7 @@ static void destroy_slot(burn_slot *slot) {
 
 static aw_status create_parts(burn_matrix *self) {
     TRY(aw_device_memory(self->device, &self->free_bytes, NULL));
-    TRY(aw_module_compile(self->device, &burn_matrix_recipe, &self->module));
+    TRY(aw_module_compile(self->device, &burn_matrix_module, &self->module));
     TRY(aw_stream_create(self->device, NULL, &self->stream));
     for (size_t i = 0; i < BURN_RING_SIZE; i++) TRY(create_slot(self->device, &self->ring[i]));
     return aw_alloc(self->device, AW_MEMORY_DEVICE, sizeof *self->workspace, &self->workspace);

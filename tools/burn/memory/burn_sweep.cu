@@ -1,6 +1,6 @@
 // Writing and checking patterns. A block has one tile. `first` is the index of pairs[0]'s first
 // word.
-#include "burn_pattern.cuh"
+#include "burn/memory/burn_pattern.cuh"
 
 __device__ inline size_t own_pair(int number) {
     size_t lowest = size_t(blockIdx.x) * BURN_THREAD_PAIRS * BURN_TILE_THREADS + threadIdx.x;

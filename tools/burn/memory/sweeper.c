@@ -5,15 +5,7 @@
 
 #include <string.h>
 
-extern const char burn_sweep_cu[], burn_pattern_cuh[];
-
-const aw_compile_options burn_sweep_recipe = {
-    .struct_size = sizeof(aw_compile_options),
-    .source = burn_sweep_cu,
-    .name = "burn_sweep.cu",
-    .headers = AW_HEADERS({"burn_pattern.cuh", burn_pattern_cuh}),
-    .kernels = AW_NAMES("write_pattern", "replace_pattern", "damage"),
-};
+extern const aw_compile_options burn_sweep_module;
 
 static aw_status create_events(aw_device *device, burn_batch *batch) {
     for (size_t i = 0; i < COUNT_OF(batch->marks); i++)
@@ -25,7 +17,7 @@ static aw_status create_events(aw_device *device, burn_batch *batch) {
 aw_status burn_sweeper_open(burn_sweeper *sweeper, aw_device *device, uint64_t seed) {
     *sweeper = (burn_sweeper){.device = device, .seed = seed};
     TRY(aw_stream_create(device, NULL, &sweeper->stream));
-    TRY(aw_module_compile(device, &burn_sweep_recipe, &sweeper->module));
+    TRY(aw_module_compile(device, &burn_sweep_module, &sweeper->module));
     TRY(aw_module_kernel(sweeper->module, "write_pattern", &sweeper->write));
     TRY(aw_module_kernel(sweeper->module, "replace_pattern", &sweeper->replace));
     TRY(aw_module_kernel(sweeper->module, "damage", &sweeper->damage));

@@ -1,6 +1,6 @@
 // The device's side of the tests of each multiprocessor. burn_chain.cuh explains the chains, and
 // model.c has the host's version of each round.
-#include "burn_hardware.cuh"
+#include "burn/units/burn_hardware.cuh"
 
 #ifndef MMA
 #define MMA BURN_MMA_NONE

@@ -5,20 +5,7 @@
 
 #include <stdlib.h>
 
-extern const char burn_units_cu[], burn_chain_cuh[], burn_hardware_cuh[];
-
 #define KERNEL(unit) "run_chains<BURN_" #unit ">"
-
-const aw_compile_options burn_units_recipe = {
-    .struct_size = sizeof(aw_compile_options),
-    .source = burn_units_cu,
-    .name = "burn_units.cu",
-    .kernels = AW_NAMES(KERNEL(INTEGER), KERNEL(FP32), KERNEL(FP64), KERNEL(SPECIAL),
-                        KERNEL(SHUFFLE), KERNEL(SHARED), KERNEL(ATOMIC), KERNEL(MMA)),
-    .headers =
-        AW_HEADERS({"burn_chain.cuh", burn_chain_cuh}, {"burn_hardware.cuh", burn_hardware_cuh}),
-    .globals = AW_NAMES("hardware"),
-};
 
 const burn_unit_test burn_unit_tests[BURN_UNIT_COUNT] = {
     [BURN_INTEGER] = {"integer", KERNEL(INTEGER), 64},
@@ -33,8 +20,8 @@ const burn_unit_test burn_unit_tests[BURN_UNIT_COUNT] = {
 
 enum { FEWEST_BLOCKS = 3 }; /* so that one can be outvoted */
 
-static aw_status create_parts(burn_units *self, const aw_compile_options *recipe) {
-    TRY(aw_module_compile(self->device, recipe, &self->module));
+static aw_status create_parts(burn_units *self, const aw_compile_options *module) {
+    TRY(aw_module_compile(self->device, module, &self->module));
     TRY(aw_stream_create(self->device, NULL, &self->stream));
     for (burn_unit_pass *pass = self->passes; pass < self->passes + COUNT_OF(self->passes);
          pass++) {
@@ -49,7 +36,7 @@ static aw_status create_parts(burn_units *self, const aw_compile_options *recipe
     return aw_copy(self->stream, &self->model.hardware, hardware, sizeof *hardware);
 }
 
-aw_status burn_units_create(aw_device *device, const aw_compile_options *recipe, uint64_t seed,
+aw_status burn_units_create(aw_device *device, const aw_compile_options *module, uint64_t seed,
                             double pass_seconds, burn_units **units) {
     burn_units *self = calloc(1, sizeof *self);
     *units = NULL;
@@ -58,7 +45,7 @@ aw_status burn_units_create(aw_device *device, const aw_compile_options *recipe,
     self->seed = seed;
     self->pass_seconds = pass_seconds;
     self->model.warp_size = (uint32_t)aw_device_describe(device)->warp_size;
-    TRY_OR_UNDO(create_parts(self, recipe), burn_units_destroy(self));
+    TRY_OR_UNDO(create_parts(self, module), burn_units_destroy(self));
     *units = self;
     return AW_OK;
 }

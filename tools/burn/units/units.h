@@ -15,7 +15,7 @@ typedef struct burn_unit_test {
 } burn_unit_test;
 
 extern const burn_unit_test burn_unit_tests[BURN_UNIT_COUNT];
-extern const aw_compile_options burn_units_recipe;
+extern const aw_compile_options burn_units_module;
 
 typedef struct burn_unit_fault {
     burn_fault kind;
@@ -82,7 +82,7 @@ static inline size_t burn_units_output_bytes(const burn_units *units) {
 }
 
 /* load.c */
-aw_status burn_units_create(aw_device *device, const aw_compile_options *recipe, uint64_t seed,
+aw_status burn_units_create(aw_device *device, const aw_compile_options *module, uint64_t seed,
                             double pass_seconds, burn_units **units);
 void burn_units_destroy(burn_units *units);
 aw_status burn_units_load(burn_units *units, burn_unit unit);

@@ -24,7 +24,7 @@ static burn_wish wish(const burn_settings *settings, size_t test) {
 static aw_status supports(aw_device *device, size_t test) {
     if (test != BURN_MMA) return AW_OK;
     burn_units *units;
-    TRY(burn_units_create(device, &burn_units_recipe, 0, 0, &units));
+    TRY(burn_units_create(device, &burn_units_module, 0, 0, &units));
     bool has_mma = units->model.hardware.mma != BURN_MMA_NONE;
     burn_units_destroy(units);
     if (has_mma) return AW_OK;
@@ -35,7 +35,7 @@ static aw_status supports(aw_device *device, size_t test) {
 static aw_status create(aw_device *device, const burn_settings *settings, double turn_seconds,
                         void **state) {
     burn_units *units;
-    TRY(burn_units_create(device, &burn_units_recipe, (uint64_t)settings->seed,
+    TRY(burn_units_create(device, &burn_units_module, (uint64_t)settings->seed,
                           fmin(turn_seconds / PASSES_IN_A_TURN, LONGEST_PASS_SECONDS), &units));
     *state = units;
     return AW_OK;

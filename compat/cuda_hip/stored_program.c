@@ -1,6 +1,7 @@
-/* A recipe as text: a line with the format's number, each item after its length, and a last line.
+/* A stored program as text: a line with the format's number, each item after its length, and a last
+ * line.
  */
-#include "recipe.h"
+#include "stored_program.h"
 
 #include <string.h>
 
@@ -8,24 +9,24 @@
 #define END "end"
 enum { FORMAT = 1 };
 
-void recipe_add(recipe *self, ingredient kind, const char *text) {
+void stored_program_add(stored_program *self, item_kind kind, const char *text) {
     strings_add(self, "%c%s", kind, text);
 }
 
-const char *recipe_next(const recipe *self, ingredient kind, size_t *at) {
+const char *stored_program_next(const stored_program *self, item_kind kind, size_t *at) {
     while (*at < self->count)
         if (self->items[(*at)++][0] == (char)kind) return self->items[*at - 1] + 1;
     return NULL;
 }
 
-bool recipe_has(const recipe *self, ingredient kind, const char *text) {
+bool stored_program_has(const stored_program *self, item_kind kind, const char *text) {
     const char *each;
-    for (size_t at = 0; (each = recipe_next(self, kind, &at));)
+    for (size_t at = 0; (each = stored_program_next(self, kind, &at));)
         if (!strcmp(each, text)) return true;
     return false;
 }
 
-void recipe_write(const recipe *self, buffer *text) {
+void stored_program_write(const stored_program *self, buffer *text) {
     buffer_print(text, MARK "%d\n", FORMAT);
     for (size_t i = 0; i < self->count; i++)
         buffer_print(text, "%zu %s\n", strlen(self->items[i]), self->items[i]);
@@ -36,13 +37,13 @@ static bool starts_with(const char *text, const char *start) {
     return !strncmp(text, start, strlen(start));
 }
 
-bool is_recipe(const char *image) { return starts_with(image, MARK); }
+bool is_stored_program(const char *image) { return starts_with(image, MARK); }
 
 static cudaError_t damaged(void) {
     return refuse(cudaErrorInvalidKernelImage, "the program is cut short or changed");
 }
 
-static cudaError_t read_items(const char *text, recipe *self) {
+static cudaError_t read_items(const char *text, stored_program *self) {
     while (!starts_with(text, END)) {
         char *item;
         size_t length = strtoull(text, &item, 10);
@@ -53,10 +54,12 @@ static cudaError_t read_items(const char *text, recipe *self) {
         text = item + length + 1;
     }
     if (self->failed) return no_host_memory();
-    return recipe_first(self, SOURCE) && recipe_first(self, SOURCE_NAME) ? cudaSuccess : damaged();
+    return stored_program_first(self, SOURCE) && stored_program_first(self, SOURCE_NAME)
+               ? cudaSuccess
+               : damaged();
 }
 
-cudaError_t recipe_read(const char *text, recipe *self) {
+cudaError_t stored_program_read(const char *text, stored_program *self) {
     char *rest;
     long format = strtol(text + strlen(MARK), &rest, 10);
     if (format > FORMAT)

@@ -1,0 +1,3 @@
+builtin_module(helpers.cu NAME helpers_module KERNELS
+    axpy<float> axpy<double> scal<float> scal<double> copy<float> copy<double>
+    offsets<int32_t> offsets<int64_t> find_disorder<int32_t> find_disorder<int64_t>)
