@@ -24,8 +24,7 @@ write_if_changed(${CMAKE_CURRENT_BINARY_DIR}/pairs.txt "${spelling_pairs}\n") # 
 
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(compat_objects OBJECT ${sources} ${src}/base/buffer.c ${src}/base/region.c
-                                  ${src}/base/strings.c ${src}/compile/token.c)
+add_library(compat_objects OBJECT ${sources})
 anywarp_catalogue(compat_objects compat ${PROJECT_SOURCE_DIR}/compat)
 target_include_directories(compat_objects PRIVATE ${headers} ${CMAKE_CURRENT_BINARY_DIR}
                                                   ${PROJECT_SOURCE_DIR}/include ${src})

@@ -1,6 +1,6 @@
 #include "declarations.h"
 
-#include "compile/token.h"
+#include "base/token.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Reading a program's headers from disk, as NVRTC does and anywarp does not. */
 #include "stored_program.h"
 
-#include "compile/token.h"
+#include "base/token.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Rewriting `extern __shared__ T name[]` for the CPU. */
-#include "compile/token.h"
+#include "base/token.h"
 #include "compile/translation.h"
 
 #include <string.h>

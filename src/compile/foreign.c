@@ -1,9 +1,9 @@
 #include "compile/foreign.h"
 
 #include "base/os/os.h"
+#include "base/token.h"
 #include "compile/foreign_layout.h"
 #include "compile/target.h"
-#include "compile/token.h"
 
 #include <elf.h>
 #include <stdio.h>

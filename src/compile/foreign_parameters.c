@@ -2,9 +2,9 @@
  * before 12.4, and neither tells their types. */
 #include "compile/foreign.h"
 
+#include "base/token.h"
 #include "compile/msgpack.h"
 #include "compile/target.h"
-#include "compile/token.h"
 
 #include <ctype.h>
 #include <elf.h>

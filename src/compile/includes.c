@@ -1,7 +1,7 @@
 #include "compile/includes.h"
 
 #include "base/os/os.h"
-#include "compile/token.h"
+#include "base/token.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "compile/translation.h"
 
+#include "base/token.h"
 #include "compile/includes.h"
-#include "compile/token.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 #include "base/os/os.h"
 #include "base/status.h"
-#include "compile/token.h"
+#include "base/token.h"
 
 #include <errno.h>
 #include <stdlib.h>

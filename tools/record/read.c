@@ -2,8 +2,8 @@
 #include "record/fleet.h"
 
 #include "base/os/os.h"
+#include "base/token.h"
 #include "cli.h"
-#include "compile/token.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Just enough of C++'s tokens to find things in source, passing over comments and strings. */
-#ifndef COMPILE_TOKEN_H
-#define COMPILE_TOKEN_H
+#ifndef BASE_TOKEN_H
+#define BASE_TOKEN_H
 
 #include <stdbool.h>
 #include <stddef.h>

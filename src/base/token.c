@@ -1,4 +1,4 @@
-#include "compile/token.h"
+#include "base/token.h"
 
 #include <ctype.h>
 #include <stdio.h>
