@@ -7,6 +7,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define UNUSED __attribute__((unused)) /* after a parameter */
 
 #if defined(__MINGW32__) && \
     !defined(__clang__) /* where "printf" means Microsoft's, which lacks %zu */

@@ -43,8 +43,7 @@ static job *find_opening(void) {
     return found;
 }
 
-static void *help(void *unused) {
-    (void)unused;
+static void *help(void *context UNUSED) {
     os_lock(&pool.lock);
     for (;;) {
         job *found;

@@ -69,8 +69,7 @@ static struct {
     void *context;
 } logger = {.lock = OS_MUTEX_INIT};
 
-static void log_to_standard_error(void *context, aw_log_level level, const char *message) {
-    (void)context;
+static void log_to_standard_error(void *context UNUSED, aw_log_level level, const char *message) {
     fprintf(stderr, "anywarp %s: %s\n", level_names[level], message);
 }
 

@@ -55,8 +55,7 @@ void burn_record_end(burn_record *record, burn_ending ending, const char *cause)
     buffer_print(&record->cause, "%s", cause);
 }
 
-static bool on_test(burn_record *self, json_t *message, double time) {
-    (void)time;
+static bool on_test(burn_record *self, json_t *message, double time UNUSED) {
     if (self->test_count == BURN_MAX_TESTS) return false;
     burn_test_record *test = &self->tests[self->test_count++];
     test->announcement = json_incref(message);
@@ -70,8 +69,7 @@ static burn_test_record *test_in(burn_record *self, const json_t *message) {
     return number < self->test_count ? &self->tests[number] : NULL;
 }
 
-static bool on_drop(burn_record *self, json_t *message, double time) {
-    (void)time;
+static bool on_drop(burn_record *self, json_t *message, double time UNUSED) {
     burn_test_record *test = test_in(self, message);
     if (test)
         json_object_set(test->announcement, "is_external", json_object_get(message, "is_external"));
@@ -90,8 +88,7 @@ static bool on_load(burn_record *self, json_t *message, double time) {
     return true;
 }
 
-static bool on_progress(burn_record *self, json_t *message, double time) {
-    (void)time;
+static bool on_progress(burn_record *self, json_t *message, double time UNUSED) {
     if (!self->current) return false;
     burn_tally *tally = &self->current->tally;
     json_decref(tally->details);
@@ -113,15 +110,13 @@ static bool on_evidence(burn_record *self, json_t *message, double time) {
     return json_array_append_new(self->evidence, evidence) == 0;
 }
 
-static bool on_rest(burn_record *self, json_t *message, double time) {
-    (void)message;
+static bool on_rest(burn_record *self, json_t *message UNUSED, double time) {
     self->turn_seconds += time - self->turn_time;
     self->current = NULL;
     return true;
 }
 
-static bool on_failure(burn_record *self, json_t *message, double time) {
-    (void)time;
+static bool on_failure(burn_record *self, json_t *message, double time UNUSED) {
     burn_ending ending = BURN_FAILED;
     if (json_is_true(json_object_get(message, "is_external"))) ending = BURN_UNEQUIPPED;
     if (json_is_true(json_object_get(message, "is_lost"))) ending = BURN_LOST;
@@ -129,8 +124,7 @@ static bool on_failure(burn_record *self, json_t *message, double time) {
     return true;
 }
 
-static bool on_done(burn_record *self, json_t *message, double time) {
-    (void)time;
+static bool on_done(burn_record *self, json_t *message, double time UNUSED) {
     bool was_stopped = json_is_true(json_object_get(message, "was_stopped"));
     self->suspended_seconds = json_number_value(json_object_get(message, "suspended_seconds"));
     burn_record_end(self, was_stopped ? BURN_STOPPED : BURN_FINISHED, "");

@@ -55,10 +55,7 @@ static bool take_gpu(const char *value, gpu_burn_request *self) {
     return end != value && !*end && self->gpu <= INT_MAX;
 }
 
-static bool take_kernel(const char *value, gpu_burn_request *self) {
-    (void)value, (void)self;
-    return true;
-}
+static bool take_kernel(const char *value UNUSED, gpu_burn_request *self UNUSED) { return true; }
 
 /* Only a hung worker keeps the run waiting. The floor keeps a busy host from looking like one. */
 static bool take_patience(const char *value, gpu_burn_request *self) {

@@ -152,8 +152,7 @@ static void print_errors(FILE *out, const burn_record *gpu, gpu_burn_column *col
     fprintf(out, "%d %s", saturate((double)errors), has_died(gpu) ? " (DIED!)" : warning);
 }
 
-static void print_temperature(FILE *out, const burn_record *gpu, gpu_burn_column *column) {
-    (void)column;
+static void print_temperature(FILE *out, const burn_record *gpu, gpu_burn_column *column UNUSED) {
     double degrees = gpu->latest[AW_SENSOR_TEMPERATURE];
     if (isnan(degrees))
         fputs("-- ", out);

@@ -7,18 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-aw_status cpu_succeed(backend_device *device) {
-    (void)device;
-    return AW_OK;
-}
+aw_status cpu_succeed(backend_device *device UNUSED) { return AW_OK; }
 
 /* No hardware is broken when a kernel fails here, so the next user starts afresh. */
 static void device_close(backend_device *device) {
     free(atomic_exchange(&device->lost_because, NULL));
 }
 
-static aw_status supports(backend_device *device, aw_feature feature) {
-    (void)device;
+static aw_status supports(backend_device *device UNUSED, aw_feature feature) {
     switch (feature) {
     case AW_FEATURE_MAPPED_MEMORY:
     case AW_FEATURE_MANAGED_MEMORY:
@@ -34,8 +30,8 @@ static aw_status supports(backend_device *device, aw_feature feature) {
     }
 }
 
-static aw_status memory_info(backend_device *device, size_t *free_bytes, size_t *total_bytes) {
-    (void)device;
+static aw_status memory_info(backend_device *device UNUSED, size_t *free_bytes,
+                             size_t *total_bytes) {
     os_memory(free_bytes, total_bytes);
     return AW_OK;
 }

@@ -2,9 +2,8 @@
 #include "backend/external.h"
 #include "backend/cpu/cpu.h"
 
-static aw_status memory_import(backend_device *device, const aw_external_memory_options *options,
-                               backend_import *import) {
-    (void)device;
+static aw_status memory_import(backend_device *device UNUSED,
+                               const aw_external_memory_options *options, backend_import *import) {
     *import = (backend_import){.bytes = options->allocation_bytes};
     uint64_t file_bytes = 0;
     int error = os_descriptor_size(DESCRIPTOR_IN(options), &file_bytes);
@@ -17,8 +16,7 @@ static aw_status memory_import(backend_device *device, const aw_external_memory_
                 os_error_text(error));
 }
 
-static void memory_destroy(backend_device *device, const backend_import *import) {
-    (void)device;
+static void memory_destroy(backend_device *device UNUSED, const backend_import *import) {
     os_descriptor_unmap(import->start, import->bytes);
 }
 

@@ -30,8 +30,7 @@ aw_status cpu_graph_add_stream(cpu_graph *graph, void *stream) {
     return add_to(&graph->streams, stream);
 }
 
-static void destroy(backend_device *device, void *handle) {
-    (void)device;
+static void destroy(backend_device *device UNUSED, void *handle) {
     cpu_graph *graph = handle;
     for (size_t i = 0; i < count(&graph->tasks); i++) cpu_task_free(items(&graph->tasks)[i]);
     buffer_free(&graph->tasks);
@@ -70,8 +69,7 @@ static aw_status run_graph(const void *payload) {
     return status;
 }
 
-static aw_status launch(backend_device *device, void *graph, void *stream) {
-    (void)device;
+static aw_status launch(backend_device *device UNUSED, void *graph, void *stream) {
     return cpu_submit(stream, run_graph, &graph, sizeof graph);
 }
 

@@ -9,8 +9,8 @@
 /* Large enough to be worth another thread. */
 enum { PIECE_BYTES = 1 << 20 };
 
-aw_status cpu_alloc(backend_device *device, aw_memory_kind kind, size_t bytes, void **pointer) {
-    (void)kind;
+aw_status cpu_alloc(backend_device *device, aw_memory_kind kind UNUSED, size_t bytes,
+                    void **pointer) {
     /* Linux would promise it, and kill the process later. */
     if (bytes > device->info.memory_bytes)
         return fail(AW_ERROR_OUT_OF_MEMORY, "the machine has %zu", device->info.memory_bytes);
@@ -18,22 +18,18 @@ aw_status cpu_alloc(backend_device *device, aw_memory_kind kind, size_t bytes, v
     return *pointer ? AW_OK : out_of_host_memory();
 }
 
-aw_status cpu_free(backend_device *device, aw_memory_kind kind, void *pointer) {
-    (void)device, (void)kind;
+aw_status cpu_free(backend_device *device UNUSED, aw_memory_kind kind UNUSED, void *pointer) {
     os_free_aligned(pointer);
     return AW_OK;
 }
 
-aw_status cpu_host_register(backend_device *device, void *start, size_t bytes, void **for_kernels) {
-    (void)device, (void)bytes;
+aw_status cpu_host_register(backend_device *device UNUSED, void *start, size_t bytes UNUSED,
+                            void **for_kernels) {
     *for_kernels = start;
     return AW_OK;
 }
 
-aw_status cpu_host_unregister(backend_device *device, void *start) {
-    (void)device, (void)start;
-    return AW_OK;
-}
+aw_status cpu_host_unregister(backend_device *device UNUSED, void *start UNUSED) { return AW_OK; }
 
 typedef struct transfer {
     char *to;

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-aw_status cpu_module_load(backend_device *device, const void *code, size_t size, void **module) {
-    (void)device;
+aw_status cpu_module_load(backend_device *device UNUSED, const void *code, size_t size,
+                          void **module) {
     os_image *loaded = malloc(sizeof *loaded);
     if (!loaded) return out_of_host_memory();
     const char *problem = os_image_load(code, size, loaded);
@@ -21,8 +21,7 @@ aw_status cpu_module_load(backend_device *device, const void *code, size_t size,
     return AW_OK;
 }
 
-void cpu_module_unload(backend_device *device, void *module) {
-    (void)device;
+void cpu_module_unload(backend_device *device UNUSED, void *module) {
     os_image_unload(*(os_image *)module);
     free(module);
 }
@@ -32,9 +31,8 @@ static aw_status find_symbol(const os_image *module, const char *name, void **ad
     return *address ? AW_OK : fail(AW_ERROR_BAD_IMAGE, "the module lacks its symbol %s", name);
 }
 
-aw_status cpu_module_kernel(backend_device *device, void *module, const char *symbol,
+aw_status cpu_module_kernel(backend_device *device UNUSED, void *module, const char *symbol,
                             backend_kernel *kernel) {
-    (void)device;
     *kernel = (backend_kernel){.max_block_threads = CPU_MAX_BLOCK_THREADS};
     TRY(find_symbol(module, symbol, &kernel->handle));
     const aw_cpu_kernel *entry = kernel->handle;
@@ -45,9 +43,8 @@ aw_status cpu_module_kernel(backend_device *device, void *module, const char *sy
     return AW_OK;
 }
 
-aw_status cpu_module_global(backend_device *device, void *module, const char *symbol,
+aw_status cpu_module_global(backend_device *device UNUSED, void *module, const char *symbol,
                             void **pointer, size_t *bytes) {
-    (void)device;
     void *address;
     TRY(find_symbol(module, symbol, &address));
     const aw_cpu_global *entry = address;

@@ -36,16 +36,14 @@ static void release_down_to(cpu_pool *pool, size_t keep_bytes) {
     }
 }
 
-static aw_status create(backend_device *device, void **handle) {
-    (void)device;
+static aw_status create(backend_device *device UNUSED, void **handle) {
     cpu_pool *pool = *handle = malloc(sizeof *pool);
     if (!pool) return out_of_host_memory();
     *pool = (cpu_pool){.lock = OS_MUTEX_INIT, .threshold = SIZE_MAX};
     return AW_OK;
 }
 
-static void destroy(backend_device *device, void *handle) {
-    (void)device;
+static void destroy(backend_device *device UNUSED, void *handle) {
     cpu_pool *pool = handle;
     /* A lost device never gets to its frees. */
     for (block *found = pool->unused; found; found = found->next_unused) found->frees_to_come = 0;
@@ -110,8 +108,7 @@ static aw_status get_to_free(const void *payload) {
     return AW_OK;
 }
 
-static aw_status release(backend_device *device, void *handle, void *stream, void *pointer) {
-    (void)device;
+static aw_status release(backend_device *device UNUSED, void *handle, void *stream, void *pointer) {
     cpu_pool *pool = handle;
     block *freed = (block *)pointer - 1;
     /* Under the lock, so that the free is in the stream before the block can be taken again. */
@@ -129,8 +126,7 @@ static aw_status release(backend_device *device, void *handle, void *stream, voi
     return status;
 }
 
-static aw_status trim(backend_device *device, void *handle, size_t keep_bytes) {
-    (void)device;
+static aw_status trim(backend_device *device UNUSED, void *handle, size_t keep_bytes) {
     cpu_pool *pool = handle;
     os_lock(&pool->lock);
     release_down_to(pool, keep_bytes);
@@ -146,8 +142,8 @@ static aw_status set_threshold(backend_device *device, void *handle, size_t byte
     return trim(device, pool, bytes);
 }
 
-static aw_status usage(backend_device *device, void *handle, aw_pool_figure figure, size_t *bytes) {
-    (void)device;
+static aw_status usage(backend_device *device UNUSED, void *handle, aw_pool_figure figure,
+                       size_t *bytes) {
     cpu_pool *pool = handle;
     os_lock(&pool->lock);
     *bytes = pool->figures[figure];

@@ -52,7 +52,7 @@ static bool can_advance(const cpu_stream *stream) {
     return stream->head && !(stream->head->awaits && stream->head->awaits->streams_to_go);
 }
 
-static void *serve(void *unused);
+static void *serve(void *context);
 
 /* Sees to it that every stream that can advance has a thread coming. */
 static void summon_servers(void) {
@@ -94,8 +94,7 @@ static void retire_if_empty(cpu_stream *stream) {
     if (stream->is_destroyed) free(stream);
 }
 
-static void *serve(void *unused) {
-    (void)unused;
+static void *serve(void *context UNUSED) {
     os_lock(&engine.lock);
     for (;;) {
         cpu_stream *stream = engine.busy;
@@ -221,8 +220,7 @@ aw_status cpu_stream_create(backend_device *device, int64_t priority, void **str
     return AW_OK;
 }
 
-void cpu_stream_destroy(backend_device *device, void *stream) {
-    (void)device;
+void cpu_stream_destroy(backend_device *device UNUSED, void *stream) {
     cpu_stream *destroyed = stream;
     os_lock(&engine.lock);
     destroyed->is_destroyed = true;
@@ -248,28 +246,24 @@ static aw_status run_host_call(const void *payload) {
     return AW_OK;
 }
 
-aw_status cpu_stream_call(backend_device *device, void *stream, aw_host_function *function,
+aw_status cpu_stream_call(backend_device *device UNUSED, void *stream, aw_host_function *function,
                           void *context) {
-    (void)device;
     return cpu_submit(stream, run_host_call, &(host_call){function, context}, sizeof(host_call));
 }
 
-aw_status cpu_event_create(backend_device *device, uint64_t flags, void **event) {
-    (void)device, (void)flags;
+aw_status cpu_event_create(backend_device *device UNUSED, uint64_t flags UNUSED, void **event) {
     *event = calloc(1, sizeof(cpu_event));
     return *event ? AW_OK : out_of_host_memory();
 }
 
-void cpu_event_destroy(backend_device *device, void *event) {
-    (void)device;
+void cpu_event_destroy(backend_device *device UNUSED, void *event) {
     os_lock(&engine.lock);
     marker_release(((cpu_event *)event)->latest);
     os_unlock(&engine.lock);
     free(event);
 }
 
-aw_status cpu_event_record(backend_device *device, void *event, void *stream) {
-    (void)device;
+aw_status cpu_event_record(backend_device *device UNUSED, void *event, void *stream) {
     cpu_event *recorded = event;
     cpu_graph *graph = cpu_stream_diversion(stream);
     os_lock(&engine.lock);
@@ -302,8 +296,7 @@ static aw_status make_wait(cpu_stream *stream, const cpu_event *event) {
     return AW_OK;
 }
 
-aw_status cpu_stream_wait_event(backend_device *device, void *stream, void *event) {
-    (void)device;
+aw_status cpu_stream_wait_event(backend_device *device UNUSED, void *stream, void *event) {
     os_lock(&engine.lock);
     aw_status status = make_wait(stream, event);
     os_unlock(&engine.lock);
@@ -324,8 +317,8 @@ aw_status cpu_event_query(backend_device *device, void *event, bool *done) {
     return backend_device_status(device);
 }
 
-aw_status cpu_event_elapsed(backend_device *device, void *start, void *end, double *milliseconds) {
-    (void)device;
+aw_status cpu_event_elapsed(backend_device *device UNUSED, void *start, void *end,
+                            double *milliseconds) {
     os_lock(&engine.lock);
     *milliseconds =
         1000 * (((cpu_event *)end)->latest->reached_at - ((cpu_event *)start)->latest->reached_at);

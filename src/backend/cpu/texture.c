@@ -10,9 +10,8 @@ typedef struct cpu_texture {
 } cpu_texture;
 
 /* NVIDIA's limits, as for launches. */
-static void largest_array(backend_device *device, bool is_mipmapped, size_t *width,
+static void largest_array(backend_device *device UNUSED, bool is_mipmapped, size_t *width,
                           size_t *height) {
-    (void)device;
     *width = is_mipmapped ? 32768 : 131072;
     *height = is_mipmapped ? 32768 : 65536;
 }
@@ -46,9 +45,8 @@ static aw_status upload(backend_device *device, void *stream, backend_array *arr
     return cpu_copy_box(device, stream, &rows, is_foreign);
 }
 
-static aw_status texture_create(backend_device *device, const backend_array *array,
+static aw_status texture_create(backend_device *device UNUSED, const backend_array *array,
                                 const aw_texture_options *options, backend_texture **made) {
-    (void)device;
     cpu_texture *texture = malloc(sizeof *texture);
     if (!texture) return out_of_host_memory();
     texture->sampler = cpu_sampler_of((const cpu_array *)array, options);
@@ -57,8 +55,7 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
     return AW_OK;
 }
 
-static void texture_destroy(backend_device *device, backend_texture *texture) {
-    (void)device;
+static void texture_destroy(backend_device *device UNUSED, backend_texture *texture) {
     free(texture);
 }
 

@@ -71,11 +71,8 @@ static gpu_result describe(gpu_device *gpu) {
 }
 
 /* HIP's contexts are deprecated, and hipBLAS ignores them. The device is all there is. */
-static gpu_result retain(gpu_device *gpu) {
-    (void)gpu;
-    return GPU_SUCCESS;
-}
-static void release(gpu_device *gpu) { (void)gpu; }
+static gpu_result retain(gpu_device *gpu UNUSED) { return GPU_SUCCESS; }
+static void release(gpu_device *gpu UNUSED) {}
 
 static gpu_result enter(const gpu_device *gpu, uintptr_t *previous) {
     int current = 0;

@@ -25,8 +25,8 @@ static const gpu_module_api *extras_of(const gpu_device *gpu) {
     return &vendor->api;
 }
 
-aw_status gpu_module_load(backend_device *device, const void *code, size_t size, void **module) {
-    (void)size;
+aw_status gpu_module_load(backend_device *device, const void *code, size_t size UNUSED,
+                          void **module) {
     gpu_device *gpu = gpu_of(device);
     const gpu_module_api *extras = extras_of(gpu);
     char log[2048] = "";

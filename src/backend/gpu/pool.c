@@ -27,8 +27,7 @@ static aw_status allocate(backend_device *device, void *pool, void *stream, size
     return GPU_CALL(gpu_of(device), pool_alloc, pointer, bytes, pool, stream);
 }
 
-static aw_status release(backend_device *device, void *pool, void *stream, void *pointer) {
-    (void)pool;
+static aw_status release(backend_device *device, void *pool UNUSED, void *stream, void *pointer) {
     gpu_device *gpu = gpu_of(device);
     return stream == NO_STREAM ? GPU_CALL(gpu, device_free, pointer)
                                : GPU_CALL(gpu, pool_free, pointer, stream);

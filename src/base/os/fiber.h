@@ -2,8 +2,7 @@
 #ifndef BASE_OS_FIBER_H
 #define BASE_OS_FIBER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/common.h"
 
 typedef struct os_fiber {
 #ifdef _WIN32

@@ -4,10 +4,9 @@
 #ifndef BASE_OS_OS_H
 #define BASE_OS_OS_H
 
+#include "base/common.h"
+
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 
 #ifdef _WIN32

@@ -125,8 +125,7 @@ static aw_status run_scaling(const void *payload) {
 
 static void tiles_destroy(scratch *tiles) { free(tiles); }
 
-static aw_status tiles_create(aw_device *device, scratch **tiles) {
-    (void)device;
+static aw_status tiles_create(aw_device *device UNUSED, scratch **tiles) {
     tile_scratch *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     made->base = (scratch){.destroy = tiles_destroy};

@@ -15,8 +15,8 @@ static const char *const *names(const backend_device *device) {
     return can_use_13 ? newest_first : newest_first + 1;
 }
 
-static aw_status adapt(const library *found, const backend_device *device, blas_api *api) {
-    (void)device, (void)api;
+static aw_status adapt(const library *found, const backend_device *device UNUSED,
+                       blas_api *api UNUSED) {
     return cublaslt_bind(found);
 }
 

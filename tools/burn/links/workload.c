@@ -37,14 +37,12 @@ static burn_wish wish(const burn_settings *settings, size_t test) {
     return test == NO_PEERS ? BURN_IF_SUPPORTED : BURN_REQUIRED;
 }
 
-static aw_status supports(aw_device *device, size_t test) {
-    (void)device;
+static aw_status supports(aw_device *device UNUSED, size_t test) {
     return test == NO_PEERS ? fail(AW_ERROR_UNSUPPORTED, "the run has no other GPU") : AW_OK;
 }
 
-static aw_status create(aw_device *device, const burn_settings *settings, double turn_seconds,
-                        void **state) {
-    (void)turn_seconds;
+static aw_status create(aw_device *device, const burn_settings *settings,
+                        double turn_seconds UNUSED, void **state) {
     links_test *self = *state = calloc(1, sizeof *self);
     if (!self) return out_of_host_memory();
     self->links.settings = settings;

@@ -34,15 +34,11 @@ typedef struct memory_test {
 
 static const char *test_name(size_t test) { return test == 0 ? "patterns" : NULL; }
 
-static burn_wish wish(const burn_settings *settings, size_t test) {
-    (void)test;
+static burn_wish wish(const burn_settings *settings, size_t test UNUSED) {
     return burn_is_chosen(settings, BURN_MEMORY) ? BURN_REQUIRED : BURN_UNWANTED;
 }
 
-static aw_status supports(aw_device *device, size_t test) {
-    (void)device, (void)test;
-    return AW_OK;
-}
+static aw_status supports(aw_device *device UNUSED, size_t test UNUSED) { return AW_OK; }
 
 static aw_status create(aw_device *device, const burn_settings *settings, double turn_seconds,
                         void **state) {
@@ -97,8 +93,7 @@ static aw_status allocate(memory_test *self) {
     return AW_OK;
 }
 
-static aw_status begin(void *state, size_t test, json_t **parameters) {
-    (void)test;
+static aw_status begin(void *state, size_t test UNUSED, json_t **parameters) {
     memory_test *self = state;
     if (!self->planted_errors_caught) TRY(prove_checker(self));
     TRY(allocate(self));

@@ -15,8 +15,7 @@ static const char *test_name(size_t test) {
     return test < BURN_UNIT_COUNT ? burn_unit_tests[test].name : NULL;
 }
 
-static burn_wish wish(const burn_settings *settings, size_t test) {
-    (void)test;
+static burn_wish wish(const burn_settings *settings, size_t test UNUSED) {
     return burn_is_chosen(settings, BURN_UNITS) ? BURN_IF_SUPPORTED : BURN_UNWANTED;
 }
 

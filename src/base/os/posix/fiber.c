@@ -41,8 +41,7 @@ __asm__(".text\n.globl fiber_swap_stacks\n.hidden fiber_swap_stacks\nfiber_swap_
         "ldp d14, d15, [sp, 144]\n add sp, sp, 160\n ret\n");
 #endif
 
-static void announce_departure(os_fiber *from, const os_fiber *to) {
-    (void)from, (void)to;
+static void announce_departure(os_fiber *from UNUSED, const os_fiber *to UNUSED) {
 #ifdef __SANITIZE_ADDRESS__
     __sanitizer_start_switch_fiber(&from->sanitizer_state, to->stack, to->stack_bytes);
 #endif
@@ -51,8 +50,7 @@ static void announce_departure(os_fiber *from, const os_fiber *to) {
 #endif
 }
 
-static void announce_arrival(const os_fiber *fiber) {
-    (void)fiber;
+static void announce_arrival(const os_fiber *fiber UNUSED) {
 #ifdef __SANITIZE_ADDRESS__
     __sanitizer_finish_switch_fiber(fiber->sanitizer_state, NULL, NULL);
 #endif

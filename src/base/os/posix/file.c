@@ -120,8 +120,8 @@ int os_directory_create_temporary(char path[OS_PATH_MAX]) {
     return mkdtemp(path) ? 0 : errno;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
+static int remove_entry(const char *path, const struct stat *status UNUSED, int type UNUSED,
+                        struct FTW *walk UNUSED) {
     remove(path);
     return 0;
 }

@@ -28,11 +28,10 @@ static void replace_default_action(int signal_number, void (*handler)(int)) {
         sigaction(signal_number, &action, NULL);
 }
 
-static void do_nothing(int signal_number) { (void)signal_number; }
+static void do_nothing(int signal_number UNUSED) {}
 static void exit_as_if_killed(int signal_number) { _exit(128 + signal_number); }
 
-void os_program_begin(int *argc, char ***argv) {
-    (void)argc, (void)argv;
+void os_program_begin(int *argc UNUSED, char ***argv UNUSED) {
     occupy_closed_streams();
     replace_default_action(SIGPIPE, do_nothing);
     /* The kernel gives a namespace's first process only the signals that it has handlers for. */
@@ -172,8 +171,7 @@ void os_worker_ask_to_stop(const os_worker *worker) { kill(worker->process, SIGT
 void os_worker_kill(const os_worker *worker) { kill(worker->process, SIGKILL); }
 
 /* The default action is back by now, so a true crash ends the process as it would have. */
-static void crash_unless_sent(int signal_number, siginfo_t *cause, void *context) {
-    (void)context;
+static void crash_unless_sent(int signal_number, siginfo_t *cause, void *context UNUSED) {
     bool was_sent =
         cause->si_code == SI_USER || cause->si_code == SI_QUEUE || cause->si_code == SI_TKILL;
     if (was_sent && cause->si_pid != getpid()) exit_as_if_killed(signal_number);
@@ -201,10 +199,7 @@ FILE *os_worker_begin(void) {
 
 static atomic_bool stop_requested;
 
-static void note_stop_request(int signal_number) {
-    (void)signal_number;
-    stop_requested = true;
-}
+static void note_stop_request(int signal_number UNUSED) { stop_requested = true; }
 
 void os_catch_stop_requests(void) {
     struct sigaction action = {.sa_handler = note_stop_request, .sa_flags = SA_RESTART};

@@ -23,7 +23,7 @@ bool os_library_is_absent(const char *path, const char *error) {
     return !strncmp(error, path, strlen(path)) && strstr(error, "cannot open shared object");
 }
 
-void os_library_trust_folder(const char *folder) { (void)folder; } /* their run paths do that */
+void os_library_trust_folder(const char *folder UNUSED) {} /* their run paths do that */
 
 void *os_library_symbol(void *library, const char *name) { return dlsym(library, name); }
 

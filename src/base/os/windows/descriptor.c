@@ -35,4 +35,4 @@ int os_descriptor_map(os_handle descriptor, size_t bytes, void **start) {
     return *start ? 0 : last_system_error();
 }
 
-void os_descriptor_unmap(void *start, size_t bytes) { (void)bytes, UnmapViewOfFile(start); }
+void os_descriptor_unmap(void *start, size_t bytes UNUSED) { UnmapViewOfFile(start); }

@@ -93,8 +93,7 @@ void *os_library_if_loaded(const char *name) {
 
 const char *os_library_error(void) { return failure.text; }
 
-bool os_library_is_absent(const char *path, const char *error) {
-    (void)path, (void)error;
+bool os_library_is_absent(const char *path UNUSED, const char *error UNUSED) {
     return failure.is_absence;
 }
 
@@ -138,8 +137,7 @@ static void remove_image(const char *path) {
 }
 
 /* A newer one may be about to be loaded. */
-static bool remove_if_stale(void *unused, const char *path) {
-    (void)unused;
+static bool remove_if_stale(void *context UNUSED, const char *path) {
     os_file_status file;
     if (!os_file_stat(path, &file) && (double)file.modified < os_calendar_seconds() - 600)
         remove_image(path);
@@ -178,7 +176,7 @@ void os_image_unload(os_image image) {
     if (is_known) remove_image(path);
 }
 
-const char *os_image_isolate(char *bytes, size_t size, const os_import *imports) {
-    (void)bytes, (void)size, (void)imports;
+const char *os_image_isolate(char *bytes UNUSED, size_t size UNUSED,
+                             const os_import *imports UNUSED) {
     return "anywarp cannot replace the imports of a DLL";
 }

@@ -47,7 +47,4 @@ void os_terminal_size(FILE *stream, int *columns, int *rows) {
     *rows = is_known ? screen.srWindow.Bottom - screen.srWindow.Top + 1 : 24;
 }
 
-bool os_is_stalled(FILE *stream) {
-    (void)stream;
-    return false; /* Windows does not tell */
-}
+bool os_is_stalled(FILE *stream UNUSED) { return false; } /* Windows does not tell */

@@ -43,7 +43,7 @@ void os_thread_join(os_thread thread) {
     CloseHandle(thread);
 }
 
-void os_on_fork(void (*in_child)(void)) { (void)in_child; } /* Windows never forks */
+void os_on_fork(void (*in_child)(void) UNUSED) {} /* Windows never forks */
 
 double os_seconds(void) {
     LARGE_INTEGER ticks, each_second;

@@ -60,10 +60,7 @@ bool os_worker_has_ended(const os_worker *worker, os_exit *exit) {
 }
 
 /* Windows has no job control. */
-bool os_worker_is_suspended(const os_worker *worker) {
-    (void)worker;
-    return false;
-}
+bool os_worker_is_suspended(const os_worker *worker UNUSED) { return false; }
 
 /* A process that catches requests to stop has an event of this name. */
 static const char *stop_event_name(HANDLE process, char name[EVENT_NAME_MAX]) {
