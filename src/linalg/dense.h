@@ -69,6 +69,15 @@ static inline dense_scalar scalar_of(const dense_problem *p, double value) {
     return p->is_double ? (dense_scalar){.fp64 = value} : (dense_scalar){.fp32 = (float)value};
 }
 
+/* The names are for the message. */
+aw_status check_size(const char *caller, const char *name, int64_t size);
+aw_status check_transpose(const char *caller, const char *name, aw_transpose letter,
+                          bool *is_transposed);
+
+/* `letters` is the two that it may be, and `is_second` tells which. */
+aw_status check_letter(const char *caller, const char *name, int given, const char *letters,
+                       bool *is_second);
+
 /* The letters as the caller gave them; 0 where the routine has none. */
 typedef struct dense_letters {
     int trans_a, trans_b, triangle, side, diagonal;
@@ -81,5 +90,8 @@ aw_status dense_submit(const char *caller, aw_stream *stream, dense_letters lett
 /* These get no empty problem, and an alpha of 0 only in GEAM. */
 aw_status cpu_dense(aw_stream *stream, const dense_problem *problem);
 aw_status gpu_dense(aw_stream *stream, const dense_problem *problem);
+
+/* For cpu_dense: computes one member, whose operands these are, on up to so many threads. */
+void cpu_geam(const dense_problem *problem, const void *a, const void *b, void *c, size_t threads);
 
 #endif

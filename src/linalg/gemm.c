@@ -1,7 +1,7 @@
 /* The front end of the matrix product. */
 #include "linalg/gemm.h"
 
-#include "linalg/check.h"
+#include "linalg/dense.h"
 
 #include <math.h>
 

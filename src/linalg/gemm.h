@@ -31,4 +31,7 @@ aw_status gpu_gemm(aw_stream *stream, const gemm_problem *problem);
 aw_status kernel_gemm(aw_stream *stream, const gemm_problem *problem);
 extern const aw_compile_options gemm_recipe;
 
+/* For a CPU's BLAS: writes doubles for FP64, and floats for any other format. No value changes. */
+void widen_operands(aw_format format, const void *from, size_t count, void *to);
+
 #endif

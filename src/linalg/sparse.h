@@ -5,7 +5,7 @@
 
 #include <anywarp/sparse.h>
 
-#include "linalg/check.h"
+#include "linalg/dense.h"
 
 enum { CSR_ARRAY_COUNT = 3 };
 

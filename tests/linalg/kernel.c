@@ -1,5 +1,4 @@
 /* The kernel that GPUs fall back on, run on the CPU; and both ways of widening narrow formats. */
-#include "linalg/cpu/widen.h"
 #include "linalg/gemm.h"
 #include "support/gemm_trial.h"
 

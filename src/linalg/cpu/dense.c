@@ -2,7 +2,7 @@
 #include "linalg/cpu/blas.h"
 
 #include "base/parallel.h"
-#include "linalg/cpu/geam.h"
+#include "linalg/dense.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* C = alpha op(A) + beta op(B), which BLAS lacks. */
-#include "linalg/cpu/geam.h"
+#include "linalg/dense.h"
 
 #include "base/parallel.h"
 

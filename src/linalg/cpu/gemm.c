@@ -2,7 +2,6 @@
 #include "linalg/gemm.h"
 
 #include "linalg/cpu/blas.h"
-#include "linalg/cpu/widen.h"
 
 #include <stdlib.h>
 

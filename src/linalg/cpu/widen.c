@@ -1,4 +1,4 @@
-#include "linalg/cpu/widen.h"
+#include "linalg/gemm.h"
 
 #include "base/narrow_floats.h"
 

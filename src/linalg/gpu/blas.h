@@ -82,4 +82,11 @@ aw_status blas_spare_memory(blas_session *session, size_t bytes, void **memory);
 /* The setting outlasts the call, so every routine that takes floats must make it. */
 blas_result blas_allow_tf32(blas_session *session, bool is_allowed);
 
+/* For FP8, which only cuBLASLt has. cuBLAS links to it, so looking through it finds the copy that
+ * matches. */
+aw_status cublaslt_bind(const library *cublas);
+
+blas_result cublaslt_fp8_gemm(blas_session *session, const gemm_problem *problem);
+void cublaslt_plan_destroy(fp8_plan *plan);
+
 #endif

@@ -1,6 +1,6 @@
 /* What is cuBLAS's alone. */
+#include "linalg/gpu/blas.h"
 #include "linalg/gpu/cublas_abi.h"
-#include "linalg/gpu/cublaslt.h"
 
 #include <stdlib.h>
 #include <string.h>

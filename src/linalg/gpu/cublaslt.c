@@ -1,5 +1,5 @@
 /* A cuBLAS handle is a cuBLASLt handle too, so the session's serves here. */
-#include "linalg/gpu/cublaslt.h"
+#include "linalg/gpu/blas.h"
 
 #include "linalg/gpu/cublas_abi.h"
 
