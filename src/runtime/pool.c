@@ -76,9 +76,8 @@ aw_status aw_pool_free(aw_pool *pool, aw_stream *stream, void *pointer) {
     if (!pointer) return AW_OK;
     if (!allocations_remove(pool, pointer, &freed))
         return invalid("%s: %p is not the start of live memory from this pool", __func__, pointer);
-    aw_status status = POOL(pool, free, stream->handle, pointer);
-    if (status != AW_OK) allocations_add(freed);
-    return status;
+    TRY_OR_UNDO(POOL(pool, free, stream->handle, pointer), allocations_add(freed));
+    return AW_OK;
 }
 
 aw_status aw_pool_set_release_threshold(aw_pool *pool, size_t bytes) {

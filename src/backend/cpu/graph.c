@@ -21,9 +21,8 @@ static aw_status add_to(buffer *list, void *item) {
 }
 
 aw_status cpu_graph_add_task(cpu_graph *graph, void *payload) {
-    aw_status status = add_to(&graph->tasks, payload);
-    if (status != AW_OK) cpu_task_free(payload);
-    return status;
+    TRY_OR_UNDO(add_to(&graph->tasks, payload), cpu_task_free(payload));
+    return AW_OK;
 }
 
 aw_status cpu_graph_add_stream(cpu_graph *graph, void *stream) {
