@@ -1,5 +1,7 @@
-add_executable(square square.c)
-target_link_libraries(square PRIVATE anywarp::anywarp_static)
+foreach(name first_kernel first_solve square)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE anywarp::anywarp_static)
+endforeach()
 
 # Each is its own folder and least_squares/, which is compiled for that folder's model.cuh.
 foreach(name bundle_adjustment pose_graph)

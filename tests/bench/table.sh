@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: table.sh BENCH_FOLDER PROGRAM
-# Runs the comparison on tiny problems, and checks all but the times.
+# Runs the comparison on tiny problems, and checks all but the times. Also checks the chart.
 set -eu
 bench=$1 program=$2
 if ! python3 -c 'import scipy'; then
@@ -45,3 +45,6 @@ market '1 1 1' '2 1 2' '2 2 1' >indefinite.mtx
 refuses 'indefinite.mtx .* failed' compare indefinite.mtx
 refuses 'lap4d3: it is no file' compare lap4d3
 refuses 'not as long as its header says' "$program" good.mtx
+
+python3 "$bench/chart.py" chart.svg
+cmp chart.svg "$bench/../docs/speedup.svg" || { echo "run bench/chart.py" && exit 1; }

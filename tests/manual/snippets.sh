@@ -51,7 +51,7 @@ status=0
 for page; do
     found=$(mktemp -d "$work/XXXXXX")
     extract "$page" "$found"
-    rm -f "$found/sh" "$found/text"
+    rm -f "$found/sh" "$found/text" "$found/console" # tutorial.sh runs the last
     for snippets in "$found"/*; do
         [ -e "$snippets" ] || continue
         language=${snippets##*/}
