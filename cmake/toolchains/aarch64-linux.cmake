@@ -1,5 +1,5 @@
-# Cross-compiles for AArch64 Linux with Debian's g++-aarch64-linux-gnu. docs/install.md has the
-# commands.
+# Cross-compiles for AArch64 Linux with Debian's g++-aarch64-linux-gnu. docs/start/install.md has
+# the commands.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)

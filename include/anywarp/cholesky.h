@@ -1,5 +1,5 @@
 /* A sparse Cholesky solver for one symmetric positive definite matrix, or for a batch with one
- * pattern. docs/cholesky.md is the guide.
+ * pattern. docs/linalg/solver.md is the guide.
  *
  * Patterns and lists are the host's. Values and vectors are in memory that the device can reach,
  * and always in the caller's own order. A call that takes a stream only queues work and can be

@@ -1,4 +1,4 @@
-/* Compiling, loading and launching kernels. docs/kernels.md describes the language. */
+/* Compiling, loading and launching kernels. docs/runtime/kernels.md describes the language. */
 #ifndef ANYWARP_KERNEL_H
 #define ANYWARP_KERNEL_H
 
@@ -48,8 +48,9 @@ AW_API aw_status aw_module_compile(aw_device *device, const aw_compile_options *
                                    aw_module **module);
 
 /* Compiles ahead of time, with no device, into a bundle: bytes that every later release can load.
- * `targets` is AW_NAMES("sm_90", "compute_75", "gfx942", "cpu"), as docs/bundles.md explains. Each
- * needs its compiler, and all must compile. The caller frees `*bytes` with aw_bundle_free. */
+ * `targets` is AW_NAMES("sm_90", "compute_75", "gfx942", "cpu"), as docs/runtime/bundles.md
+ * explains. Each needs its compiler, and all must compile. The caller frees `*bytes` with
+ * aw_bundle_free. */
 AW_API aw_status aw_bundle_compile(const aw_compile_options *options, const char *const *targets,
                                    void **bytes, size_t *size);
 AW_API void aw_bundle_free(void *bytes);
@@ -123,8 +124,8 @@ typedef struct aw_arg {
  *
  *     aw_launch(stream, scale, AW_SHAPE(.grid = {512}, .block = {256}), AW_ARGS(x, 2.0f, n));
  *
- * A vendor's own file may not tell all that, as docs/bundles.md explains. A kernel has at most 256
- * parameters. */
+ * A vendor's own file may not tell all that, as docs/runtime/bundles.md explains. A kernel has at
+ * most 256 parameters. */
 AW_API aw_status aw_launch(aw_stream *stream, aw_kernel *kernel, const aw_shape *shape,
                            const aw_arg *args);
 

@@ -1,4 +1,4 @@
-/* Images in a file. docs/bundles.md gives the format, which users store and so cannot change. */
+/* Images in a file. docs/internals/formats.md gives the format, which cannot change. */
 #ifndef COMPILE_BUNDLE_H
 #define COMPILE_BUNDLE_H
 

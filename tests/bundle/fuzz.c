@@ -1,5 +1,5 @@
 /* All that looks at a module's bytes before a driver does. reading.c feeds it mutations, and
- * docs/bundles.md says how to run it under libFuzzer. */
+ * docs/internals/testing.md says how to run it under libFuzzer. */
 #include "compile/foreign.h"
 #include "compile/target.h"
 

@@ -1,4 +1,4 @@
-/* What the programs that run gpu-burn depend on, as docs/gpu_burn.md lists them. */
+/* What the programs that run gpu-burn depend on, as docs/burn/gpu_burn.md lists them. */
 #ifndef TESTS_GPU_BURN_CONSUMERS_H
 #define TESTS_GPU_BURN_CONSUMERS_H
 

@@ -1,4 +1,4 @@
-/* A run as JSON, which docs/burn.md describes, and as text. */
+/* A run as JSON, which docs/burn/json.md describes, and as text. */
 #ifndef TOOLS_BURN_OUTPUT_H
 #define TOOLS_BURN_OUTPUT_H
 

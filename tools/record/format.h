@@ -1,4 +1,4 @@
-/* What the writer and the reader of a record agree on. docs/burn-reports.md describes the file.
+/* What the writer and the reader of a record agree on. docs/internals/formats.md describes it.
  * Every later release must read what this one writes. */
 #ifndef TOOLS_RECORD_FORMAT_H
 #define TOOLS_RECORD_FORMAT_H
