@@ -2,9 +2,9 @@
 # Usage: table.sh BENCH_FOLDER PROGRAM
 # Runs the comparison on tiny problems, and checks all but the times. Also checks the chart.
 set -eu
-bench=$1 program=$2
-if ! python3 -c 'import scipy'; then
-    echo "missing: python3 with SciPy"
+bench=$1 program=$2 python=${ANYWARP_TEST_PYTHON:-python3}
+if ! "$python" -c 'import scipy'; then
+    echo "missing: $python with SciPy"
     [ -n "${ANYWARP_TEST_REQUIRE_ALL:-}" ] || exit 77
     exit 1
 fi
@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 export TMPDIR="$work"
 
-compare() { python3 "$bench/compare.py" --anywarp "'$program'" --repeat 1 "$@" >out 2>&1; }
+compare() { "$python" "$bench/compare.py" --anywarp "'$program'" --repeat 1 "$@" >out 2>&1; }
 says() { grep -Eq -- "$1" out || { cat out; echo "expected: $1"; exit 1; }; }
 refuses() {
     message=$1
@@ -46,5 +46,5 @@ refuses 'indefinite.mtx .* failed' compare indefinite.mtx
 refuses 'lap4d3: it is no file' compare lap4d3
 refuses 'not as long as its header says' "$program" good.mtx
 
-python3 "$bench/chart.py" chart.svg
+"$python" "$bench/chart.py" chart.svg
 cmp chart.svg "$bench/../docs/speedup.svg" || { echo "run bench/chart.py" && exit 1; }
