@@ -124,7 +124,10 @@ TEST(record_reports_power_under_load_and_null_for_the_unknown) {
 
 static long live_allocations;
 
-static void *counting_malloc(size_t bytes) { return live_allocations++, malloc(bytes); }
+static void *counting_malloc(size_t bytes) {
+    live_allocations++;
+    return malloc(bytes);
+}
 static void counting_free(void *memory) { live_allocations--, free(memory); }
 
 TEST(record_does_not_grow_with_the_run) {

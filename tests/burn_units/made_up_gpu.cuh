@@ -5,7 +5,7 @@
 
 __device__ uint32_t multiprocessor_count = 1;
 __device__ uint32_t defective_blocks, wrong_bits; // a bit for each of the first blocks
-__device__ uint32_t strikes_until_defect; // if it is set, the defect shows just once
+__device__ uint32_t strikes_until_defect;         // if it is set, the defect shows just once
 
 constexpr bool HAS_PROVEN_NUMBERS = true;
 constexpr float SINE_ERROR = 0x1p-20f;

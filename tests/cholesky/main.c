@@ -39,7 +39,10 @@ static int tear_down(void **state) {
 }
 
 static int run_on(const char *id, const char *pattern) {
-    if (aw_device_open(id, &device) != AW_OK) return fprintf(stderr, "%s\n", aw_last_error()), 1;
+    if (aw_device_open(id, &device) != AW_OK) {
+        fprintf(stderr, "%s\n", aw_last_error());
+        return 1;
+    }
     const aw_device_info *info = aw_device_describe(device);
     printf("Cholesky on %s: %s, %d lanes%s\n", info->id, info->name, info->warp_size,
            is_emulated() ? ", with the GPUs' kernels" : "");
@@ -62,8 +65,14 @@ int main(int argc, char **argv) {
         {"help", no_argument, NULL, 'h'},         {0}};
     const char *only = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        if (option == 'h') return fputs(usage, stdout), 0;
-        if (option == '?') return fputs(usage, stderr), 2;
+        if (option == 'h') {
+            fputs(usage, stdout);
+            return 0;
+        }
+        if (option == '?') {
+            fputs(usage, stderr);
+            return 2;
+        }
         if (option == 'd') only = optarg;
         if (option == 'k') engine_flags = AW_CHOLESKY_KERNELS;
         if (option == 'm') chosen_size = strtoul(optarg, NULL, 10) % (LARGE + 1);

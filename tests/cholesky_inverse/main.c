@@ -12,8 +12,10 @@ static int tear_down(void **state) {
 
 static int run_on(const char *id, const char *pattern) {
     aw_device *device;
-    if (aw_device_open(id, &device) != AW_OK || aw_stream_create(device, NULL, &stream) != AW_OK)
-        return fprintf(stderr, "%s\n", aw_last_error()), 1;
+    if (aw_device_open(id, &device) != AW_OK || aw_stream_create(device, NULL, &stream) != AW_OK) {
+        fprintf(stderr, "%s\n", aw_last_error());
+        return 1;
+    }
     int failures = run_registered_tests(id, pattern, NULL, tear_down);
     aw_stream_destroy(stream);
     aw_device_close(device);

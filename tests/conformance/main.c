@@ -123,7 +123,10 @@ static int tear_down(void **state) {
 
 static int run_on(const char *id, const char *pattern) {
     aw_device *held;
-    if (aw_device_open(id, &held) != AW_OK) return fprintf(stderr, "%s\n", aw_last_error()), 1;
+    if (aw_device_open(id, &held) != AW_OK) {
+        fprintf(stderr, "%s\n", aw_last_error());
+        return 1;
+    }
     info = aw_device_describe(held);
     printf("anywarp %s on %s: %s, %s, %d lanes %s\n", aw_version(), info->id, info->name,
            info->arch, info->warp_size, info->driver);
@@ -147,8 +150,14 @@ int main(int argc, char **argv) {
                                             {0}};
     const char *only = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        if (option == 'h') return fputs(usage, stdout), 0;
-        if (option == '?') return fputs(usage, stderr), 2;
+        if (option == 'h') {
+            fputs(usage, stdout);
+            return 0;
+        }
+        if (option == '?') {
+            fputs(usage, stderr);
+            return 2;
+        }
         if (option == 'd') only = optarg;
         if (option == 'x') is_exclusive = true;
     }

@@ -15,7 +15,9 @@ static void write_fleet(const char *folder, size_t count) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 4 && !strcmp(argv[1], "simulate"))
-        return write_fleet(argv[2], strtoul(argv[3], NULL, 10)), 0;
+    if (argc == 4 && !strcmp(argv[1], "simulate")) {
+        write_fleet(argv[2], strtoul(argv[3], NULL, 10));
+        return 0;
+    }
     return run_registered_tests("report", argv[1], NULL, NULL) != 0;
 }

@@ -20,7 +20,10 @@ int run_registered_tests(const char *title, const char *pattern, CMFixtureFuncti
         if (!pattern || test_is_chosen(pattern, tests[i].name))
             chosen[count++] =
                 (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down, NULL};
-    if (count == 0) return fprintf(stderr, "no test matches %s\n", pattern ? pattern : "*"), 1;
+    if (count == 0) {
+        fprintf(stderr, "no test matches %s\n", pattern ? pattern : "*");
+        return 1;
+    }
     return _cmocka_run_group_tests(title, chosen, count, NULL, NULL);
 }
 

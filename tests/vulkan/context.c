@@ -70,8 +70,10 @@ static const aw_device_info *find_common_gpu(void) {
     if (result < 0) skip_because("Vulkan cannot list its devices: error %d", result);
     for (size_t i = 0; aw_device_at(i); i++)
         for (uint32_t j = 0; j < count; j++)
-            if (is_same_gpu(theirs[j], aw_device_at(i)))
-                return vk.physical = theirs[j], aw_device_at(i);
+            if (is_same_gpu(theirs[j], aw_device_at(i))) {
+                vk.physical = theirs[j];
+                return aw_device_at(i);
+            }
     skip_because("none of Vulkan's %u devices is a GPU of anywarp's with Vulkan 1.2", count);
 }
 

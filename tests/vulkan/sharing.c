@@ -185,6 +185,9 @@ static int tear_down(void **state) {
 
 int main(int argc, char **argv) {
     test_began = os_seconds();
-    if (os_thread_start(end_a_stuck_test, NULL, NULL)) return fputs("no thread\n", stderr), 1;
+    if (os_thread_start(end_a_stuck_test, NULL, NULL)) {
+        fputs("no thread\n", stderr);
+        return 1;
+    }
     return run_registered_tests("vulkan", argc > 1 ? argv[1] : NULL, set_up, tear_down) != 0;
 }

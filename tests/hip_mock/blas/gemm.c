@@ -45,8 +45,10 @@ static hipblasStatus_t find_format(gemm_types types, aw_format *format) {
         {{HIP_R_8I, HIP_R_8I, HIP_R_32I, HIPBLAS_COMPUTE_32I}, AW_FORMAT_INT8},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (!memcmp(&types, &known[i].types, sizeof types))
-            return *format = known[i].format, HIPBLAS_STATUS_SUCCESS;
+        if (!memcmp(&types, &known[i].types, sizeof types)) {
+            *format = known[i].format;
+            return HIPBLAS_STATUS_SUCCESS;
+        }
     return HIPBLAS_STATUS_INVALID_ENUM;
 }
 

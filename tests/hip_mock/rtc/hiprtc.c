@@ -75,8 +75,10 @@ hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char *expression,
                                   const char **name) {
     if (!program->code.size) return HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
     for (size_t i = 0; i < program->lowered_names.count; i++)
-        if (!strcmp(program->expressions.items[i], expression))
-            return *name = program->lowered_names.items[i], HIPRTC_SUCCESS;
+        if (!strcmp(program->expressions.items[i], expression)) {
+            *name = program->lowered_names.items[i];
+            return HIPRTC_SUCCESS;
+        }
     return HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 }
 

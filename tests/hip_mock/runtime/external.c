@@ -67,7 +67,10 @@ hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
                           &state))
         return hipErrorInvalidValue;
     semaphore_step *made = *semaphore = handle_create("semaphore", sizeof *made);
-    if (!made) return os_descriptor_unmap(state, sizeof(uint64_t)), hipErrorOutOfMemory;
+    if (!made) {
+        os_descriptor_unmap(state, sizeof(uint64_t));
+        return hipErrorOutOfMemory;
+    }
     *made = (semaphore_step){state, is_binary, 1};
     return hipSuccess;
 }

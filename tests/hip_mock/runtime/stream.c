@@ -12,7 +12,10 @@ static void stream_start(hipStream_t stream, int priority) {
 }
 
 hipStream_t stream_for_work(hipStream_t stream) {
-    if (stream) return handle_check("stream", stream), stream;
+    if (stream) {
+        handle_check("stream", stream);
+        return stream;
+    }
     stream = &null_streams[current_device()->ordinal];
     if (!stream->queue) stream_start(stream, 0);
     return stream;

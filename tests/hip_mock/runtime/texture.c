@@ -51,7 +51,10 @@ hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *wan
     if (!made) return hipErrorOutOfMemory;
     made->row_bytes = wanted->Width * channels * format->bytes;
     region *texels = region_create(REGION_DEVICE, NULL, made->row_bytes * wanted->Height);
-    if (!texels) return handle_destroy("array", made), hipErrorOutOfMemory;
+    if (!texels) {
+        handle_destroy("array", made);
+        return hipErrorOutOfMemory;
+    }
     texels->owner = made;
     made->texels.levels[0] = texels->start;
     made->texels.base.layout = (aw_array_options){.width = wanted->Width,

@@ -2,8 +2,14 @@
 #include "backend/gpu/cuda_abi.h"
 #include "backend/gpu/hip_abi.h"
 
-gpu_result cuDriverGetVersion(int *version) { return *version = VERSION, GPU_SUCCESS; }
-gpu_result hipRuntimeGetVersion(int *version) { return *version = VERSION, GPU_SUCCESS; }
+gpu_result cuDriverGetVersion(int *version) {
+    *version = VERSION;
+    return GPU_SUCCESS;
+}
+gpu_result hipRuntimeGetVersion(int *version) {
+    *version = VERSION;
+    return GPU_SUCCESS;
+}
 
 #ifndef LACKS_SYMBOLS
 #define DEFINE(field, symbol, need) \

@@ -57,8 +57,10 @@ const char *nvmlErrorString(int result) {
 static int find(const char *name, bool by_uuid, card **device) {
     if (!nvml_mock_users) return UNINITIALIZED;
     for (size_t i = 0; i < sizeof cards / sizeof *cards; i++)
-        if (!strcmp(name, by_uuid ? cards[i].uuid : cards[i].address))
-            return *device = &cards[i], SUCCESS;
+        if (!strcmp(name, by_uuid ? cards[i].uuid : cards[i].address)) {
+            *device = &cards[i];
+            return SUCCESS;
+        }
     return NOT_FOUND;
 }
 
@@ -74,7 +76,8 @@ static int support(const card *device) {
 
 #define GETTER(name, type, answer)                                   \
     int nvmlDeviceGet##name(card *device, __typeof__(type) *value) { \
-        return *value = (answer), support(device);                   \
+        *value = (answer);                                           \
+        return support(device);                                      \
     }
 
 GETTER(PowerUsage, unsigned, 512500)
