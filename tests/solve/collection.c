@@ -10,9 +10,9 @@ static bool exists(const char *path) { return os_file_stat(path, &(os_file_statu
 
 static const char *data_path(const char *name) {
     const char *named = os_environment("ANYWARP_TEST_SHARED");
-    const char *folder = text_of("%s/data", named ? named : SOURCE_DIR "/../shared");
-    if (!named && !exists(folder)) skip_because("there is no %s", folder);
-    return text_of("%s/%s", folder, name);
+    const char *shared = named ? named : SOURCE_DIR "/../shared";
+    if (!named && !exists(shared)) skip_because("there is no %s", shared);
+    return text_of("%s/data/%s", shared, name);
 }
 
 static const char *unpacked(const char *name) {
