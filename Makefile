@@ -2,9 +2,9 @@
 #
 #   make          build the libraries and the command in build/
 #   make run      list the devices, and burn the best one for a few seconds
-#   make test     run the tests
+#   make test     run the tests, or with LABEL=memory or LABEL=threads only those
 #   make package  make a .deb and a tarball in build/
-#   make lint     check the layout with clang-format, and the code with clang-tidy
+#   make lint     make style, which is quick, and make tidy, which runs clang-tidy
 #   make format   put the layout right
 #   make clean    remove build/
 
@@ -12,8 +12,7 @@ BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
-# How far clang-tidy's analyzer explores each function. Its own default, 225000, takes thrice as long.
-ANALYZER_NODES ?= 25000
+LABEL =
 MAKEFLAGS += --no-print-directory
 
 build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenblas0-pthread \
@@ -29,7 +28,7 @@ for_windows = src/base/os/windows/% tests/windows/% tests/support/windows/% %/wi
 # tests/hsa needs the headers in a ROCm install, which .ci/run provides.
 linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%) $(for_windows),$(filter %.c,$(sources)))
 
-.PHONY: all run test package lint format clean
+.PHONY: all run test-packages test-programs test package lint style tidy format clean
 .NOTPARALLEL:
 
 all:
@@ -41,24 +40,33 @@ run: all
 	$(BUILD)/bin/anywarp devices
 	$(BUILD)/bin/anywarp burn 5 --device "$${ANYWARP_DEVICE:-best}"
 
-test:
+test-packages:
 	@sh scripts/need-packages $(test_packages)
+
+test-programs: test-packages
 	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
-	cmake --build $(BUILD) --parallel $(JOBS)
-	cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)
+	cmake --build $(BUILD) --parallel $(JOBS) $(LABEL:%=--target labelled_%)
+
+test: test-programs
+	cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS) \
+	    $(LABEL:%=-L %) $(CTEST_FLAGS)
 
 package:
 	@sh scripts/need-packages help2man dpkg-dev file
 	$(MAKE) all
 	cd $(BUILD) && cpack
 
-lint:
-	@sh scripts/need-packages $(test_packages) clang-format clang-tidy
-	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
+lint: style tidy
+
+style:
+	@sh scripts/need-packages clang-format
 	@echo clang-format; clang-format --dry-run --Werror $(sources)
-	@echo clang-tidy; printf '%s\n' $(linted) | \
-	    xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics \
-	        $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES))
+	@echo layers; scripts/check-layers
+
+tidy: test-packages
+	@sh scripts/need-packages clang-tidy python3
+	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
+	@echo clang-tidy; scripts/tidy $(BUILD) $(JOBS) $(linted)
 
 format:
 	@sh scripts/need-packages clang-format

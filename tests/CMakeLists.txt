@@ -6,10 +6,23 @@ add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC . ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC anywarp_internal ${CMOCKA_LIBRARY})
 
+# What the tests with each label need, so that a sanitized build makes nothing else. anywarp_test adds
+# the programs that a command names. Add by hand those that a script finds for itself.
+add_custom_target(labelled_memory)
+add_custom_target(labelled_threads)
+
 # anywarp_test(NAME COMMAND ... [ENVIRONMENT NAME=VALUE...] [LABELS ...])
 function(anywarp_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT;LABELS")
     add_test(NAME ${name} COMMAND ${arg_COMMAND})
+    foreach(label IN LISTS arg_LABELS)
+        foreach(word IN LISTS arg_COMMAND ITEMS anywarp_command)
+            string(REGEX REPLACE "^[$]<TARGET_FILE:(.*)>$" "\\1" word ${word})
+            if(TARGET ${word})
+                add_dependencies(labelled_${label} ${word})
+            endif()
+        endforeach()
+    endforeach()
     list(PREPEND arg_ENVIRONMENT ANYWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
     # The sanitizers misread a module's thread-local block, and cannot see into OpenBLAS's threads.
     if(ANYWARP_SANITIZE)
