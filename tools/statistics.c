@@ -13,5 +13,5 @@ double quantile(double *values, size_t count, double fraction) {
     qsort(values, count, sizeof *values, by_value);
     double place = fraction * (double)(count - 1), weight = place - floor(place);
     double below = values[(size_t)place];
-    return weight ? (1 - weight) * below + weight * values[(size_t)place + 1] : below;
+    return weight > 0 ? (1 - weight) * below + weight * values[(size_t)place + 1] : below;
 }

@@ -21,7 +21,10 @@ bool parse_size(const char *text, uint64_t *bytes) {
     long double size = 0, divisor = 1;
     for (; is_digit(*text); text++) size = size * 10 + (*text - '0');
     if (*text == '.')
-        for (text++; is_digit(*text); text++, divisor *= 10) size = size * 10 + (*text - '0');
+        for (text++; is_digit(*text); text++) {
+            size = size * 10 + (*text - '0');
+            divisor *= 10;
+        }
     const char *unit = *text ? strchr(units, *text) : NULL;
     if (unit) {
         size *= (long double)(1ull << (10 * ((unit - units) / 2 + 1)));
