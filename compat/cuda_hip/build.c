@@ -43,8 +43,8 @@ static void add_guesses(const stored_program *self, const strings *guesses, bool
     }
 }
 
-static void prepare(const stored_program *self, const declarations *found, const char *appendix,
-                    const char *kernel, bool with_guesses, build *to) {
+static void prepare(const stored_program *self, const declarations *found, bool with_guesses,
+                    build *to) {
     const char *text;
     for (size_t at = 0; (text = stored_program_next(self, HEADER_NAME, &at));)
         buffer_append(&to->headers, &(aw_header){text, stored_program_next(self, HEADER_TEXT, &at)},
@@ -59,11 +59,11 @@ static void prepare(const stored_program *self, const declarations *found, const
                     "::%s", text);
 
     /* A module must have a kernel. */
-    strings_add(&to->kernels, "::%s", kernel ? kernel : "aw_idle");
+    strings_add(&to->kernels, "::aw_idle");
     buffer_print(&to->source,
-                 "%s\n\n#line 1 \"(anywarp-compat)\"\n%s\n__global__ void aw_idle() {}\n"
+                 "%s\n\n#line 1 \"(anywarp-compat)\"\n__global__ void aw_idle() {}\n"
                  "namespace aw_stand_ins {\nstruct aw_absent { char aw_bytes[%d]; };\n",
-                 stored_program_first(self, SOURCE), appendix, STAND_IN_BYTES);
+                 stored_program_first(self, SOURCE), STAND_IN_BYTES);
     if (with_guesses) {
         add_guesses(self, &found->kernels, true, to);
         add_guesses(self, &found->plain_variables, false, to);
@@ -95,16 +95,15 @@ static aw_status compile(const stored_program *self, build *made, aw_device *dev
     return status;
 }
 
-aw_status stored_program_build(const stored_program *self, aw_device *device, const char *appendix,
-                               const char *kernel, aw_module **module) {
+aw_status stored_program_build(const stored_program *self, aw_device *device, aw_module **module) {
     declarations found = declarations_in(self);
     build made = {0};
-    bool with_guesses = !kernel && (found.kernels.count || found.plain_variables.count);
-    prepare(self, &found, appendix, kernel, with_guesses, &made);
+    bool with_guesses = found.kernels.count || found.plain_variables.count;
+    prepare(self, &found, with_guesses, &made);
     aw_status status = compile(self, &made, device, module);
     /* The fault may be a guess's. If not, the log is better without them. */
     if (status == AW_ERROR_COMPILE && with_guesses) {
-        prepare(self, &found, appendix, kernel, false, &made);
+        prepare(self, &found, false, &made);
         status = compile(self, &made, device, module);
     }
     declarations_free(&found);

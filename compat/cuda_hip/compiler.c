@@ -146,7 +146,7 @@ static nvrtcResult compile(nvrtcProgram program, stored_program *whole, const st
     if (error) return logged(program, error, NVRTC_ERROR_COMPILATION);
     if ((error = open_device(&device))) return logged(program, error, NVRTC_ERROR_INTERNAL_ERROR);
     aw_module *module;
-    aw_status status = stored_program_build(whole, device, "", NULL, &module);
+    aw_status status = stored_program_build(whole, device, &module);
     aw_device_close(device);
     if (status != AW_OK) {
         buffer_print(&program->log, "%s\n", aw_last_error()); /* it may be long */

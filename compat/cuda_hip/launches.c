@@ -5,66 +5,27 @@ static cudaError_t no_function(void) {
     return refuse(cudaErrorInvalidResourceHandle, "the function is NULL");
 }
 
-/* Only the compiler knows them. It tells the sizes of a kernel's parameters, so this makes a kernel
- * whose parameters are as large as the function's are aligned. */
-static cudaError_t compile_alignments(CUfunction self, size_t count) {
-    buffer text = {0};
-    buffer_print(
-        &text,
-        "template <class aw_f, int aw_i> struct aw_nth;\n"
-        "template <class aw_t, class... aw_r, int aw_i>\n"
-        "struct aw_nth<void (*)(aw_t, aw_r...), aw_i> : aw_nth<void (*)(aw_r...), aw_i - 1> {};\n"
-        "template <class aw_t, class... aw_r>\n"
-        "struct aw_nth<void (*)(aw_t, aw_r...), 0> { char aw_bytes[alignof(aw_t)]; };\n"
-        "__global__ void aw_alignments(");
-    for (size_t i = 0; i < count; i++)
-        buffer_print(&text, "%saw_nth<decltype(&::%s), %zu>", i ? ", " : "", self->name, i);
-    buffer_print(&text, ") {}\n");
-    const stored_program *source = &self->module->program;
-    aw_module *module = NULL;
-    cudaError_t error =
-        text.failed ? no_host_memory()
-                    : error_of(stored_program_build(source, self->module->resource.site->device,
-                                                    text.bytes, "aw_alignments", &module));
-    const aw_kernel_info *info =
-        error ? NULL : aw_kernel_describe(built_kernel(source, module, "aw_alignments"));
-    for (size_t i = 0; info && i < count; i++)
-        self->alignments[i] = (uint16_t)info->parameter_sizes[i];
-    aw_module_destroy(module);
-    buffer_free(&text);
-    return error || info ? error : no_host_memory();
-}
-
-/* Compiled code tells only the sizes. A scalar is aligned to its size and a struct perhaps to less,
- * so the layout is certain only if no alignment could leave a gap. */
-static cudaError_t infer_alignments(CUfunction self, const aw_kernel_info *info) {
-    for (size_t i = 0, offset = 0; i < info->parameter_count; i++) {
+/* For code that tells only the sizes. A scalar is aligned to its size, but a struct perhaps to
+ * less, so padding before one is believed only if the buffer has just the size that follows from
+ * it. */
+static cudaError_t assume_offsets(CUfunction self, const aw_kernel_info *info, size_t given,
+                                  size_t offsets[MAX_PARAMETERS]) {
+    size_t end = 0, widest = 1;
+    bool pads_a_struct = false;
+    for (size_t i = 0; i < info->parameter_count; i++) {
         size_t size = info->parameter_sizes[i];
-        size_t most = size & -size; /* an alignment is a power of two that divides the size */
-        if (!size || offset % most)
-            return refuse(cudaErrorNotSupported,
-                          "%s: compiled code does not say whether parameter %zu has padding before "
-                          "it, so pass a pointer to each argument",
-                          self->name, i + 1);
-        self->alignments[i] = 1;
-        offset += size;
+        size_t alignment = MAX(size & -size, 1); /* the largest power of two that divides it */
+        offsets[i] = round_up(end, alignment);
+        pads_a_struct |= offsets[i] > end && (size != alignment || size > sizeof(void *));
+        widest = MAX(widest, alignment);
+        end = offsets[i] + size;
     }
-    return cudaSuccess;
-}
-
-static cudaError_t find_alignments(CUfunction self, const aw_kernel_info *info) {
-    if (!info->parameter_sizes)
-        return refuse(cudaErrorNotSupported,
-                      "%s: its parameters are not known, so pass a pointer to each argument",
-                      self->name);
-    size_t count = info->parameter_count;
-    cudaError_t error = cudaSuccess;
-    os_lock(&self->module->lock);
-    if (count && !self->alignments[count - 1])
-        error = self->module->program.count ? compile_alignments(self, count)
-                                            : infer_alignments(self, info);
-    os_unlock(&self->module->lock);
-    return error;
+    if (!pads_a_struct || given == end || given == round_up(end, widest)) return cudaSuccess;
+    return refuse(
+        cudaErrorNotSupported,
+        "%s: its code does not tell where its parameters lie, and aligned to their sizes they take "
+        "%zu bytes, not %zu. Compile it again, or pass a pointer to each argument",
+        self->name, end, given);
 }
 
 /* `extra` has the arguments laid out in one buffer, as in a struct. */
@@ -78,12 +39,16 @@ static cudaError_t unpack(CUfunction self, void *const *extra, void *arguments[M
     NEED(packed);
     NEED(size);
     const aw_kernel_info *info = aw_kernel_describe(self->kernel);
-    DO(find_alignments(self, info));
-    size_t end = 0;
+    if (!info->parameter_sizes)
+        return refuse(cudaErrorNotSupported,
+                      "%s: its parameters are not known, so pass a pointer to each argument",
+                      self->name);
+    size_t assumed[MAX_PARAMETERS], end = 0;
+    const size_t *offsets = info->parameter_offsets ? info->parameter_offsets : assumed;
+    if (!info->parameter_offsets) DO(assume_offsets(self, info, *size, assumed));
     for (size_t i = 0; i < info->parameter_count; i++) {
-        end = round_up(end, self->alignments[i]);
-        arguments[i] = packed + end;
-        end += info->parameter_sizes[i];
+        end = MAX(end, offsets[i] + info->parameter_sizes[i]);
+        arguments[i] = packed + offsets[i];
     }
     if (end <= *size) return cudaSuccess;
     return refuse(cudaErrorInvalidValue, "%s takes %zu bytes of arguments, but was given %zu",

@@ -20,7 +20,7 @@ static cudaError_t load_code(CUmodule self, aw_device *device, const char *image
     if (!is_stored_program(image))
         return error_of(aw_module_load(device, image, size, &self->module));
     DO(stored_program_read(image, &self->program));
-    return error_of(stored_program_build(&self->program, device, "", NULL, &self->module));
+    return error_of(stored_program_build(&self->program, device, &self->module));
 }
 
 static cudaError_t load(CUmodule *module, const char *image, size_t size) {
@@ -110,8 +110,7 @@ static cudaError_t build_again_with(CUmodule self, const char *name, bool is_var
     aw_module **kept = (aw_module **)buffer_extend(&self->earlier, sizeof(aw_module *)), *built;
     if (kept) *kept = NULL;
     if (!kept || self->program.failed) return no_host_memory();
-    aw_status status =
-        stored_program_build(&self->program, self->resource.site->device, "", NULL, &built);
+    aw_status status = stored_program_build(&self->program, self->resource.site->device, &built);
     if (status != AW_OK) {
         drop_items_from(&self->program, count);
         if (status != AW_ERROR_COMPILE) return error_of(status);

@@ -20,7 +20,6 @@ struct CUfunc_st {
     CUfunction next;
     CUmodule module;
     aw_kernel *kernel;
-    uint16_t alignments[MAX_PARAMETERS]; /* 0 until a launch needs them */
     char name[];
 };
 

@@ -41,10 +41,8 @@ cudaError_t stored_program_read(const char *text, stored_program *self);
 /* Adds the files that the source and the headers include, from beside them or from `folders`. */
 cudaError_t stored_program_add_includes(stored_program *self, const strings *folders);
 
-/* Compiles it with `appendix` after its source. Kernels and variables are found by the functions
- * below; `kernel` is the name of one in the appendix, or NULL. */
-aw_status stored_program_build(const stored_program *self, aw_device *device, const char *appendix,
-                               const char *kernel, aw_module **module);
+/* Compiles it. Kernels and variables are found by the functions below. */
+aw_status stored_program_build(const stored_program *self, aw_device *device, aw_module **module);
 aw_kernel *built_kernel(const stored_program *self, aw_module *module, const char *name);
 void *built_variable(const stored_program *self, aw_module *module, const char *name,
                      size_t *bytes);

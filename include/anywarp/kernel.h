@@ -90,6 +90,9 @@ typedef struct aw_kernel_info {
     size_t max_block_threads;
     size_t parameter_count;
     const size_t *parameter_sizes; /* NULL if the parameters are not known: see aw_launch */
+    /* Where each lies when the arguments are packed into one buffer. NULL if that is not known, as
+     * on the CPU for a bundle that anywarp 0.1.0 made. */
+    const size_t *parameter_offsets;
 } aw_kernel_info;
 
 AW_API const aw_kernel_info *aw_kernel_describe(const aw_kernel *kernel);

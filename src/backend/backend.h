@@ -46,6 +46,8 @@ typedef struct backend_kernel {
     size_t local_bytes;
     int arg_count; /* -1 if the backend cannot tell */
     uint32_t arg_sizes[MAX_KERNEL_ARGS];
+    bool has_offsets;
+    size_t arg_offsets[MAX_KERNEL_ARGS];
 } backend_kernel;
 
 typedef struct launch_shape {

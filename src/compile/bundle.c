@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 static const char magic[8] = "AWBUNDLE";
-static const char types_title[] = "parameter types";
+static const char parameters_title[] = "parameters";
 enum { FORMAT_VERSION = 1, HEADER_BYTES = 32 };
 
 static void write_image(buffer *to, const image *written) {
@@ -27,19 +27,24 @@ static void write_image(buffer *to, const image *written) {
     }
 }
 
-/* They follow the last image, where a reader that does not know of them passes over them. */
-static void write_types(buffer *to, const image *images, size_t count) {
-    wire_put_text(to, types_title);
+/* Types and alignments follow the last image, where a reader that does not know of them passes over
+ * them. */
+static void write_parameters(buffer *to, const image *images, size_t count) {
+    wire_put_text(to, parameters_title);
     for (const image *each = images; each < images + count; each++)
-        for (size_t i = 0; i < each->symbol_count; i++)
-            wire_put_text(to, each->symbols[i].arg_types);
+        for (size_t i = 0; i < each->symbol_count; i++) {
+            const image_symbol *symbol = &each->symbols[i];
+            wire_put_text(to, symbol->arg_types);
+            for (size_t j = 0; j < symbol->arg_count; j++)
+                wire_put_number(to, symbol->arg_alignments[j]);
+        }
 }
 
 aw_status bundle_write(const image *images, size_t count, buffer *bytes) {
     buffer body = {0};
     wire_put_number(&body, count);
     for (size_t i = 0; i < count; i++) write_image(&body, &images[i]);
-    write_types(&body, images, count);
+    write_parameters(&body, images, count);
     buffer_append(bytes, magic, sizeof magic);
     wire_put_number(bytes, FORMAT_VERSION);
     wire_put_number(bytes, body.size);
@@ -83,8 +88,8 @@ static aw_status read_image(wire_reader *from, image *into) {
     return from->failed ? damaged("an image runs past its end") : AW_OK;
 }
 
-static aw_status read_types(wire_reader *from, bundle *into) {
-    if (strcmp(wire_text(from), types_title) != 0) return AW_OK;
+static aw_status read_parameters(wire_reader *from, bundle *into) {
+    if (strcmp(wire_text(from), parameters_title) != 0) return AW_OK;
     for (image *each = into->images; each < into->images + into->count; each++)
         for (size_t i = 0; i < each->symbol_count; i++) {
             size_t count;
@@ -92,6 +97,12 @@ static aw_status read_types(wire_reader *from, bundle *into) {
             if (from->failed || count != each->symbols[i].arg_count)
                 return damaged("its parameters' types are not valid");
             memcpy(each->symbols[i].arg_types, types, count);
+            for (size_t j = 0; j < count; j++) {
+                uint64_t alignment = wire_number(from);
+                if (from->failed || alignment > UINT32_MAX)
+                    return damaged("its parameters' alignments are not valid");
+                each->symbols[i].arg_alignments[j] = (uint32_t)alignment;
+            }
         }
     return AW_OK;
 }
@@ -134,7 +145,7 @@ aw_status bundle_read(const void *bytes, size_t size, bundle *opened) {
     aw_status status = AW_OK;
     while (status == AW_OK && opened->count < count)
         status = read_image(&from, &opened->images[opened->count++]);
-    if (status == AW_OK) status = read_types(&from, opened);
+    if (status == AW_OK) status = read_parameters(&from, opened);
     if (status != AW_OK) bundle_free(opened);
     return status;
 }

@@ -17,19 +17,20 @@ static void list_expressions(const aw_compile_options *options, strings *express
 
 static aw_status add_kernel(image *compiled, const char *name, const char *link_name,
                             const char *signature) {
-    uint32_t sizes[MAX_KERNEL_ARGS];
-    char types[MAX_KERNEL_ARGS];
-    size_t count = 0;
+    uint32_t codes[2 * MAX_KERNEL_ARGS], sizes[MAX_KERNEL_ARGS];
+    size_t code_count = 0;
     /* The unsigned constant 8 is mangled as Lj8E. */
     for (const char *at = signature; (at = strstr(at, "Lj")); at++) {
-        if (count == MAX_KERNEL_ARGS)
+        if (code_count == COUNT_OF(codes))
             return fail(AW_ERROR_UNSUPPORTED, "a kernel can have %d parameters", MAX_KERNEL_ARGS);
-        unsigned long code = strtoul(at + 2, NULL, 10);
-        sizes[count] = (uint32_t)(code / 256);
-        types[count++] = (char)(code % 256);
+        codes[code_count++] = (uint32_t)strtoul(at + 2, NULL, 10);
     }
+    size_t count = code_count / 2;
+    for (size_t i = 0; i < count; i++) sizes[i] = codes[i] / 256;
     TRY(image_add_symbol(compiled, SYMBOL_KERNEL, name, link_name, sizes, count));
-    memcpy(compiled->symbols[compiled->symbol_count - 1].arg_types, types, count);
+    image_symbol *added = &compiled->symbols[compiled->symbol_count - 1];
+    for (size_t i = 0; i < count; i++) added->arg_types[i] = (char)(codes[i] % 256);
+    memcpy(added->arg_alignments, codes + count, count * sizeof *codes);
     return AW_OK;
 }
 

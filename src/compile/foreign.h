@@ -11,11 +11,12 @@ aw_status foreign_read(const void *bytes, size_t size, bundle *opened);
 typedef struct parameter_list {
     size_t count;
     uint32_t sizes[MAX_KERNEL_ARGS];
+    size_t offsets[MAX_KERNEL_ARGS];
     char types[MAX_KERNEL_ARGS]; /* each a parameter_type */
 } parameter_list;
 
-/* What an image from foreign_read says of a kernel's parameters. False if it has no such kernel, or
- * is compressed. */
+/* What the code of an image for a GPU says of a kernel's parameters. False if it has no such
+ * kernel, or is compressed. */
 bool foreign_parameters(const image *code, const char *kernel, parameter_list *found);
 
 /* As aw_image_size. */

@@ -10,8 +10,9 @@
 #include <elf.h>
 #include <stdlib.h>
 
-static bool add_parameter(parameter_list *to, uint64_t size, parameter_type type) {
+static bool add_parameter(parameter_list *to, uint64_t offset, uint64_t size, parameter_type type) {
     if (to->count == MAX_KERNEL_ARGS || size == 0 || size > UINT32_MAX) return false;
+    to->offsets[to->count] = offset;
     to->sizes[to->count] = (uint32_t)size;
     to->types[to->count++] = (char)type;
     return true;
@@ -21,17 +22,23 @@ static bool add_parameter(parameter_list *to, uint64_t size, parameter_type type
 
 /* From the start of `.param .f32 x` or `.param .align 4 .b8 x[12]`, to the token after it. */
 static bool read_ptx_parameter(token *at, parameter_list *to) {
-    uint64_t size = 0;
+    uint64_t size = 0, alignment = 1;
+    bool is_pointer = false; /* then .align is of what it points to */
     parameter_type type = TYPE_OTHER;
     for (; *at->start && !strchr(",)", *at->start); *at = token_from(at->end)) {
         const char *next = token_from(at->end).start;
         if (*at->start == '[') {
             size *= strtoul(next, NULL, 0);
             type = TYPE_OTHER;
+        } else if (token_is(*at, "ptr")) {
+            is_pointer = true;
+        } else if (token_is(*at, "align") && !is_pointer) {
+            alignment = MAX(alignment, strtoul(next, NULL, 0));
         } else if (*at->start == '.' && *next && strchr("bfsu", *next) &&
                    isdigit((unsigned char)next[1])) {
             char *end;
             size = strtoul(next + 1, &end, 10) / 8;
+            alignment = MAX(alignment, size);
             if (*end == 'x') return false; /* .f16x2 */
             /* Pointers are .u64, and an integer parameter takes one. Sixteen bits may be a half. */
             type = *next == 'b' || size == 2 ? TYPE_OTHER
@@ -39,7 +46,8 @@ static bool read_ptx_parameter(token *at, parameter_list *to) {
                                              : TYPE_INTEGER;
         }
     }
-    return add_parameter(to, size, type);
+    size_t end = to->count ? to->offsets[to->count - 1] + to->sizes[to->count - 1] : 0;
+    return add_parameter(to, round_up(end, alignment), size, type);
 }
 
 static bool read_ptx(const char *text, const char *kernel, parameter_list *to) {
@@ -91,6 +99,7 @@ static bool read_cubin_attributes(span list, parameter_list *to) {
                 return false;
             to->count = MAX(to->count, body.ordinal + 1u);
             to->sizes[body.ordinal] = head.kind == PARAMETER ? body.bits >> 18 : body.bits & 0xffff;
+            to->offsets[body.ordinal] = body.offset;
             to->types[body.ordinal] = TYPE_OTHER;
         }
         at += head.body_size;
@@ -123,7 +132,10 @@ static bool read_amd_arguments(msgpack list, parameter_list *to) {
         msgpack kind = msgpack_field(each, ".value_kind"), size = msgpack_field(each, ".size");
         if (msgpack_starts_with(kind, "hidden_")) continue; /* HIP fills those in */
         parameter_type type = msgpack_is(kind, "global_buffer") ? TYPE_POINTER : TYPE_OTHER;
-        if (size.kind != MSGPACK_NUMBER || !add_parameter(to, size.number, type)) return false;
+        msgpack offset = msgpack_field(each, ".offset");
+        if (size.kind != MSGPACK_NUMBER || offset.kind != MSGPACK_NUMBER ||
+            !add_parameter(to, offset.number, size.number, type))
+            return false;
     }
     return true;
 }
@@ -166,7 +178,7 @@ static bool read_elf(span file, const char *kernel, parameter_list *to) {
            (header.e_machine == EM_CUDA ? read_cubin : read_code_object)(file, &header, kernel, to);
 }
 
-/* Any cubin in it will do. foreign_read has checked the entries' extents. */
+/* Any cubin in it will do. foreign_read has checked the entries' extents, and bundles hold none. */
 static bool read_fatbin(span file, const char *kernel, parameter_list *to) {
     fatbin_header header;
     fatbin_entry entry;
@@ -183,6 +195,7 @@ bool foreign_parameters(const image *code, const char *kernel, parameter_list *f
     span file = {code->code, code->code_size};
     *found = (parameter_list){0};
     if (starts_with(file, ELFMAG)) return read_elf(file, kernel, found);
-    if (starts_with(file, FATBIN_MAGIC)) return read_fatbin(file, kernel, found);
+    if (starts_with(file, FATBIN_MAGIC))
+        return code->is_foreign && read_fatbin(file, kernel, found);
     return strcmp(code->target, TARGET_ANY_AMD) != 0 && read_ptx(code->code, kernel, found);
 }

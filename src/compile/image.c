@@ -25,8 +25,10 @@ aw_status image_add_symbol(image *self, symbol_kind kind, const char *name, cons
                             strdup(link_name),
                             arg_count,
                             calloc(arg_count + 1, sizeof *arg_sizes),
-                            calloc(arg_count + 1, 1)};
-    if (!added->name || !added->link_name || !added->arg_sizes || !added->arg_types)
+                            calloc(arg_count + 1, 1),
+                            calloc(arg_count + 1, sizeof(uint32_t))};
+    if (!added->name || !added->link_name || !added->arg_sizes || !added->arg_types ||
+        !added->arg_alignments)
         return out_of_host_memory();
     memset(added->arg_types, TYPE_OTHER, arg_count);
     for (size_t i = 0; i < arg_count; i++) added->arg_sizes[i] = arg_sizes[i];
@@ -66,6 +68,7 @@ void image_free(image *self) {
         free(self->symbols[i].link_name);
         free(self->symbols[i].arg_sizes);
         free(self->symbols[i].arg_types);
+        free(self->symbols[i].arg_alignments);
     }
     free(self->symbols);
     free(self->code);

@@ -20,7 +20,8 @@ typedef struct image_symbol {
     char *link_name; /* as the code knows it */
     size_t arg_count;
     uint32_t *arg_sizes;
-    char *arg_types; /* a parameter_type for each, and a NUL */
+    char *arg_types;          /* a parameter_type for each, and a NUL */
+    uint32_t *arg_alignments; /* each 0 if it is not known */
 } image_symbol;
 
 enum { TARGET_NAME_MAX = 48, MAX_KERNEL_ARGS = 256 };
@@ -36,7 +37,8 @@ typedef struct image {
     bool has_hidden_inputs; /* the compiler read a file that it was not given */
 } image;
 
-/* Both copy what they are given. A new symbol's parameters are all of TYPE_OTHER. */
+/* Both copy what they are given. A new symbol's parameters are all of TYPE_OTHER, with no
+ * alignment. */
 aw_status image_set_code(image *self, const void *code, size_t size);
 aw_status image_add_symbol(image *self, symbol_kind kind, const char *name, const char *link_name,
                            const uint32_t *arg_sizes, size_t arg_count);

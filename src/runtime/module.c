@@ -156,18 +156,30 @@ static aw_status explain_absence(const aw_module *module, const char *name, aw_s
                 name);
 }
 
-/* An image for the CPU has them in a variable, unless it is from a bundle of anywarp 0.1.0. */
-static void read_cpu_types(aw_module *module, const char *link_name, char types[MAX_KERNEL_ARGS]) {
-    char name[64];
-    void *letters;
-    size_t count;
-    snprintf(name, sizeof name, "%s_types", link_name);
-    if (BACKEND(module->device, module_global, module->handle, name, &letters, &count) == AW_OK)
-        memcpy(types, letters, MIN(count, MAX_KERNEL_ARGS));
+/* As in a struct. The alignments are 0 in a bundle that does not tell them. */
+static void lay_out_parameters(backend_kernel *kernel, const uint32_t *alignments) {
+    size_t end = 0;
+    for (int i = 0; i < kernel->arg_count; i++) {
+        if (!alignments[i]) return;
+        kernel->arg_offsets[i] = round_up(end, alignments[i]);
+        end = kernel->arg_offsets[i] + kernel->arg_sizes[i];
+    }
+    kernel->has_offsets = true;
 }
 
-/* Where a driver tells the sizes, they stand. */
-static void read_foreign_parameters(const image *code, const char *name, backend_kernel *kernel,
+/* An image for the CPU tells of parameters in variables, unless it is from anywarp 0.1.0. */
+static void read_cpu_list(aw_module *module, const char *link_name, const char *list, void *to,
+                          size_t capacity) {
+    char name[64];
+    void *items;
+    size_t bytes;
+    snprintf(name, sizeof name, "%s_%s", link_name, list);
+    if (BACKEND(module->device, module_global, module->handle, name, &items, &bytes) == AW_OK)
+        memcpy(to, items, MIN(bytes, capacity));
+}
+
+/* Fills in what neither the compiler nor the driver has told. */
+static void read_vendors_parameters(const image *code, const char *name, backend_kernel *kernel,
                                     char types[MAX_KERNEL_ARGS]) {
     parameter_list listed;
     if (!foreign_parameters(code, name, &listed)) return;
@@ -175,12 +187,16 @@ static void read_foreign_parameters(const image *code, const char *name, backend
         kernel->arg_count = (int)listed.count;
         memcpy(kernel->arg_sizes, listed.sizes, sizeof listed.sizes);
     }
-    if (kernel->arg_count == (int)listed.count) memcpy(types, listed.types, listed.count);
+    if (kernel->arg_count != (int)listed.count) return;
+    if (code->is_foreign) memcpy(types, listed.types, listed.count);
+    if (!kernel->has_offsets) memcpy(kernel->arg_offsets, listed.offsets, sizeof listed.offsets);
+    kernel->has_offsets = true;
 }
 
 static aw_status find_kernel(aw_module *module, const char *name, backend_kernel *found,
                              char types[MAX_KERNEL_ARGS]) {
     const char *link_name = name;
+    uint32_t alignments[MAX_KERNEL_ARGS] = {0};
     found->arg_count = -1;
     if (!module->image.is_foreign) {
         const image_symbol *symbol;
@@ -188,14 +204,19 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
         link_name = symbol->link_name;
         found->arg_count = (int)symbol->arg_count;
         memcpy(found->arg_sizes, symbol->arg_sizes, symbol->arg_count * sizeof *symbol->arg_sizes);
+        memcpy(alignments, symbol->arg_alignments, symbol->arg_count * sizeof *alignments);
         memcpy(types, symbol->arg_types, symbol->arg_count);
     }
     aw_status status = BACKEND(module->device, module_kernel, module->handle, link_name, found);
     TRY(explain_absence(module, name, status));
-    if (module->image.is_foreign)
-        read_foreign_parameters(&module->image, name, found, types);
-    else if (module->device->backend->info.backend == AW_BACKEND_CPU)
-        read_cpu_types(module, link_name, types);
+    bool is_for_cpu = module->device->backend->info.backend == AW_BACKEND_CPU;
+    if (is_for_cpu) {
+        read_cpu_list(module, link_name, "types", types, MAX_KERNEL_ARGS);
+        read_cpu_list(module, link_name, "alignments", alignments, sizeof alignments);
+    }
+    if (!module->image.is_foreign) lay_out_parameters(found, alignments);
+    if (module->image.is_foreign || (!found->has_offsets && !is_for_cpu))
+        read_vendors_parameters(&module->image, link_name, found, types);
     return AW_OK;
 }
 
@@ -211,6 +232,7 @@ static void describe(const backend_kernel *kernel, const aw_device_info *device,
         .max_block_threads = kernel->max_block_threads,
         .parameter_count = (size_t)MAX(kernel->arg_count, 0),
         .parameter_sizes = kernel->arg_count < 0 ? NULL : to->parameter_sizes,
+        .parameter_offsets = kernel->has_offsets ? kernel->arg_offsets : NULL,
     };
 }
 
@@ -220,9 +242,8 @@ static aw_status kernel_create(aw_module *module, const char *name, aw_kernel **
     if (!described) return out_of_host_memory();
     aw_kernel *made = (aw_kernel *)(described + 1);
     memcpy(made->name, name, strlen(name) + 1);
-    aw_status status = find_kernel(module, name, &made->backend, described->parameter_types);
-    if (status != AW_OK) free(described);
-    TRY(status);
+    TRY_OR_UNDO(find_kernel(module, name, &made->backend, described->parameter_types),
+                free(described));
     describe(&made->backend, &module->device->backend->info, described);
     made->module = module;
     made->next = module->kernels;

@@ -1,6 +1,8 @@
 /* Reading bundles and the vendors' files, whole and damaged. No compiler is needed. */
 #include "bundles.h"
 
+#include "compile/foreign.h"
+
 #include "base/os/os.h"
 #include "compile/foreign.h"
 #include "compile/target.h"
@@ -30,6 +32,10 @@ TEST(reading_format_1_gives_what_was_written) {
         assert_string_equal(symbol->link_name, "_Z3sumIiEvPT_s");
         assert_int_equal(symbol->arg_count, 2);
         assert_memory_equal(symbol->arg_sizes, ((uint32_t[]){8, 2}), 8);
+        parameter_list in_code; /* where it lists no alignments, the code tells the offsets */
+        assert_int_equal(symbol->arg_alignments[1], 0);
+        assert_true(foreign_parameters(&opened.images[i], symbol->link_name, &in_code));
+        assert_int_equal(in_code.offsets[1], 8);
         OK(image_find(&opened.images[i], SYMBOL_GLOBAL, "offset", &symbol));
     }
     bundle_free(&opened);
@@ -46,6 +52,7 @@ TEST(reading_format_1_gives_code_that_still_runs) {
     OK(aw_stream_create(cpu, NULL, &stream));
     OK(aw_module_load_file(cpu, FIXTURE_PATH, &module));
     OK(aw_module_kernel(module, "sum<int>", &sum));
+    assert_null(aw_kernel_describe(sum)->parameter_offsets);
     OK(aw_module_global(module, "offset", &offset, NULL));
     assert_int_equal(*offset, 1000);
     OK(aw_launch(stream, sum, AW_SHAPE(.grid = {1}, .block = {64}, .shared_bytes = 256),

@@ -93,8 +93,8 @@ TEST(arguments_are_checked_from_a_bundle) {
 
 TEST(arguments_for_a_gpu_keep_their_types_in_a_bundle) {
     image written = {.target = "sm_90", .code = (char *)""};
-    image_symbol symbol = {SYMBOL_KERNEL,         (char *)"k",  (char *)"k", 3,
-                           (uint32_t[]){8, 4, 4}, (char *)"pfi"};
+    image_symbol symbol = {SYMBOL_KERNEL,         (char *)"k",   (char *)"k",          3,
+                           (uint32_t[]){8, 4, 4}, (char *)"pfi", (uint32_t[]){8, 4, 2}};
     written.symbols = &symbol;
     written.symbol_count = 1;
     buffer bytes = {0};
@@ -102,6 +102,7 @@ TEST(arguments_for_a_gpu_keep_their_types_in_a_bundle) {
     OK(bundle_write(&written, 1, &bytes));
     OK(bundle_read(bytes.bytes, bytes.size, &opened));
     assert_string_equal(opened.images[0].symbols[0].arg_types, "pfi");
+    assert_memory_equal(opened.images[0].symbols[0].arg_alignments, symbol.arg_alignments, 12);
     bundle_free(&opened);
     buffer_free(&bytes);
 

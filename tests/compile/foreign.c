@@ -11,6 +11,9 @@ static const char source[] =
     "extern \"C\" __global__ void k2(float *x, three a, float b, int c, large d, double e, short "
     "f) {\n"
     "    x[blockDim.x] = a.bytes[2] + b + c + d.cells[c] + e + f; }\n"
+    "struct pair { int a, b; };\n"
+    "__global__ void padded(int n, pair p, char c, float4 v, char d, float *__restrict__ x) {\n"
+    "    *x = n + p.b + c + v.w + d; }\n"
     "struct huge { char bytes[20000]; };\n"
     "__global__ void with_huge(char *x, huge a, int b) { *x = a.bytes[b]; }";
 
@@ -23,6 +26,10 @@ static void check_file(const image *compiled, const void *bytes, size_t size, co
         assert_true(foreign_parameters(opened.images, told->link_name, &found));
         assert_int_equal(found.count, told->arg_count);
         assert_memory_equal(found.sizes, told->arg_sizes, found.count * sizeof *found.sizes);
+        for (size_t j = 0, end = 0; j < found.count; j++) {
+            assert_int_equal(found.offsets[j], round_up(end, told->arg_alignments[j]));
+            end = found.offsets[j] + found.sizes[j];
+        }
         if (!strcmp(told->name, "k2")) assert_string_equal(found.types, types);
     }
     assert_false(foreign_parameters(opened.images, "k3", &found));
@@ -33,7 +40,8 @@ static image compiled_for(const char *arch) {
     compile_target target = target_for(arch);
     image compiled;
     OK(compile_image(
-        &target, AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k", "k2", "with_huge")),
+        &target,
+        AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("k", "k2", "padded", "with_huge")),
         &compiled));
     return compiled;
 }

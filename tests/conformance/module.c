@@ -85,6 +85,7 @@ static void check_runs_and_destroy(aw_module *module) {
     if (facts->parameter_sizes) {
         assert_int_equal(facts->parameter_count, 3);
         assert_memory_equal(facts->parameter_sizes, ((size_t[]){8, 3, 8}), 3 * sizeof(size_t));
+        assert_memory_equal(facts->parameter_offsets, ((size_t[]){0, 8, 16}), 3 * sizeof(size_t));
         FAILS(AW_ERROR_INVALID_ARGUMENT, "takes 3 arguments",
               aw_launch(stream, store, &one_thread, AW_ARGS(out)));
         FAILS(AW_ERROR_INVALID_ARGUMENT, "argument 3 has 4 bytes",

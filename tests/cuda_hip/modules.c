@@ -92,40 +92,6 @@ TEST(a_bundle_loads_from_memory_with_no_size) {
     aw_bundle_free(bundle);
 }
 
-/* In `unsure`, a double in the pair's place would start 4 bytes later, in a buffer as large. */
-TEST(packed_arguments_of_a_bundle_are_read_rightly_or_refused) {
-    const char *source =
-        "struct pair { int a, b; };\n"
-        "__global__ void sure(int *x, pair p, int n) { *x = 100 * n + 10 * p.a + p.b; }\n"
-        "__global__ void unsure(int *x, int n, pair p) { *x = 100 * n + 10 * p.a + p.b; }\n";
-    void *bundle;
-    size_t size;
-    OK(aw_bundle_compile(
-        AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("sure", "unsure")),
-        AW_NAMES("cpu"), &bundle, &size));
-    CUmodule module = loaded(bundle);
-    struct {
-        int *x, numbers[3];
-    } arguments = {NULL, {1, 2, 3}};
-    size_t bytes = sizeof arguments;
-    void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &arguments, CU_LAUNCH_PARAM_BUFFER_SIZE,
-                     &bytes, CU_LAUNCH_PARAM_END};
-    int value = 0;
-    CUfunction function;
-    WORKS(cudaMalloc((void **)&arguments.x, sizeof value));
-    WORKS(cuModuleGetFunction(&function, module, "sure"));
-    WORKS(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, NULL, extra));
-    WORKS(cuModuleGetFunction(&function, module, "unsure"));
-    for (int again = 0; again < 2; again++)
-        REFUSES(CUDA_ERROR_NOT_SUPPORTED, "parameter 3 has padding",
-                cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, NULL, extra));
-    WORKS(cudaMemcpy(&value, arguments.x, sizeof value, cudaMemcpyDeviceToHost));
-    assert_int_equal(value, 312);
-    WORKS(cudaFree(arguments.x));
-    WORKS(cuModuleUnload(module));
-    aw_bundle_free(bundle);
-}
-
 TEST(headers_come_from_beside_the_source_and_from_folders_as_editors_save_them) {
     const char *root = temporary_folder();
     write_file(text_of("%s/near.h", root), "\xef\xbb\xbf#include <deep/far.h>\r\n#define NEAR 1");

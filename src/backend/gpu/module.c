@@ -45,7 +45,7 @@ void gpu_module_unload(backend_device *device, void *module) {
     GPU_CALL(gpu_of(device), module_unload, module);
 }
 
-/* The driver tells each parameter's size, and refuses the index past the last. */
+/* The driver tells each parameter's place and size, and refuses the index past the last. */
 static aw_status read_parameters(gpu_device *gpu, const char *symbol, backend_kernel *kernel) {
     const gpu_module_api *extras = extras_of(gpu);
     if (!extras->parameter_info) return AW_OK;
@@ -54,14 +54,17 @@ static aw_status read_parameters(gpu_device *gpu, const char *symbol, backend_ke
     gpu_result result;
     size_t count = 0, offset, size;
     while (!(result = extras->parameter_info(kernel->handle, count, &offset, &size)) &&
-           count < MAX_KERNEL_ARGS)
+           count < MAX_KERNEL_ARGS) {
+        kernel->arg_offsets[count] = offset;
         kernel->arg_sizes[count++] = (uint32_t)size;
+    }
     gpu_leave(gpu, previous);
     if (result == GPU_SUCCESS)
         return fail(AW_ERROR_UNSUPPORTED,
                     "%s has more than the %d parameters that a kernel can have", symbol,
                     MAX_KERNEL_ARGS);
-    if (result == GPU_INVALID_VALUE) kernel->arg_count = (int)count;
+    kernel->has_offsets = result == GPU_INVALID_VALUE;
+    if (kernel->has_offsets) kernel->arg_count = (int)count;
     return AW_OK;
 }
 

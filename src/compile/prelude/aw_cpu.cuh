@@ -136,6 +136,8 @@ struct aw_entry<Kernel> {
     static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
     static constexpr char letters[] = {aw_type<Parameters>::letter..., 0};
     static constexpr aw_cpu_global aw_types = {letters, sizeof...(Parameters)};
+    static constexpr unsigned alignments[] = {alignof(Parameters)..., 0};
+    static constexpr aw_cpu_global aw_alignments = {alignments, sizeof alignments};
     static constexpr aw_cpu_kernel aw_kernel = {run, sizeof...(Parameters), sizes};
 };
 
@@ -144,8 +146,9 @@ struct aw_entry<Kernel> {
 #else
 #define AW_EXPORT_ extern "C" __attribute__((visibility("default"))) const
 #endif
-#define AW_KERNEL_(symbol, ...)                                          \
-    AW_EXPORT_ aw_cpu_kernel symbol = aw_entry<&__VA_ARGS__>::aw_kernel; \
-    AW_EXPORT_ aw_cpu_global symbol##_types = aw_entry<&__VA_ARGS__>::aw_types;
+#define AW_KERNEL_(symbol, ...)                                                 \
+    AW_EXPORT_ aw_cpu_kernel symbol = aw_entry<&__VA_ARGS__>::aw_kernel;        \
+    AW_EXPORT_ aw_cpu_global symbol##_types = aw_entry<&__VA_ARGS__>::aw_types; \
+    AW_EXPORT_ aw_cpu_global symbol##_alignments = aw_entry<&__VA_ARGS__>::aw_alignments;
 #define AW_GLOBAL_(symbol, ...) \
     AW_EXPORT_ aw_cpu_global symbol = {&__VA_ARGS__, sizeof(__VA_ARGS__)};

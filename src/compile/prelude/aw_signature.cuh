@@ -1,6 +1,8 @@
 // Neither vendor's compiler tells a kernel's parameters, but both tell a mangled name. That of
-// aw_signature<decltype(aw_parameters_of(&kernel))> spells out 256 x size + letter for each.
+// aw_signature<decltype(aw_parameters_of(&kernel))> spells out 256 x size + letter for each, and
+// then each one's alignment.
 template <unsigned... Codes> struct aw_parameters {};
 template <class... T>
-aw_parameters<(256 * sizeof(T) + aw_type<T>::letter)...> aw_parameters_of(void (*)(T...));
+aw_parameters<(256 * sizeof(T) + aw_type<T>::letter)..., alignof(T)...>
+    aw_parameters_of(void (*)(T...));
 template <class Parameters> __global__ void aw_signature() {}
