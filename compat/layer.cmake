@@ -1,6 +1,6 @@
 # The objects of src/base that keep no state, and so may be linked beside anywarp itself.
 add_library(anywarp_base STATIC
-            "$<FILTER:$<TARGET_OBJECTS:anywarp_objects>,INCLUDE,/base/(buffer|region|strings|token|os/)>")
+            "$<FILTER:$<TARGET_OBJECTS:anywarp_objects>,INCLUDE,/base/(buffer|region|sources|strings|token|os/)>")
 set_target_properties(anywarp_base PROPERTIES LINKER_LANGUAGE C)
 
 # anywarp_layer(NAME EXPORTS HEADERS PUBLIC|PRIVATE) makes anywarp::NAME and anywarp::NAME_static

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MAX_FILE_BYTES = 1 << 30 };
+
 static void end_module(resource *ended) {
     CUmodule self = (CUmodule)ended;
     aw_module_destroy(self->module);
@@ -44,11 +46,12 @@ static cudaError_t load(CUmodule *module, const char *image, size_t size) {
 
 static cudaError_t load_file(CUmodule *module, const char *path) {
     NEED(path);
-    buffer bytes = {0};
-    if (!read_file(path, &bytes))
+    char *bytes;
+    size_t size;
+    if (os_file_read(path, MAX_FILE_BYTES, &bytes, &size) != 0)
         return refuse(cudaErrorFileNotFound, "%s cannot be read, or is over 1 GiB", path);
-    cudaError_t error = load(module, buffer_text(&bytes), bytes.size);
-    buffer_free(&bytes);
+    cudaError_t error = load(module, bytes, size);
+    free(bytes);
     return error;
 }
 

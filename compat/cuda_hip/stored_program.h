@@ -50,7 +50,4 @@ void *built_variable(const stored_program *self, aw_module *module, const char *
 /* Whether two builds of it might each have a variable of their own. */
 bool stored_program_has_variables(const stored_program *self);
 
-/* The whole file, unless it is over 1 GiB. False if it cannot be read. */
-bool read_file(const char *path, buffer *bytes);
-
 #endif

@@ -1,7 +1,6 @@
 #include "compile/includes.h"
 
-#include "base/os/os.h"
-#include "base/token.h"
+#include "base/sources.h"
 
 #include <string.h>
 
@@ -11,47 +10,11 @@ static bool is_one_of(token found, const char *const *words) {
 }
 #define IS_ONE_OF(found, ...) is_one_of(found, (const char *const[]){__VA_ARGS__, NULL})
 
-static const char *find_file(const strings *files, token name) {
-    for (size_t i = 0; i < files->count; i++)
-        if (token_is(name, files->items[i])) return files->items[i];
-    return NULL;
-}
-
-/* The file that `name` leads to from `folder`, which is empty or ends in a slash, or NULL. */
-static const char *follow(const strings *files, token folder, token name) {
-    char path[OS_PATH_MAX];
-    size_t size = (size_t)(folder.end - folder.start);
-    if (*name.start == '/' || size + (size_t)(name.end - name.start) >= sizeof path) return NULL;
-    memcpy(path, folder.start, size);
-    for (token part = {name.start, name.start}; part.end < name.end; part.start = part.end + 1) {
-        part.end = part.start;
-        while (part.end < name.end && *part.end != '/') part.end++;
-        if (token_is(part, "..")) {
-            if (size == 0) return NULL;
-            do size--;
-            while (size > 0 && path[size - 1] != '/');
-        } else if (!IS_ONE_OF(part, ".", "")) {
-            memcpy(path + size, part.start, (size_t)(part.end - part.start));
-            size += (size_t)(part.end - part.start);
-            path[size++] = '/';
-        }
-    }
-    return size ? find_file(files, (token){path, path + size - 1}) : NULL;
-}
-
-/* As C compilers do: beside the includer if the name is in quotes, and then from the top. */
-static const char *resolve(const strings *files, const char *includer, bool is_quoted, token name) {
-    const char *found =
-        is_quoted ? follow(files, (token){includer, os_path_name(includer)}, name) : NULL;
-    return found ? found : follow(files, (token){includer, includer}, name);
-}
-
 /* `at` is the # or the __has_include that `bracketed` follows. */
 static void confine(buffer *to, const char **copied, token at, token bracketed,
                     const char *includer, const strings *files) {
-    token name = {bracketed.start + 1, bracketed.end - 1};
-    if (find_file(files, name)) return;
-    const char *file = resolve(files, includer, *bracketed.start == '"', name);
+    const char *file = sources_find_header(files, includer, bracketed);
+    if (file && token_is((token){bracketed.start + 1, bracketed.end - 1}, file)) return;
     if (file || !token_is(at, "#")) {
         buffer_append(to, *copied, (size_t)(bracketed.start - *copied));
         buffer_print(to, "<%s>", file ? file : "aw_no_such_header");

@@ -108,18 +108,42 @@ TEST(headers_come_from_beside_the_source_and_from_folders_as_editors_save_them) 
     assert_int_equal(written_by(loaded(image), "write"), 321);
 }
 
+TEST(one_name_may_mean_two_headers_and_two_names_one) {
+    const char *root = temporary_folder();
+    write_file(text_of("%s/a/first.h", root), "#include \"same.h\"\n#include \"../same.h\"\n");
+    write_file(text_of("%s/a/same.h", root), "constexpr int inner = 1;\n");
+    write_file(text_of("%s/same.h", root), "#pragma once\nconstexpr int outer = 20;\n");
+    const char *source = "#include \"a/first.h\"\n#include \"same.h\"\n" WRITES("inner + outer");
+    assert_int_equal(
+        written_by(loaded(compiled(text_of("%s/main.cu", root), source, NULL)), "write"), 21);
+}
+
+TEST(headers_that_are_passed_hide_those_on_the_disk_and_may_include_others) {
+    const char *root = temporary_folder();
+    write_file(text_of("%s/next.h", root), "#error the one that was passed is nearer\n");
+    write_file(text_of("%s/disk.h", root), "#define DISK 30\n");
+    nvrtcProgram program;
+    char image[1024];
+    WORKS(nvrtcCreateProgram(
+        &program, "#include \"a/first.h\"\n" WRITES("NEXT + DISK"), text_of("%s/main.cu", root), 2,
+        AW_NAMES("#include \"next.h\"\n#include \"disk.h\"\n", "#define NEXT 4\n"),
+        AW_NAMES("a/first.h", "a/next.h")));
+    WORKS(nvrtcCompileProgram(program, 0, NULL));
+    size_t bytes;
+    WORKS(nvrtcGetPTXSize(program, &bytes));
+    assert_in_range(bytes, 1, sizeof image);
+    WORKS(nvrtcGetPTX(program, image));
+    WORKS(nvrtcDestroyProgram(&program));
+    assert_int_equal(written_by(loaded(image), "write"), 34);
+}
+
 TEST(a_header_that_cannot_be_used_is_named) {
     const char *root = temporary_folder(), *name = text_of("%s/main.cu", root);
-    write_file(text_of("%s/a/first.h", root), "#include \"same.h\"\n");
-    write_file(text_of("%s/a/same.h", root), "// one\n");
-    write_file(text_of("%s/same.h", root), "// another\n");
-    CONTAINS(compiled(name, "#include \"a/first.h\"\n#include \"same.h\"\n", NULL), "two files");
-    assert_int_equal(result, NVRTC_ERROR_COMPILATION);
-
     FILE *wide = fopen(text_of("%s/wide.h", root), "wb");
     fwrite("\xff\xfe/\0/\0", 1, 6, wide);
     fclose(wide);
     CONTAINS(compiled(name, "#include \"wide.h\"\n", NULL), "wide.h has a NUL byte");
+    assert_int_equal(result, NVRTC_ERROR_COMPILATION);
     CONTAINS(compiled(name, "#include \"absent.h\"\n", NULL), "absent.h");
     CONTAINS(compiled(name, "", AW_NAMES("-rdc=true")), "lacks the option -rdc=true");
 }

@@ -1,8 +1,10 @@
 /* anywarp compile. */
 #include "cli.h"
-#include "sources.h"
+
+#include <anywarp/kernel.h>
 
 #include "base/os/os.h"
+#include "base/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +31,9 @@ enum { EXIT_NOT_COMPILED = 1, GO_ON = -1 };
 
 typedef struct request {
     const char *source, *output, *depfile;
-    strings kernels, globals, targets, defines, folders;
+    strings kernels, globals, targets, defines;
     uint64_t flags;
+    sources files;
 } request;
 
 static void add_targets(strings *targets, const char *list) {
@@ -61,7 +64,7 @@ static int read_options_into(request *asked, int argc, char **argv) {
         case KERNEL: strings_add(&asked->kernels, "%s", optarg); break;
         case GLOBAL: strings_add(&asked->globals, "%s", optarg); break;
         case 'D': strings_add(&asked->defines, "%s", optarg); break;
-        case 'I': strings_add(&asked->folders, "%s", optarg); break;
+        case 'I': strings_add(&asked->files.folders, "%s", optarg); break;
         case TARGET: add_targets(&asked->targets, optarg); break;
         case 'o': asked->output = optarg; break;
         case DEPFILE: asked->depfile = optarg; break;
@@ -85,7 +88,7 @@ static int read_request(request *asked, int argc, char **argv) {
     int exit_status = read_options_into(asked, argc, argv);
     if (exit_status != GO_ON) return exit_status;
     if (asked->kernels.failed || asked->globals.failed || asked->targets.failed ||
-        asked->defines.failed || asked->folders.failed)
+        asked->defines.failed || asked->files.folders.failed)
         return complain(EXIT_NOT_COMPILED, "out of memory");
     if (argc - optind > 1)
         return complain(EXIT_USAGE,
@@ -126,18 +129,25 @@ static void print_warning(void *context, aw_log_level level, const char *message
     if (level == AW_LOG_WARNING) fprintf(stderr, "%s\n", message);
 }
 
-static int build(const request *asked, sources *files) {
+static int build(request *asked) {
+    sources *files = &asked->files;
     const char *missing = missing_part(asked);
     if (missing)
         return complain(EXIT_USAGE, "compile needs %s. `anywarp compile --help` tells more",
                         missing);
+    if (!sources_add_main(files, asked->source) || !sources_read(files))
+        return complain(EXIT_USAGE, "%s", buffer_text(&files->problem));
+    aw_header headers[SOURCES_MAX_FILES] = {0};
+    for (size_t i = 1; i < files->texts.count; i++)
+        headers[i - 1] = (aw_header){files->names.items[i], files->texts.items[i]};
     aw_compile_options options = {.struct_size = sizeof options,
+                                  .name = asked->source,
+                                  .source = files->texts.items[0],
+                                  .headers = headers,
                                   .kernels = strings_list(&asked->kernels),
                                   .globals = strings_list(&asked->globals),
                                   .defines = strings_list(&asked->defines),
                                   .flags = asked->flags};
-    if (sources_read(files, asked->source, &asked->folders, &options) != AW_OK)
-        return complain(EXIT_USAGE, "%s", aw_last_error());
     for (const char *const *path = AW_NAMES(asked->output, asked->depfile); *path; path++)
         if (sources_have(files, *path))
             return complain(EXIT_USAGE, "%s is an input, so it cannot be an output", *path);
@@ -159,12 +169,10 @@ static int build(const request *asked, sources *files) {
 
 int compile_command(int argc, char **argv) {
     request asked = {0};
-    sources files = {0};
     int exit_status = read_request(&asked, argc, argv);
-    if (exit_status == GO_ON) exit_status = build(&asked, &files);
-    sources_free(&files);
-    strings *lists[] = {&asked.kernels, &asked.globals, &asked.targets, &asked.defines,
-                        &asked.folders};
+    if (exit_status == GO_ON) exit_status = build(&asked);
+    sources_free(&asked.files);
+    strings *lists[] = {&asked.kernels, &asked.globals, &asked.targets, &asked.defines};
     for (size_t i = 0; i < COUNT_OF(lists); i++) strings_free(lists[i]);
     return exit_status;
 }
