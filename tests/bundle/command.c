@@ -2,8 +2,8 @@
 #include "bundles.h"
 
 #include "base/os/os.h"
+#include "base/sources.h"
 #include "compile/foreign.h"
-#include "compile/sources.h"
 #include "compile/target.h"
 
 #include <glob.h>
