@@ -18,7 +18,7 @@ nm -g --defined-only "$build/lib/libanywarp-compat.a" | awk 'NF == 3 {print $3}'
 if grep -v ^aw_ listed; then exit 1; fi
 
 echo "A test calls each of them"
-find "$build/tests/compat" -name '*.o' -exec nm -u {} + | awk '{print $2}' | sort -u >called
+find "$build/tests/cuda_hip" -name '*.o' -exec nm -u {} + | awk '{print $2}' | sort -u >called
 comm -23 listed called | diff /dev/null -
 
 echo "The builds against NVIDIA's toolkit call nothing of ours"
