@@ -61,9 +61,9 @@ aw_status gpu_host_register(backend_device *device, void *start, size_t bytes, v
     gpu_device *gpu = gpu_of(device);
     unsigned flags = gpu->constants->register_portable | gpu->constants->register_mapped;
     TRY(GPU_CALL(gpu, host_register, start, bytes, flags));
-    TRY_OR_UNDO(GPU_CALL(gpu, host_device_pointer, for_kernels, start, 0),
-                GPU_RESULT(gpu, host_unregister, start));
-    return AW_OK;
+    aw_status status = GPU_CALL(gpu, host_device_pointer, for_kernels, start, 0);
+    if (status != AW_OK) GPU_RESULT(gpu, host_unregister, start);
+    return status;
 }
 
 aw_status gpu_connect(backend_device *device, backend_device *peer) {

@@ -17,8 +17,9 @@ static aw_status create(backend_device *device, void **pool) {
                                       .location_type = gpu->constants->pool.on_device,
                                       .location_id = device->info.ordinal};
     TRY(GPU_CALL(gpu, pool_create, pool, &properties));
-    TRY_OR_UNDO(set_threshold(device, *pool, SIZE_MAX), GPU_RESULT(gpu, pool_destroy, *pool));
-    return AW_OK;
+    aw_status status = set_threshold(device, *pool, SIZE_MAX);
+    if (status != AW_OK) GPU_RESULT(gpu, pool_destroy, *pool);
+    return status;
 }
 
 static aw_status allocate(backend_device *device, void *pool, void *stream, size_t bytes,
