@@ -1,23 +1,23 @@
-/* L as the caller sees it. The fronts hold zeros that are only padding, so the true pattern is
- * worked out again from the graph of nodes. */
+/* L as the caller sees it. The supernodes hold zeros that are only padding, so the true pattern is
+ * worked out again from the graph of supervariables. */
 #include "cholesky/solver.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Nodes are numbered here by their rank in the ordering. */
-typedef struct node_column {
+/* Supervariables are numbered here by their rank in the ordering. */
+typedef struct block_column {
     int32_t first_row; /* in L */
-    int32_t position;  /* of that row, in the fronts */
+    int32_t position;  /* of that row, in the supernodes */
     int32_t width;
     int32_t parent;   /* in the elimination tree, or -1 */
-    int32_t last_row; /* the last node that was found to have a block in this column */
+    int32_t last_row; /* the last supervariable that was found to have a block in this column */
     int32_t height;   /* rows so far */
-} node_column;
+} block_column;
 
 typedef struct exporter {
     const plan *plan;
-    node_column *columns;
+    block_column *columns;
     int32_t *rank_of;
     void *factor; /* a copy on the host */
     bool is_double;
@@ -25,13 +25,14 @@ typedef struct exporter {
     double *values;
 } exporter;
 
-typedef void block_visitor(const exporter *self, const node_column *row, const node_column *column);
+typedef void block_visitor(const exporter *self, const block_column *row,
+                           const block_column *column);
 
 /* Visits the blocks of L row by row. A row has one in each column on the way up the elimination
  * tree from a neighbour, and the tree is found on those same walks. */
 static void visit_blocks(const exporter *self, block_visitor *visit) {
-    const nodes *all = &self->plan->nodes;
-    node_column *columns = self->columns;
+    const supervariables *all = &self->plan->supervariables;
+    block_column *columns = self->columns;
     for (int32_t i = 0; i < all->graph.size; i++) {
         columns[i].parent = -1, columns[i].last_row = i, columns[i].height = 0;
         if (visit) visit(self, &columns[i], &columns[i]);
@@ -49,10 +50,10 @@ static void visit_blocks(const exporter *self, block_visitor *visit) {
     }
 }
 
-static void write_block(const exporter *self, const node_column *row, const node_column *column) {
+static void write_block(const exporter *self, const block_column *row, const block_column *column) {
     const plan *of = self->plan;
     int64_t from = plan_locate(of, row->position, column->position);
-    int32_t leading = of->fronts[of->front_at[column->position]].leading;
+    int32_t leading = of->supernodes[of->supernode_at[column->position]].leading;
     for (int32_t c = 0; c < column->width; c++, from += leading) {
         int64_t to = self->starts[column->first_row + c] + column->height - c;
         for (int32_t r = row == column ? c : 0; r < row->width; r++) {
@@ -64,15 +65,15 @@ static void write_block(const exporter *self, const node_column *row, const node
 }
 
 static void write_factor(const exporter *self, const pattern *matrix) {
-    const nodes *all = &self->plan->nodes;
+    const supervariables *all = &self->plan->supervariables;
     for (int32_t rank = 0, first_row = 0; rank < all->graph.size; rank++) {
-        int32_t node = all->order[rank];
-        self->rank_of[node] = rank;
-        self->columns[rank] = (node_column){
+        int32_t vertex = all->order[rank];
+        self->rank_of[vertex] = rank;
+        self->columns[rank] = (block_column){
             .first_row = first_row,
-            .position = self->plan->position_of[matrix->first_rows[all->first_blocks[node]]],
-            .width = all->graph.weights[node]};
-        first_row += all->graph.weights[node];
+            .position = self->plan->position_of[matrix->first_rows[all->first_blocks[vertex]]],
+            .width = all->graph.weights[vertex]};
+        first_row += all->graph.weights[vertex];
     }
 
     visit_blocks(self, NULL); /* for the heights */
@@ -110,12 +111,12 @@ aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t mem
     TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
     TRY(refuse_capture(stream, __func__));
 
-    size_t node_count = (size_t)solver->plan.nodes.graph.size;
+    size_t vertex_count = (size_t)solver->plan.supervariables.graph.size;
     bool is_double = solver->factors.is_double;
     size_t bytes = (size_t)solver->plan.factor_size * real_bytes(is_double);
     exporter self = {.plan = &solver->plan,
-                     .columns = calloc(node_count + 1, sizeof(node_column)),
-                     .rank_of = calloc(node_count + 1, sizeof(int32_t)),
+                     .columns = calloc(vertex_count + 1, sizeof(block_column)),
+                     .rank_of = calloc(vertex_count + 1, sizeof(int32_t)),
                      .factor = malloc(bytes + 1),
                      .is_double = is_double,
                      .starts = starts,

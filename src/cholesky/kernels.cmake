@@ -1,6 +1,6 @@
 # The solver's kernels: see cmake/catalogue.cmake.
 builtin_header(anywarp/blocks.h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)
-builtin_module(gpu/cholesky_safeguards.cu KERNELS do_items inspect_items sum_up_findings)
+builtin_module(gpu/cholesky_safeguards.cu KERNELS do_items inspect_items conclude_inspection)
 
 # S is the factor's type, and T that of the values and vectors.
 set(factor_types double float float)
@@ -9,7 +9,7 @@ foreach(S T IN ZIP_LISTS factor_types value_types)
     builtin_module(gpu/cholesky_values.cu KERNELS "load_values<${S}, ${T}>")
     builtin_module(gpu/cholesky_solve.cu KERNELS
         "forward_tiles<${S}, ${T}>" "backward_tiles<${S}, ${T}>" "begin_solve<${T}>"
-        "forward_leaves<${S}, ${T}>" "backward_leaves<${S}, ${T}>" "carry_rows<${T}>")
+        "forward_leaves<${S}, ${T}>" "backward_leaves<${S}, ${T}>" "assemble_rows<${T}>")
     list(APPEND gathers_${S} "gather_inverse<${S}, ${T}>")
     list(APPEND products "multiply<${S}, ${T}>" "bound_residual<${S}, ${T}>")
     list(APPEND preconditioners "gauss_seidel<${S}, ${T}>")
@@ -17,7 +17,7 @@ endforeach()
 
 foreach(S double float)
     builtin_module(gpu/cholesky_factor.cu KERNELS
-        factor_tiles<${S}> factor_leaves<${S}> carry_blocks<${S}>)
+        factor_tiles<${S}> factor_leaves<${S}> assemble_blocks<${S}>)
     foreach(step begin_join end_join w_below z_below z_pivots)
         list(APPEND inversion_${S} by_strips<${step}<${S}>> by_tiles<${step}<${S}>>)
     endforeach()

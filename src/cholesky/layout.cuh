@@ -5,47 +5,49 @@
 #include <stdint.h>
 
 /* Some consecutive columns of L, stored as one dense column-major panel whose first rows are the
- * pivots. Eliminating them leaves an update to the other rows: the lower triangle of a square of
- * side height - width, which is to be added to the parent or, for a root, to later phases. */
-typedef struct front {
-    int64_t panel;  /* in the factor */
-    int64_t update; /* among the updates. Negative if there is none, or it is never formed. */
-    int64_t rows;   /* in the plan's rows, and in a solve's work vector */
-    int32_t first;  /* the position of its first pivot */
+ * pivots. Eliminating them leaves a contribution block to the other rows: the lower triangle of a
+ * square of order height - width, which is to be added to the parent or, for a root, to later
+ * phases. */
+typedef struct supernode {
+    int64_t panel;        /* in the factor */
+    int64_t contribution; /* among the contribution blocks. Negative if there is none, or it is
+                             never formed. */
+    int64_t rows;         /* in the plan's rows, and in a solve's work vector */
+    int32_t first;        /* the position of its first pivot */
     int32_t width, height, leading;
     int32_t inside;      /* how many of its rows are eliminated in its own phase */
     int32_t parent;      /* in the same phase, or else -1 */
     int32_t first_child; /* in the plan's children */
     int32_t child_count;
-} front;
+} supernode;
 
 /* A block of the factor, and the roots of one phase that add to it. Blocks on the diagonal have
  * only their lower triangle. */
-typedef struct carry_target {
+typedef struct assembly_target {
     int64_t offset, first_source;
     int32_t source_count, height, width, leading;
     int32_t is_diagonal, unused;
-} carry_target;
+} assembly_target;
 
 /* With a width, element (r, c) loses the sum over w < width of
  *     factor[offset + r + w leading] factor[offset - back + c + w leading].
- * With none, it gains updates[offset + r + c leading]. */
-typedef struct carry_source {
+ * With none, it gains contribution blocks[offset + r + c leading]. */
+typedef struct assembly_source {
     int64_t offset;
     int32_t leading, back, width, unused;
-} carry_source;
+} assembly_source;
 
 /* The same in a forward solve: x[row] gains work[source + shift] for each source. */
-typedef struct carry_row {
+typedef struct assembly_row {
     int64_t first_source;
     int32_t source_count, shift;
     int32_t row, unused; /* in the caller's numbering */
-} carry_row;
+} assembly_row;
 
 enum {
     LEAF_WIDTH = 4,     /* the most pivots that a leaf has */
-    PRODUCT_WIDTH = 16, /* a wider front always forms its update */
-    CARRY_SIDE = 15,    /* the most rows or columns that a carry target has */
+    PRODUCT_WIDTH = 16, /* a wider supernode always forms its contribution block */
+    TARGET_SIZE = 15,   /* the most rows or columns that a assembly target has */
 };
 
 #endif

@@ -84,82 +84,83 @@ static aw_status map_matrix(const pattern *matrix, host_map *self) {
 
 /* A Schur complement
  *
- * Eliminating a connected set of nodes, an island, joins each pair of the nodes on its shore. An
- * island goes by the number of its first node. */
+ * Eliminating a connected set of supervariables, an island, joins each pair of the supervariables
+ * on its shore. An island goes by the number of its first supervariable. */
 
-typedef struct islands {
-    const nodes *nodes;
+typedef struct components {
+    const supervariables *supervariables;
     int64_t cut;
-    int32_t *of_node;      /* for those before the cut */
-    int64_t *shore_starts; /* for each node, and one more */
-    int32_t *shores;
+    int32_t *of_vertex;       /* for those before the cut */
+    int64_t *boundary_starts; /* for each supervariable, and one more */
+    int32_t *boundaries;
 
     /* For one search at a time. */
     int64_t search, *last_seen;
     int32_t *found;
-} islands;
+} components;
 
-static bool is_new(islands *self, int32_t node) {
-    bool was_seen = self->last_seen[node] == self->search;
-    self->last_seen[node] = self->search;
+static bool is_new(components *self, int32_t vertex) {
+    bool was_seen = self->last_seen[vertex] == self->search;
+    self->last_seen[vertex] = self->search;
     return !was_seen;
 }
 
-static void explore_island(islands *self, int32_t island) {
-    const graph *links = &self->nodes->graph;
+static void explore_component(components *self, int32_t component) {
+    const graph *links = &self->supervariables->graph;
     self->search++;
-    is_new(self, island);
-    self->found[0] = island;
+    is_new(self, component);
+    self->found[0] = component;
     for (int32_t next = 0, count = 1; next < count; next++) {
-        int32_t node = self->found[next];
-        self->of_node[node] = island;
-        for (int64_t e = links->starts[node]; e < links->starts[node + 1]; e++) {
+        int32_t vertex = self->found[next];
+        self->of_vertex[vertex] = component;
+        for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
             int32_t other = links->neighbours[e];
             if (!is_new(self, other)) continue;
-            if (self->nodes->stages[other] < self->cut)
+            if (self->supervariables->stages[other] < self->cut)
                 self->found[count++] = other;
             else
-                self->shores[self->shore_starts[island + 1]++] = other;
+                self->boundaries[self->boundary_starts[component + 1]++] = other;
         }
     }
 }
 
-static aw_status islands_find(islands *self) {
-    const graph *links = &self->nodes->graph;
+static aw_status components_find(components *self) {
+    const graph *links = &self->supervariables->graph;
     int32_t size = links->size;
-    if (!NEW_ARRAY(self->of_node, size) || !NEW_ARRAY(self->shore_starts, size + 1) ||
-        !NEW_ARRAY(self->shores, links->starts[size] / 2) || !NEW_ARRAY(self->last_seen, size) ||
-        !NEW_ARRAY(self->found, size))
+    if (!NEW_ARRAY(self->of_vertex, size) || !NEW_ARRAY(self->boundary_starts, size + 1) ||
+        !NEW_ARRAY(self->boundaries, links->starts[size] / 2) ||
+        !NEW_ARRAY(self->last_seen, size) || !NEW_ARRAY(self->found, size))
         return out_of_host_memory();
-    for (int32_t node = 0; node < links->size; node++) {
-        self->shore_starts[node + 1] = self->shore_starts[node];
-        if (self->nodes->stages[node] < self->cut && !self->last_seen[node])
-            explore_island(self, node);
+    for (int32_t vertex = 0; vertex < links->size; vertex++) {
+        self->boundary_starts[vertex + 1] = self->boundary_starts[vertex];
+        if (self->supervariables->stages[vertex] < self->cut && !self->last_seen[vertex])
+            explore_component(self, vertex);
     }
     return AW_OK;
 }
 
-static void islands_free(islands *self) {
-    free(self->of_node);
-    free(self->shore_starts);
-    free(self->shores);
+static void components_free(components *self) {
+    free(self->of_vertex);
+    free(self->boundary_starts);
+    free(self->boundaries);
     free(self->last_seen);
     free(self->found);
 }
 
-/* Lists in `found` the nodes of a row of the Schur complement, and gives their count. */
-static int32_t find_row(islands *self, int32_t node) {
-    const graph *links = &self->nodes->graph;
+/* Lists in `found` the supervariables of a row of the Schur complement, and gives their count. */
+static int32_t find_row(components *self, int32_t vertex) {
+    const graph *links = &self->supervariables->graph;
     int32_t count = 0;
     self->search++;
-    if (is_new(self, node)) self->found[count++] = node;
-    for (int64_t e = links->starts[node]; e < links->starts[node + 1]; e++) {
-        int32_t other = links->neighbours[e], island = self->of_node[other];
-        if (self->nodes->stages[other] >= self->cut) {
+    if (is_new(self, vertex)) self->found[count++] = vertex;
+    for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
+        int32_t other = links->neighbours[e], component = self->of_vertex[other];
+        if (self->supervariables->stages[other] >= self->cut) {
             if (is_new(self, other)) self->found[count++] = other;
-        } else if (is_new(self, island)) {
-            for (int64_t s = self->shore_starts[island]; s < self->shore_starts[island + 1]; s++)
-                if (is_new(self, self->shores[s])) self->found[count++] = self->shores[s];
+        } else if (is_new(self, component)) {
+            for (int64_t s = self->boundary_starts[component];
+                 s < self->boundary_starts[component + 1]; s++)
+                if (is_new(self, self->boundaries[s])) self->found[count++] = self->boundaries[s];
         }
     }
     return count;
@@ -169,7 +170,7 @@ static int32_t find_row(islands *self, int32_t node) {
 static aw_block locate(const plan *self, int32_t row, int32_t column) {
     int32_t i = self->position_of[row], j = self->position_of[column];
     aw_block lower = {plan_locate(self, MAX(i, j), MIN(i, j)), 1,
-                      self->fronts[self->front_at[MIN(i, j)]].leading};
+                      self->supernodes[self->supernode_at[MIN(i, j)]].leading};
     return i >= j ? lower : transposed(lower);
 }
 
@@ -177,15 +178,17 @@ static int by_value(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-/* Appends the blocks of the node `other` to each block row of `node`, after `filled` entries. */
-static void place_blocks(const aw_cholesky *solver, int32_t node, int32_t other, int64_t filled,
+/* Appends the blocks of the supervariable `other` to each block row of `supervariable`, after
+ * `filled` entries. */
+static void place_blocks(const aw_cholesky *solver, int32_t vertex, int32_t other, int64_t filled,
                          host_map *self) {
-    const int32_t *firsts = solver->plan.nodes.first_blocks, *rows = solver->pattern.first_rows;
-    int32_t top = rows[firsts[node]], left = rows[firsts[other]];
+    const int32_t *firsts = solver->plan.supervariables.first_blocks,
+                  *rows = solver->pattern.first_rows;
+    int32_t top = rows[firsts[vertex]], left = rows[firsts[other]];
     aw_block corner = locate(&solver->plan, top, left);
-    for (int32_t i = firsts[node]; i < firsts[node + 1]; i++)
+    for (int32_t i = firsts[vertex]; i < firsts[vertex + 1]; i++)
         for (int32_t j = firsts[other]; j < firsts[other + 1]; j++) {
-            aw_block block = node == other && i < j ? transposed(corner) : corner;
+            aw_block block = vertex == other && i < j ? transposed(corner) : corner;
             block.offset = aw_block_element(block, rows[i] - top, rows[j] - left);
             int64_t e = self->starts[i] + filled + j - firsts[other];
             self->columns[e] = j;
@@ -193,23 +196,23 @@ static void place_blocks(const aw_cholesky *solver, int32_t node, int32_t other,
         }
 }
 
-static aw_status map_rows(const aw_cholesky *solver, islands *eliminated, host_map *self) {
-    const nodes *all = eliminated->nodes;
+static aw_status map_rows(const aw_cholesky *solver, components *eliminated, host_map *self) {
+    const supervariables *all = eliminated->supervariables;
     const int32_t *firsts = all->first_blocks, *found = eliminated->found;
-    for (int32_t node = 0; node < all->graph.size; node++) {
-        if (all->stages[node] < eliminated->cut) continue;
+    for (int32_t vertex = 0; vertex < all->graph.size; vertex++) {
+        if (all->stages[vertex] < eliminated->cut) continue;
         int64_t length = 0;
-        for (int32_t k = find_row(eliminated, node); k--;)
+        for (int32_t k = find_row(eliminated, vertex); k--;)
             length += firsts[found[k] + 1] - firsts[found[k]];
-        for (int32_t i = firsts[node]; i < firsts[node + 1]; i++) self->starts[i + 1] = length;
+        for (int32_t i = firsts[vertex]; i < firsts[vertex + 1]; i++) self->starts[i + 1] = length;
     }
     TRY(make_room(self, solver->pattern.size));
-    for (int32_t node = 0; node < all->graph.size; node++) {
-        if (all->stages[node] < eliminated->cut) continue;
-        int32_t count = find_row(eliminated, node);
+    for (int32_t vertex = 0; vertex < all->graph.size; vertex++) {
+        if (all->stages[vertex] < eliminated->cut) continue;
+        int32_t count = find_row(eliminated, vertex);
         qsort(eliminated->found, (size_t)count, sizeof *found, by_value);
         for (int32_t k = 0, filled = 0; k < count; k++) {
-            place_blocks(solver, node, found[k], filled, self);
+            place_blocks(solver, vertex, found[k], filled, self);
             filled += firsts[found[k] + 1] - firsts[found[k]];
         }
     }
@@ -217,33 +220,33 @@ static aw_status map_rows(const aw_cholesky *solver, islands *eliminated, host_m
 }
 
 static aw_status map_schur(const aw_cholesky *solver, int64_t cut, host_map *self) {
-    islands eliminated = {.nodes = &solver->plan.nodes, .cut = cut};
-    aw_status status = islands_find(&eliminated);
+    components eliminated = {.supervariables = &solver->plan.supervariables, .cut = cut};
+    aw_status status = components_find(&eliminated);
     if (status == AW_OK) status = map_rows(solver, &eliminated, self);
-    islands_free(&eliminated);
+    components_free(&eliminated);
     return status;
 }
 
 /* Keeping them */
 
 typedef struct kept_map {
-    extra extra;
+    auxiliary auxiliary;
     aw_block_map map;
     host_map arrays; /* if it is the host's */
 } kept_map;
 
-static void free_arrays(extra *self) { host_map_free(&((kept_map *)self)->arrays); }
+static void free_arrays(auxiliary *self) { host_map_free(&((kept_map *)self)->arrays); }
 
 static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *map) {
     static const char kind;
-    extra *kept = extra_find(solver, &kind, cut);
+    auxiliary *kept = auxiliary_find(solver, &kind, cut);
     if (!kept) {
         const pattern *matrix = &solver->pattern;
         host_map made = {0};
         if (!NEW_ARRAY(made.starts, matrix->size + 1)) return out_of_host_memory();
         aw_status status =
             cut == CALLERS_VALUES ? map_matrix(matrix, &made) : map_schur(solver, cut, &made);
-        if (status == AW_OK) status = extra_add(solver, &kind, cut, sizeof(kept_map), 0, &kept);
+        if (status == AW_OK) status = auxiliary_add(solver, &kind, cut, sizeof(kept_map), 0, &kept);
         if (status != AW_OK) return host_map_free(&made), status;
         kept->free_host = free_arrays;
         ((kept_map *)kept)->arrays = made;
@@ -257,14 +260,15 @@ static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *ma
 static aw_status map_for_kernels(aw_cholesky *solver, int64_t cut, const aw_block_map *host,
                                  aw_block_map *map) {
     static const char kind;
-    extra *kept = extra_find(solver, &kind, cut);
+    auxiliary *kept = auxiliary_find(solver, &kind, cut);
     if (!kept) {
         int64_t entries = host->starts[host->size];
-        extra_part parts[] = {{host->size + 1, sizeof(int32_t), .contents = host->first_rows},
-                              {host->size + 1, sizeof(int64_t), .contents = host->starts},
-                              {entries, sizeof(int32_t), .contents = host->columns},
-                              {entries, sizeof(aw_block), .contents = host->blocks}};
-        TRY(extra_add_parts(solver, &kind, cut, sizeof(kept_map), parts, COUNT_OF(parts), &kept));
+        auxiliary_part parts[] = {{host->size + 1, sizeof(int32_t), .contents = host->first_rows},
+                                  {host->size + 1, sizeof(int64_t), .contents = host->starts},
+                                  {entries, sizeof(int32_t), .contents = host->columns},
+                                  {entries, sizeof(aw_block), .contents = host->blocks}};
+        TRY(auxiliary_add_parts(solver, &kind, cut, sizeof(kept_map), parts, COUNT_OF(parts),
+                                &kept));
         ((kept_map *)kept)->map = (aw_block_map){host->size, parts[0].placed, parts[1].placed,
                                                  parts[2].placed, parts[3].placed};
     }
@@ -281,18 +285,19 @@ aw_status map_at(aw_cholesky *solver, int64_t cut, aw_block_map *for_host,
     return AW_OK;
 }
 
-aw_status extra_add_parts(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                          extra_part *parts, size_t part_count, extra **added) {
+aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t variant,
+                              size_t host_bytes, auxiliary_part *parts, size_t part_count,
+                              auxiliary **added) {
     arena sizes = {0};
     for (size_t i = 0; i < part_count; i++) arena_take(&sizes, parts[i].count, parts[i].item_bytes);
-    TRY(extra_add(solver, kind, variant, host_bytes, sizes.used, added));
+    TRY(auxiliary_add(solver, kind, variant, host_bytes, sizes.used, added));
     arena memory = {.base = (*added)->memory};
-    for (extra_part *part = parts; part < parts + part_count; part++) {
+    for (auxiliary_part *part = parts; part < parts + part_count; part++) {
         part->placed = arena_take(&memory, part->count, part->item_bytes);
         if (!part->contents || !part->count) continue;
         aw_status status = solver_upload(solver, part->placed, part->contents,
                                          (size_t)part->count * part->item_bytes);
-        if (status != AW_OK) return extra_drop(solver, *added), status;
+        if (status != AW_OK) return auxiliary_drop(solver, *added), status;
     }
     return AW_OK;
 }

@@ -14,19 +14,20 @@ aw_status map_at(aw_cholesky *solver, int64_t cut, aw_block_map *for_host,
                  aw_block_map *for_kernels);
 
 static inline bool is_after_cut(const aw_cholesky *solver, int32_t block, int64_t cut) {
-    return solver->plan.nodes.stages[solver->plan.nodes.of_block[block]] >= cut;
+    return solver->plan.supervariables.stages[solver->plan.supervariables.of_block[block]] >= cut;
 }
 
-/* A part of an extra's device memory. */
-typedef struct extra_part {
+/* A part of an auxiliary's device memory. */
+typedef struct auxiliary_part {
     int64_t count;
     size_t item_bytes;
     const void *contents; /* the host's, or NULL to leave it as it comes */
     void *placed;
-} extra_part;
+} auxiliary_part;
 
-/* extra_add, which also places and fills the parts. */
-aw_status extra_add_parts(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                          extra_part *parts, size_t part_count, extra **added);
+/* auxiliary_add, which also places and fills the parts. */
+aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t variant,
+                              size_t host_bytes, auxiliary_part *parts, size_t part_count,
+                              auxiliary **added);
 
 #endif

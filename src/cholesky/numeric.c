@@ -48,10 +48,10 @@ static matrix_argument members_argument(const aw_cholesky *solver, const char *n
 }
 
 static matrix_argument vectors_argument(const aw_cholesky *solver, const char *name,
-                                        const void *start, const vectors *sides) {
-    matrix_argument made = members_argument(solver, name, start, solver->info.rows, sides->stride);
-    made.columns = sides->count;
-    made.leading = sides->leading;
+                                        const void *start, const vectors *rhs) {
+    matrix_argument made = members_argument(solver, name, start, solver->info.rows, rhs->stride);
+    made.columns = rhs->count;
+    made.leading = rhs->leading;
     return made;
 }
 
@@ -67,9 +67,9 @@ aw_status solver_check_values(const aw_stream *stream, const aw_cholesky *solver
 }
 
 aw_status solver_check_apart(const aw_cholesky *solver, const void *values,
-                             const aw_values_options *options, const vectors *sides,
+                             const aw_values_options *options, const vectors *rhs,
                              const char *output_name, const char *caller) {
-    matrix_argument output = vectors_argument(solver, output_name, sides->x, sides);
+    matrix_argument output = vectors_argument(solver, output_name, rhs->x, rhs);
     matrix_argument added = added_diagonal_argument(solver, options->added_diagonal);
     matrix_argument all =
         members_argument(solver, "values", values, solver->info.value_count, options->stride);
@@ -94,7 +94,7 @@ aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver,
 
 aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver,
                               const aw_vectors *shape, const void *b, void *x, vector_use use,
-                              vectors *sides, const char *caller) {
+                              vectors *rhs, const char *caller) {
     aw_vectors given;
     TRY(read_options(&given, sizeof given, shape, offsetof(aw_vectors, stride) + sizeof(int64_t),
                      caller));
@@ -107,9 +107,9 @@ aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver
     if (!given.stride) given.stride = count * given.leading;
     TRY(settle_step(&given.stride, "stride", (count - 1) * given.leading + rows,
                     solver->info.members, caller));
-    *sides = (vectors){b, x, solver->has_double_values, count, given.leading, given.stride};
-    matrix_argument input = vectors_argument(solver, input_name, b, sides);
-    matrix_argument output = vectors_argument(solver, output_name, x, sides);
+    *rhs = (vectors){b, x, solver->has_double_values, count, given.leading, given.stride};
+    matrix_argument input = vectors_argument(solver, input_name, b, rhs);
+    matrix_argument output = vectors_argument(solver, output_name, x, rhs);
     TRY(check_matrix(caller, stream, &input));
     TRY(check_matrix(caller, stream, &output));
     return b == x && use == FOR_SOLVE ? AW_OK : check_apart(caller, &output, &input);
@@ -190,58 +190,58 @@ aw_status aw_cholesky_factor(aw_stream *stream, aw_cholesky *solver, const void 
 }
 
 aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors sides) {
+                       bool forward, bool backward, vectors rhs) {
     int64_t at_once = solver->options.right_sides;
-    int64_t step = sides.leading * (int64_t)real_bytes(sides.is_double);
-    for (int64_t first = 0; first < sides.count && solver->info.rows; first += at_once) {
-        vectors some = sides;
-        some.b = (const char *)sides.b + first * step;
-        some.x = (char *)sides.x + first * step;
-        some.count = MIN(at_once, sides.count - first);
+    int64_t step = rhs.leading * (int64_t)real_bytes(rhs.is_double);
+    for (int64_t first = 0; first < rhs.count && solver->info.rows; first += at_once) {
+        vectors some = rhs;
+        some.b = (const char *)rhs.b + first * step;
+        some.x = (char *)rhs.x + first * step;
+        some.count = MIN(at_once, rhs.count - first);
         TRY(solver->engine->solve(stream, solver, of, phases, forward, backward, some));
     }
     return AW_OK;
 }
 
-static aw_status scale_vectors(aw_stream *stream, aw_cholesky *solver, vectors sides, int64_t cut,
+static aw_status scale_vectors(aw_stream *stream, aw_cholesky *solver, vectors rhs, int64_t cut,
                                int32_t power) {
     item_job job = {.step = SCALE_VECTORS,
                     .power = power,
-                    .count = sides.count * solver->info.rows,
+                    .count = rhs.count * solver->info.rows,
                     .first = solver->plan.cut_rows[cut],
-                    .input = sides.b,
-                    .output = sides.x,
-                    .leading = sides.leading,
-                    .stride = sides.stride};
+                    .input = rhs.b,
+                    .output = rhs.x,
+                    .leading = rhs.leading,
+                    .stride = rhs.stride};
     return solver->engine->for_items(stream, solver, &job);
 }
 
 /* The stored factor is S L. It takes S b for b, and gives inverse(S) x for x; what is between the
  * two sweeps is the same. The rows past to_cut hold b after a forward sweep, and x before a
  * backward one. */
-aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors sides) {
+aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors rhs) {
     bool is_scaled = solver->guards.scales != NULL;
     if (is_scaled) {
-        TRY(way.forward ? scale_vectors(stream, solver, sides, way.from_cut, 1)
-                        : scale_vectors(stream, solver, sides, way.to_cut, -1));
-        sides.b = sides.x;
+        TRY(way.forward ? scale_vectors(stream, solver, rhs, way.from_cut, 1)
+                        : scale_vectors(stream, solver, rhs, way.to_cut, -1));
+        rhs.b = rhs.x;
     }
     TRY(solver_solve(stream, solver, solver->factors,
                      phases_between(solver, way.from_cut, way.to_cut), way.forward, way.backward,
-                     sides));
+                     rhs));
     if (!is_scaled) return AW_OK;
-    return way.backward ? scale_vectors(stream, solver, sides, way.from_cut, 1)
-                        : scale_vectors(stream, solver, sides, way.to_cut, -1);
+    return way.backward ? scale_vectors(stream, solver, rhs, way.from_cut, 1)
+                        : scale_vectors(stream, solver, rhs, way.to_cut, -1);
 }
 
 static aw_status solve(aw_stream *stream, aw_cholesky *solver, sweep_span way,
                        const aw_vectors *shape, const void *b, void *x, const char *caller) {
-    vectors sides;
+    vectors rhs;
     TRY(solver_ready(stream, solver, caller));
     TRY(check_cuts(solver, way.from_cut, way.to_cut, caller));
     TRY(solver_is_past(stream, solver, way.to_cut, caller));
-    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, caller));
-    return solver_sweep(stream, solver, way, sides);
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, caller));
+    return solver_sweep(stream, solver, way, rhs);
 }
 
 aw_status aw_cholesky_solve(aw_stream *stream, aw_cholesky *solver, const aw_vectors *shape,

@@ -14,7 +14,7 @@ typedef struct attempt {
 } attempt;
 
 static aw_status make_tree(attempt *self) {
-    const nodes *all = &self->plan->nodes;
+    const supervariables *all = &self->plan->supervariables;
     tree *made = &self->tree;
     made->size = all->graph.size;
     if (!NEW_ARRAY(made->order, made->size)) return out_of_host_memory();
@@ -22,7 +22,7 @@ static aw_status make_tree(attempt *self) {
     if (self->method < AW_ORDER_NATURAL)
         TRY(order_stages(self->plan, self->method, self->threads, made->order));
     TRY(build_tree(&all->graph, made));
-    return group_fronts(self->plan, self->costs, made);
+    return amalgamate(self->plan, self->costs, made);
 }
 
 static void make_trees(void *context, size_t begin, size_t end) {
@@ -39,9 +39,9 @@ static const attempt *better(const attempt *a, const attempt *b) {
 
 static void count_factor(const tree *chosen, plan *self) {
     for (int32_t rank = 0; rank < chosen->size; rank++) {
-        int32_t node = chosen->order[rank];
-        if (self->nodes.stages[node] >= self->factored_stages) break;
-        for (int64_t column = 1; column <= self->nodes.graph.weights[node]; column++) {
+        int32_t vertex = chosen->order[rank];
+        if (self->supervariables.stages[vertex] >= self->factored_stages) break;
+        for (int64_t column = 1; column <= self->supervariables.graph.weights[vertex]; column++) {
             int64_t height = column + chosen->below[rank];
             self->nonzeros += height;
             self->flops += (double)height * (double)height;
@@ -49,23 +49,24 @@ static void count_factor(const tree *chosen, plan *self) {
     }
 }
 
-static aw_status follow(const attempt *chosen, const pattern *matrix, crossings *found,
+static aw_status follow(const attempt *chosen, const pattern *matrix, root_rows *found,
                         plan *self) {
     TRY(outcome_report(&chosen->result));
     self->ordering = chosen->method;
-    memcpy(self->nodes.order, chosen->tree.order, (size_t)chosen->tree.size * sizeof(int32_t));
+    memcpy(self->supervariables.order, chosen->tree.order,
+           (size_t)chosen->tree.size * sizeof(int32_t));
     count_factor(&chosen->tree, self);
-    TRY(number_fronts(&chosen->tree, matrix, self));
-    TRY(find_crossings(self, found));
+    TRY(number_supernodes(&chosen->tree, matrix, self));
+    TRY(index_root_rows(self, found));
     TRY(list_unfactored_rows(matrix, found, self));
-    TRY(lay_out_fronts(chosen->costs, self));
-    return list_carries(found, self);
+    TRY(lay_out_supernodes(chosen->costs, self));
+    return list_assemblies(found, self);
 }
 
 aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
                       const cost_model *costs, plan *self) {
     *self = (plan){.size = matrix->first_rows[matrix->size]};
-    TRY(find_nodes(matrix, options, self));
+    TRY(find_supervariables(matrix, options, self));
 
     size_t threads = (size_t)options->threads;
     attempt first = {self, costs, threads, (aw_ordering)options->ordering, {0}, {0}};
@@ -78,9 +79,9 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
     parallel_for(count, threads, make_trees, attempts);
 
     const attempt *chosen = better(&attempts[count - 1], &attempts[0]);
-    crossings found = {0};
+    root_rows found = {0};
     aw_status status = follow(chosen, matrix, &found, self);
-    crossings_free(&found);
+    root_rows_free(&found);
     for (size_t i = 0; i < count; i++) {
         tree_free(&attempts[i].tree);
         free(attempts[i].result.message);
@@ -89,13 +90,13 @@ aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
 }
 
 void plan_free(plan *self) {
-    const nodes *all = &self->nodes;
+    const supervariables *all = &self->supervariables;
     void *arrays[] = {
-        all->graph.starts, all->graph.neighbours, all->graph.weights, all->first_blocks,
-        all->of_block,     all->of_row,           all->stages,        all->order,
-        self->row_at,      self->position_of,     self->front_at,     self->stage_phases,
-        self->cut_rows,    self->phases,          self->fronts,       self->children,
-        self->rows,        self->in_parent,       self->targets,      self->sources,
-        self->carry_rows,  self->row_sources};
+        all->graph.starts,   all->graph.neighbours, all->graph.weights, all->first_blocks,
+        all->of_block,       all->of_row,           all->stages,        all->order,
+        self->row_at,        self->position_of,     self->supernode_at, self->stage_phases,
+        self->cut_rows,      self->phases,          self->supernodes,   self->children,
+        self->rows,          self->in_parent,       self->targets,      self->sources,
+        self->assembly_rows, self->row_sources};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }

@@ -1,12 +1,12 @@
 /* The result of the analysis: a multifrontal factorization, as tables on the host.
  *
- * A row's "position" is its place in the order in which the fronts eliminate it. That is the
+ * A row's "position" is its place in the order in which the supernodes eliminate it. That is the
  * ordering with subtrees moved about, which changes no element of L.
  *
- * Fronts are grouped in phases, which run one after another. Each is a forest in postorder. When it
- * is done, what its roots leave is "carried": added straight to the panels of later phases. So
- * between two phases the factor's storage holds a Schur complement and nothing is owed. A stage is
- * one phase, or two if some of its fronts have too many children to take in turn.
+ * Supernodes are grouped in phases, which run one after another. Each is a forest in postorder.
+ * When it is done, what its roots leave is "assembled": added straight to the panels of later
+ * phases. So between two phases the factor's storage holds a Schur complement and nothing is owed.
+ * A stage is one phase, or two if some of its supernodes have too many children to take in turn.
  */
 #ifndef CHOLESKY_PLAN_H
 #define CHOLESKY_PLAN_H
@@ -16,52 +16,54 @@
 #include "cholesky/pattern.h"
 
 typedef struct phase {
-    /* Leaves come first: narrow fronts with no children and no parent, whose updates are never
-     * formed. There are many or none. */
-    int32_t first_front, leaves_end, end_front;
+    /* Leaves come first: narrow supernodes with no children and no parent, whose contribution
+     * blocks are never formed. There are many or none. */
+    int32_t first_supernode, leaves_end, end_supernode;
     int64_t first_target, end_target; /* by falling count of sources */
-    int64_t first_carry_row, end_carry_row;
+    int64_t first_assembly_row, end_assembly_row;
 } phase;
 
-/* A node is a run of the caller's blocks with the same neighbours. Its rows keep their order and
- * stay together, in positions and in every front. */
-typedef struct nodes {
+/* A supervariable is a run of the caller's blocks with the same neighbours. Its rows keep their
+ * order and stay together, in positions and in every supernode. */
+typedef struct supervariables {
     graph graph;
     int32_t *first_blocks; /* graph.size + 1 */
     int32_t *of_block, *of_row;
     int32_t *stages;
-    int32_t *order; /* the nodes as the ordering has them, which is how the caller sees L */
-} nodes;
+    int32_t
+        *order; /* the supervariables as the ordering has them, which is how the caller sees L */
+} supervariables;
 
 typedef struct plan {
     int32_t size; /* rows */
-    nodes nodes;
+    supervariables supervariables;
     aw_ordering ordering;
-    int32_t *row_at;      /* for each position, the caller's row */
-    int32_t *position_of; /* the inverse */
-    int32_t *front_at;    /* for each position */
+    int32_t *row_at;       /* for each position, the caller's row */
+    int32_t *position_of;  /* the inverse */
+    int32_t *supernode_at; /* for each position */
 
     int32_t stage_count;
-    int32_t factored_stages; /* all, or all but one. That one has a front for each node. */
-    int32_t *stage_phases;   /* stage_count + 1: the first phase after each cut */
-    int64_t *cut_rows;       /* stage_count + 1: the first position after each cut */
+    int32_t
+        factored_stages; /* all, or all but one. That one has a supernode for each supervariable. */
+    int32_t *stage_phases; /* stage_count + 1: the first phase after each cut */
+    int64_t *cut_rows;     /* stage_count + 1: the first position after each cut */
     phase *phases;
 
-    int32_t front_count;
-    front *fronts;
+    int32_t supernode_count;
+    supernode *supernodes;
     int32_t *children;
-    int64_t row_count;  /* the sum of the fronts' heights */
-    int32_t *rows;      /* each front's positions, ascending */
+    int64_t row_count;  /* the sum of the supernodes' heights */
+    int32_t *rows;      /* each supernode's positions, ascending */
     int32_t *in_parent; /* beside `rows`, for those past the pivots: which of the parent's it is */
 
-    /* Elements for one member. A front may write its update once all its children are done, and it
-     * lasts until its parent is done or, for a root, its phase. */
-    int64_t factor_size, updates_size;
+    /* Elements for one member. A supernode may write its contribution block once all its children
+     * are done, and it lasts until its parent is done or, for a root, its phase. */
+    int64_t factor_size, contributions_size;
 
-    int64_t target_count, source_count, carry_row_count, row_source_count;
-    carry_target *targets;
-    carry_source *sources;
-    carry_row *carry_rows;
+    int64_t target_count, source_count, assembly_row_count, row_source_count;
+    assembly_target *targets;
+    assembly_source *sources;
+    assembly_row *assembly_rows;
     int64_t *row_sources;
 
     int64_t nonzeros, levels;
@@ -70,12 +72,12 @@ typedef struct plan {
 
 /* What shapes the plan for a numeric phase. Times are in microseconds. */
 typedef struct cost_model {
-    /* One worker's time for all of a front, and the time for it with workers to spare. */
+    /* One worker's time for all of a supernode, and the time for it with workers to spare. */
     double (*work)(double width, double height);
     double (*delay)(double width, double height);
-    double workers;       /* for each member */
-    int32_t crowd;        /* a front with more children has them moved to an earlier phase */
-    int32_t padded_above; /* a taller panel has its columns aligned to 4 elements */
+    double workers;        /* for each member */
+    int32_t most_children; /* a supernode with more children has them moved to an earlier phase */
+    int32_t padded_above;  /* a taller panel has its columns aligned to 4 elements */
 } cost_model;
 
 /* The options have had their defaults filled in. `self` is to be freed whatever the outcome. */
@@ -87,8 +89,8 @@ static inline int32_t plan_phase_count(const plan *self) {
     return self->stage_phases[self->stage_count];
 }
 
-static inline int32_t plan_node_at(const plan *self, int32_t position) {
-    return self->nodes.of_row[self->row_at[position]];
+static inline int32_t plan_vertex_at(const plan *self, int32_t position) {
+    return self->supervariables.of_row[self->row_at[position]];
 }
 
 /* Where the factor keeps the element at these positions, with row >= column. -1 if it does not. */

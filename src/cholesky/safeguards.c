@@ -48,7 +48,7 @@ void safeguards_lay_out_members(aw_cholesky *solver, int64_t members, arena *mem
 static void count_roundings(const plan *self, bool is_double, float *roundings) {
     const float at_least = is_double ? 32 : 6, for_each_term = 0.125F;
     for (int32_t position = 0; position < self->size; position++) roundings[position] = 0;
-    for (const front *f = self->fronts; f < self->fronts + self->front_count; f++)
+    for (const supernode *f = self->supernodes; f < self->supernodes + self->supernode_count; f++)
         for (int32_t i = 0; i < f->height; i++)
             roundings[self->rows[f->rows + i]] += (float)MIN(i, f->width);
     for (int32_t position = 0; position < self->size; position++)

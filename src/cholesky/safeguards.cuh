@@ -280,21 +280,21 @@ typedef struct inspection {
     pivot_report *reports; /* NULL, or a second place for each member's */
 } inspection;
 
-typedef struct findings {
+typedef struct pivot_sums {
     int64_t first_bad; /* a position, or INT64_MAX */
     double log_determinant, smallest_pivot;
     double x_m_x, x_d_x, x_n_x; /* the last without its epsilon */
     /* A small pivot where x is large is the one to blame. */
     double blame;
     int64_t most_blamed;
-} findings;
+} pivot_sums;
 
-AW_ANYWHERE_ findings no_findings(void) {
-    findings none = {INT64_MAX, 0, 1, 0, 0, 0, -1, 0};
+AW_ANYWHERE_ pivot_sums no_pivots(void) {
+    pivot_sums none = {INT64_MAX, 0, 1, 0, 0, 0, -1, 0};
     return none;
 }
 
-AW_ANYWHERE_ void add_findings(findings *sum, const findings *more) {
+AW_ANYWHERE_ void add_pivot_sums(pivot_sums *sum, const pivot_sums *more) {
     if (more->first_bad < sum->first_bad) sum->first_bad = more->first_bad;
     sum->log_determinant += more->log_determinant;
     if (more->smallest_pivot < sum->smallest_pivot) sum->smallest_pivot = more->smallest_pivot;
@@ -307,14 +307,14 @@ AW_ANYWHERE_ void add_findings(findings *sum, const findings *more) {
     }
 }
 
-AW_ANYWHERE_ findings inspect_pivot(const safeguards *self, const inspection *job, int64_t member,
-                                    int64_t position) {
+AW_ANYWHERE_ pivot_sums inspect_pivot(const safeguards *self, const inspection *job, int64_t member,
+                                      int64_t position) {
     int32_t row = self->tables.row_at[position];
     int64_t at = member * self->rows + row;
     double root = real_at(self->factor, self->has_double_factor,
                           member * self->factor_size + self->tables.diagonal_places[row]);
     double diagonal = fabs(self->diagonal[at]), fraction = root * (root / diagonal);
-    findings own = no_findings();
+    pivot_sums own = no_pivots();
     if (!(root > 0 && root <= DBL_MAX && (job->tolerance == 0 || fraction > job->tolerance)))
         own.first_bad = position;
     own.log_determinant = 2 * log(self->scales ? root / self->scales[at] : root);
@@ -332,13 +332,13 @@ AW_ANYWHERE_ findings inspect_pivot(const safeguards *self, const inspection *jo
     return own;
 }
 
-AW_ANYWHERE_ bool is_singular(const safeguards *self, const findings *sum) {
+AW_ANYWHERE_ bool is_singular(const safeguards *self, const pivot_sums *sum) {
     double epsilon = self->has_double_factor ? DBL_EPSILON : FLT_EPSILON;
     return !(sum->x_m_x >= epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX);
 }
 
 AW_ANYWHERE_ void conclude(const safeguards *self, const inspection *job, int64_t member,
-                           const findings *sum) {
+                           const pivot_sums *sum) {
     diagnosis *own = &self->diagnoses[member];
     int64_t row = -1;
     own->defect = DEFECT_NONE;

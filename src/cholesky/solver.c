@@ -81,16 +81,16 @@ static aw_status describe(aw_cholesky *self) {
                                     .flops = made->flops,
                                     .storage_size = made->factor_size,
                                     .member_bytes = share_out_memory(self, 1),
-                                    .found_blocks = made->nodes.graph.size,
-                                    .fronts = made->front_count,
+                                    .found_blocks = made->supervariables.graph.size,
+                                    .fronts = made->supernode_count,
                                     .levels = made->levels,
                                     .stage_count = made->stage_count,
                                     .cut_rows = made->cut_rows,
                                     .order = order};
-    for (int32_t rank = 0; rank < made->nodes.graph.size; rank++) {
-        int32_t node = made->nodes.order[rank];
-        for (int32_t r = 0; r < made->nodes.graph.weights[node]; r++)
-            *order++ = self->pattern.first_rows[made->nodes.first_blocks[node]] + r;
+    for (int32_t rank = 0; rank < made->supervariables.graph.size; rank++) {
+        int32_t vertex = made->supervariables.order[rank];
+        for (int32_t r = 0; r < made->supervariables.graph.weights[vertex]; r++)
+            *order++ = self->pattern.first_rows[made->supervariables.first_blocks[vertex]] + r;
     }
     set_members(self, self->options.members);
     return AW_OK;
@@ -99,8 +99,8 @@ static aw_status describe(aw_cholesky *self) {
 static aw_status analyze(aw_cholesky *self, const aw_pattern *given) {
     aw_cholesky_options *options = &self->options;
     const aw_device_info *device = aw_device_describe(self->device);
-    bool is_native = device->backend == AW_BACKEND_CPU && !(options->flags & AW_CHOLESKY_KERNELS);
-    self->engine = is_native ? &native_engine : &kernel_engine;
+    bool is_on_cpu = device->backend == AW_BACKEND_CPU && !(options->flags & AW_CHOLESKY_KERNELS);
+    self->engine = is_on_cpu ? &cpu_engine : &gpu_engine;
     self->has_double_values = options->precision != AW_PRECISION_FLOAT;
     self->factors.is_double = options->precision == AW_PRECISION_DOUBLE;
 
@@ -184,28 +184,28 @@ aw_status solver_upload(aw_cholesky *solver, void *to, const void *from, size_t 
     return status;
 }
 
-extra *extra_find(const aw_cholesky *solver, const void *kind, int64_t variant) {
-    extra *found = solver->extras;
+auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t variant) {
+    auxiliary *found = solver->auxiliaries;
     while (found && (found->kind != kind || found->variant != variant)) found = found->next;
     return found;
 }
 
-aw_status extra_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                    size_t device_bytes, extra **added) {
+aw_status auxiliary_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
+                        size_t device_bytes, auxiliary **added) {
     void *memory;
     TRY(take(solver, device_bytes, &memory));
-    extra *made = calloc(1, host_bytes);
+    auxiliary *made = calloc(1, host_bytes);
     if (!made) {
         give_back(solver, device_bytes, &memory);
         return out_of_host_memory();
     }
-    *made = (extra){solver->extras, kind, variant, false, memory, device_bytes, NULL};
-    *added = solver->extras = made;
+    *made = (auxiliary){solver->auxiliaries, kind, variant, false, memory, device_bytes, NULL};
+    *added = solver->auxiliaries = made;
     return AW_OK;
 }
 
-void extra_drop(aw_cholesky *solver, extra *dropped) {
-    extra **link = &solver->extras;
+void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped) {
+    auxiliary **link = &solver->auxiliaries;
     while (*link != dropped) link = &(*link)->next;
     *link = dropped->next;
     give_back(solver, dropped->bytes, &dropped->memory);
@@ -215,9 +215,9 @@ void extra_drop(aw_cholesky *solver, extra *dropped) {
 
 static void drop_members(aw_cholesky *self) {
     end_graphs_using(self, "a solver that was reserved again for another count of members");
-    for (extra *each = self->extras, *next; each; each = next) {
+    for (auxiliary *each = self->auxiliaries, *next; each; each = next) {
         next = each->next;
-        if (each->depends_on_members) extra_drop(self, each);
+        if (each->depends_on_members) auxiliary_drop(self, each);
     }
     give_back(self, self->info.device_bytes - self->table_bytes, &self->memory);
     share_out_memory(self, 0);
@@ -258,7 +258,7 @@ aw_status aw_cholesky_reserve(aw_cholesky *solver, int64_t members) {
 
 static void end(aw_device *device, void *context) {
     aw_cholesky *self = context;
-    while (self->extras) extra_drop(self, self->extras);
+    while (self->auxiliaries) auxiliary_drop(self, self->auxiliaries);
     if (self->is_prepared) self->engine->release(self);
     aw_free(device, self->memory);
     aw_free(device, self->tables);

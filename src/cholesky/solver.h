@@ -54,24 +54,24 @@ typedef struct engine {
     aw_status (*eliminate)(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases);
     /* Copies b to x, and then goes forward, backward or both, for up to options.right_sides. */
     aw_status (*solve)(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors sides);
+                       bool forward, bool backward, vectors rhs);
     /* The loops over safeguards.cuh. */
     aw_status (*for_items)(aw_stream *stream, aw_cholesky *solver, const item_job *job);
     aw_status (*inspect)(aw_stream *stream, aw_cholesky *solver, const inspection *job);
 } engine;
 
-extern const engine kernel_engine, native_engine;
+extern const engine gpu_engine, cpu_engine;
 
 /* Something that is made on first use and kept, such as a map or the vectors of an iteration. */
-typedef struct extra {
-    struct extra *next;
+typedef struct auxiliary {
+    struct auxiliary *next;
     const void *kind; /* the address of any static object */
     int64_t variant;
     bool depends_on_members; /* it is dropped when their count changes */
     void *memory;            /* the device's, or NULL */
     size_t bytes;
-    void (*free_host)(struct extra *self); /* NULL, or it frees what the rest of it points to */
-} extra;
+    void (*free_host)(struct auxiliary *self); /* NULL, or it frees what the rest of it points to */
+} auxiliary;
 
 enum { NOT_LOADED = -1 };
 
@@ -96,7 +96,7 @@ struct aw_cholesky {
     double *diagonal; /* of A as it was loaded, damped, in the caller's order */
     void *scratch;    /* the engine's */
 
-    extra *extras;
+    auxiliary *auxiliaries;
     size_t held_bytes;
 
     int64_t cut;        /* as of the work that has been queued */
@@ -124,15 +124,15 @@ aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver,
                              const char *caller);
 aw_status solver_check_values(const aw_stream *stream, const aw_cholesky *solver, const char *name,
                               const void *values, int64_t stride, const char *caller);
-/* sides->x does not overlap the matrix. */
+/* rhs->x does not overlap the matrix. */
 aw_status solver_check_apart(const aw_cholesky *solver, const void *values,
-                             const aw_values_options *options, const vectors *sides,
+                             const aw_values_options *options, const vectors *rhs,
                              const char *output_name, const char *caller);
 /* A solve may work in place, and a product may not. */
 typedef enum vector_use { FOR_SOLVE, FOR_PRODUCT } vector_use;
 aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver,
                               const aw_vectors *shape, const void *b, void *x, vector_use use,
-                              vectors *sides, const char *caller);
+                              vectors *rhs, const char *caller);
 
 static inline phase_span phases_between(const aw_cholesky *solver, int64_t from, int64_t to) {
     return (phase_span){solver->plan.stage_phases[from], solver->plan.stage_phases[to]};
@@ -140,18 +140,18 @@ static inline phase_span phases_between(const aw_cholesky *solver, int64_t from,
 
 /* The engine's solve, for any count of vectors. */
 aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors sides);
+                       bool forward, bool backward, vectors rhs);
 
 /* The same with the solver's own factors, whose scaling it undoes. */
-aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors sides);
+aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors rhs);
 
-extra *extra_find(const aw_cholesky *solver, const void *kind, int64_t variant);
+auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t variant);
 
-/* Makes a zeroed object of `host_bytes` that begins with an `extra`, with `device_bytes` of memory
- * that count against the limit. The solver owns it, until extra_drop. */
-aw_status extra_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                    size_t device_bytes, extra **added);
-void extra_drop(aw_cholesky *solver, extra *dropped);
+/* Makes a zeroed object of `host_bytes` that begins with an `auxiliary`, with `device_bytes` of
+ * memory that count against the limit. The solver owns it, until auxiliary_drop. */
+aw_status auxiliary_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
+                        size_t device_bytes, auxiliary **added);
+void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped);
 
 /* Copies from the host on a stream of its own, and waits. */
 aw_status solver_upload(aw_cholesky *solver, void *to, const void *from, size_t bytes);

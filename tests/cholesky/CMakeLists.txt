@@ -3,7 +3,7 @@ anywarp_test_program(cholesky_tests)
 anywarp_test(cholesky COMMAND cholesky_tests LABELS memory)
 # The whole takes minutes under ThreadSanitizer. These cover each way in which threads share work.
 anywarp_test(cholesky_threads LABELS threads COMMAND cholesky_tests --device cpu
-             "@(fronts|native_gives|repeats_on_two|lifetime_ends|solve_works|failure_after)_*")
+             "@(supernodes|cpu_gives|repeats_on_two|lifetime_ends|solve_works|failure_after)_*")
 anywarp_test(cholesky_32_lanes COMMAND cholesky_tests --device cpu --kernels
              ENVIRONMENT ANYWARP_CPU_WARP=32)
 anywarp_test(cholesky_64_lanes COMMAND cholesky_tests --device cpu --kernels

@@ -85,8 +85,8 @@ static void gather(const subgraph *part, const int32_t *labels, group *groups, i
     for (int32_t v = part->size; v-- > 0;) vertices[--groups[labels[v]].start] = part->vertices[v];
 }
 
-static aw_status post_group(dissection *self, int32_t *vertices, group members) {
-    return post(self, vertices + members.start, members.count, members.weight <= LEAF_ROWS);
+static aw_status post_group(dissection *self, int32_t *vertices, group found) {
+    return post(self, vertices + found.start, found.count, found.weight <= LEAF_ROWS);
 }
 
 static aw_status split_components(dissection *self, const subgraph *part, const int32_t *labels,
@@ -101,12 +101,12 @@ static aw_status split_components(dissection *self, const subgraph *part, const 
     return status;
 }
 
-static aw_status split_at_separator(dissection *self, const subgraph *part, int32_t *sides,
+static aw_status split_at_separator(dissection *self, const subgraph *part, int32_t *parts,
                                     int32_t *vertices) {
-    TRY(find_separator(part, sides));
-    group groups[SIDE_COUNT] = {0};
-    gather(part, sides, groups, SIDE_COUNT, vertices);
-    group left = groups[LEFT_SIDE], right = groups[RIGHT_SIDE];
+    TRY(find_separator(part, parts));
+    group groups[PART_COUNT] = {0};
+    gather(part, parts, groups, PART_COUNT, vertices);
+    group left = groups[LEFT_PART], right = groups[RIGHT_PART];
 
     /* Nearly dense graphs have no useful cut, and peeling them would take quadratic time. */
     bool is_peeling = MAX(left.count, right.count) > part->size - part->size / 16 &&

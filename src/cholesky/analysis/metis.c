@@ -16,7 +16,7 @@ static struct metis_functions {
     int (*METIS_SetDefaultOptions)(int32_t *options);
     int (*METIS_ComputeVertexSeparator)(const int32_t *size, int32_t *starts, int32_t *neighbours,
                                         int32_t *weights, int32_t *options, int32_t *weight,
-                                        int32_t *sides);
+                                        int32_t *parts);
     int (*gk_malloc_init)(void);           /* it records this thread's allocations from now on */
     void (*gk_malloc_cleanup)(int prints); /* and frees those that are left */
 } metis;
@@ -107,19 +107,19 @@ aw_status load_metis(void) {
     return outcome_report(&loading);
 }
 
-static aw_status separate(const subgraph *part, int32_t *sides) {
+static aw_status separate(const subgraph *part, int32_t *parts) {
     if (setjmp(when_out_of_memory)) return out_of_host_memory();
     metis.gk_malloc_init();
     int32_t options[METIS_OPTION_COUNT], weight;
     metis.METIS_SetDefaultOptions(options);
     options[METIS_OPTION_NITER] = REFINEMENT_PASSES;
     int code = metis.METIS_ComputeVertexSeparator(&part->size, part->starts, part->neighbours,
-                                                  part->weights, options, &weight, sides);
+                                                  part->weights, options, &weight, parts);
     return code == METIS_OK ? AW_OK : fail(AW_ERROR_VENDOR, "METIS failed with status %d", code);
 }
 
-aw_status find_separator(const subgraph *part, int32_t *sides) {
-    aw_status status = separate(part, sides);
+aw_status find_separator(const subgraph *part, int32_t *parts) {
+    aw_status status = separate(part, parts);
     metis.gk_malloc_cleanup(0);
     return status;
 }

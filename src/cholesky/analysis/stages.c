@@ -3,16 +3,17 @@
 
 #include "base/buffer.h"
 
-/* The nodes are known here by their rank in the order by stage. Those before `first` are gone. Each
- * connected group of them has joined all the later nodes on its border to one another. */
-typedef struct remains {
+/* The supervariables are known here by their rank in the order by stage. Those before `first` are
+ * gone. Each connected group of them has joined all the later supervariables on its border to one
+ * another. */
+typedef struct quotient_graph {
     const graph *whole;
     const int32_t *order;
     int32_t first, end; /* the stage */
     int32_t *rank_of, *group_of, *marks, *stack;
     int64_t *border_starts;
     buffer borders, neighbours;
-} remains;
+} quotient_graph;
 
 static void append(buffer *numbers, int32_t number) {
     buffer_append(numbers, &number, sizeof number);
@@ -20,16 +21,16 @@ static void append(buffer *numbers, int32_t number) {
 
 static int64_t length(const buffer *numbers) { return (int64_t)(numbers->size / sizeof(int32_t)); }
 
-/* A group is known by its first node. */
-static void find_groups(remains *self) {
+/* A group is known by its first supervariable. */
+static void find_groups(quotient_graph *self) {
     const graph *whole = self->whole;
     set_to_none(self->group_of, whole->size);
     for (int32_t group = 0; group < self->first; group++) {
         int32_t depth = 0;
         if (self->group_of[group] < 0) self->group_of[group] = self->stack[depth++] = group;
         while (depth) {
-            int32_t node = self->order[self->stack[--depth]];
-            for (int64_t e = whole->starts[node]; e < whole->starts[node + 1]; e++) {
+            int32_t vertex = self->order[self->stack[--depth]];
+            for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
                 int32_t other = self->rank_of[whole->neighbours[e]];
                 if (self->group_of[other] == group) continue;
                 self->group_of[other] = group;
@@ -43,19 +44,19 @@ static void find_groups(remains *self) {
     }
 }
 
-/* Edges between two nodes of later stages mean nothing to this one. */
-static void link(remains *self, int32_t from, int32_t to) {
+/* Edges between two supervariables of later stages mean nothing to this one. */
+static void link(quotient_graph *self, int32_t from, int32_t to) {
     if (self->marks[to] == from || MIN(from, to) >= self->end) return;
     self->marks[to] = from;
     append(&self->neighbours, to - self->first);
 }
 
-static void list_neighbours(remains *self, int32_t rank) {
+static void list_neighbours(quotient_graph *self, int32_t rank) {
     const graph *whole = self->whole;
     const int32_t *borders = (const int32_t *)self->borders.bytes;
-    int32_t node = self->order[rank];
+    int32_t vertex = self->order[rank];
     self->marks[rank] = rank;
-    for (int64_t e = whole->starts[node]; e < whole->starts[node + 1]; e++) {
+    for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
         int32_t other = self->rank_of[whole->neighbours[e]];
         if (other >= self->first) {
             link(self, rank, other);
@@ -86,8 +87,8 @@ static aw_status run_method(const graph *links, int32_t count, aw_ordering metho
                                              : order_by_dissection(links, count, threads, order);
 }
 
-/* `links` has room for all the nodes, but for its edges. */
-static aw_status order_stage(remains *self, graph *links, aw_ordering method, size_t threads,
+/* `links` has room for all the supervariables, but for its edges. */
+static aw_status order_stage(quotient_graph *self, graph *links, aw_ordering method, size_t threads,
                              int32_t *order) {
     self->borders.size = self->neighbours.size = 0;
     find_groups(self);
@@ -110,12 +111,12 @@ static aw_status order_stage(remains *self, graph *links, aw_ordering method, si
 }
 
 aw_status order_stages(const plan *self, aw_ordering method, size_t threads, int32_t *order) {
-    const nodes *all = &self->nodes;
+    const supervariables *all = &self->supervariables;
     int32_t size = all->graph.size;
     if (self->stage_count == 1 && self->factored_stages == 1)
         return run_method(&all->graph, size, method, threads, order);
 
-    remains left = {.whole = &all->graph, .order = all->order};
+    quotient_graph left = {.whole = &all->graph, .order = all->order};
     graph links = {0};
     aw_status status = AW_OK;
     if (!NEW_ARRAY(left.rank_of, size) || !NEW_ARRAY(left.group_of, size) ||

@@ -10,9 +10,9 @@ typedef struct scratch {
 /* Liu's method: each row adopts the roots of the trees that its earlier columns are in. */
 static void find_parents(const graph *links, const scratch *with, tree *self) {
     for (int32_t rank = 0; rank < self->size; rank++) {
-        int32_t node = self->order[rank];
+        int32_t vertex = self->order[rank];
         self->parent[rank] = with->ancestor[rank] = -1;
-        for (int64_t e = links->starts[node]; e < links->starts[node + 1]; e++) {
+        for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
             int32_t at = with->rank_of[links->neighbours[e]];
             while (at >= 0 && at < rank) {
                 int32_t next = with->ancestor[at];
@@ -52,8 +52,8 @@ static void find_heights(const graph *links, const scratch *with, tree *self) {
     set_to_none(last_column, self->size);
     for (int32_t rank = 0; rank < self->size; rank++) sets[rank] = rank;
     for (int32_t i = 0; i < self->size; i++) {
-        int32_t column = self->postorder[i], node = self->order[column];
-        for (int64_t e = links->starts[node]; e < links->starts[node + 1]; e++) {
+        int32_t column = self->postorder[i], vertex = self->order[column];
+        for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
             int32_t row = with->rank_of[links->neighbours[e]];
             if (row < column) continue;
             int32_t weight = links->weights[links->neighbours[e]];
@@ -62,7 +62,7 @@ static void find_heights(const graph *links, const scratch *with, tree *self) {
             last_column[row] = column;
         }
         /* Its children are all in, and its own row ends here. */
-        if (last_column[column] >= 0) with->counts[column] -= links->weights[node];
+        if (last_column[column] >= 0) with->counts[column] -= links->weights[vertex];
         self->below[column] = (int32_t)with->counts[column];
         int32_t parent = self->parent[column];
         if (parent < 0) continue;

@@ -1,7 +1,7 @@
-#include "cholesky/cpu/native.h"
+#include "cholesky/cpu/engine.h"
 
 enum {
-    LARGEST_WHOLE = 160, /* a taller front is cut into tiles */
+    LARGEST_WHOLE = 160, /* a taller supernode is cut into tiles */
     TILES_DOWN = 16,     /* enough for many threads, and no more, since large tiles run faster */
     LARGEST_TILE = 384,
 };
@@ -13,12 +13,12 @@ typedef struct elimination {
     const arithmetic *math;
 } elimination;
 
-/* One front of one member. */
+/* One supernode of one member. */
 typedef struct frontal {
     const elimination *job;
-    const front *f;
-    char *panel, *update; /* the second may be NULL */
-    char *updates;
+    const supernode *f;
+    char *panel, *contribution; /* the second may be NULL */
+    char *contributions;
     worker *owner;
     tiling tiling;
 } frontal;
@@ -32,29 +32,30 @@ static char *in_panel(const frontal *self, int32_t row, int32_t column) {
     return element(self, self->panel, self->f->leading, row, column);
 }
 
-static char *update_of(const frontal *self, int32_t index) {
+static char *contribution_of(const frontal *self, int32_t index) {
     const aw_cholesky *solver = self->job->solver;
-    int32_t place = ((const native *)solver->engine_state)->stack_places[index];
-    int64_t offset = solver->plan.fronts[index].update;
+    int32_t place = ((const cpu_tables *)solver->engine_state)->stack_places[index];
+    int64_t offset = solver->plan.supernodes[index].contribution;
     int64_t bytes = (int64_t)self->job->math->element_bytes;
     if (offset < 0) return NULL;
-    return place >= 0 ? (char *)self->owner->stack + place * bytes : self->updates + offset * bytes;
+    return place >= 0 ? (char *)self->owner->stack + place * bytes
+                      : self->contributions + offset * bytes;
 }
 
-/* The columns are all in the panel or all in the update. */
-static void add_children(const frontal *self, interval rows, interval columns) {
+/* The columns are all in the panel or all in the contribution block. */
+static void extend_add_children(const frontal *self, interval rows, interval columns) {
     const plan *tree = &self->job->solver->plan;
-    const native *tables = self->job->solver->engine_state;
-    const front *f = self->f;
+    const cpu_tables *tables = self->job->solver->engine_state;
+    const supernode *f = self->f;
     bool is_panel = columns.first < f->width;
     for (int32_t c = 0; c < f->child_count; c++) {
         int32_t index = tree->children[f->first_child + c];
-        const front *child = &tree->fronts[index];
+        const supernode *child = &tree->supernodes[index];
         int32_t count = child->height - child->width;
         const int32_t *places = tree->in_parent + child->rows + child->width;
         self->job->math->extend_add(&(extension){
-            .to = is_panel ? self->panel : self->update,
-            .from = update_of(self, index),
+            .to = is_panel ? self->panel : self->contribution,
+            .from = contribution_of(self, index),
             .to_leading = is_panel ? f->leading : f->height - f->width,
             .from_leading = count,
             .places = places,
@@ -66,13 +67,14 @@ static void add_children(const frontal *self, interval rows, interval columns) {
     }
 }
 
-/* Takes from a tile what some finished pivots owe it. The first to reach the update sets it. */
+/* Takes from a tile what some finished pivots owe it. The first to reach the contribution block
+ * sets it. */
 static void subtract(const frontal *self, interval rows, interval columns, interval pivots) {
-    const front *f = self->f;
+    const supernode *f = self->f;
     bool is_panel = columns.first < f->width;
     int32_t shift = is_panel ? 0 : f->width, leading = is_panel ? f->leading : f->height - shift;
     product p = {
-        .c = element(self, is_panel ? self->panel : self->update, leading, rows.first - shift,
+        .c = element(self, is_panel ? self->panel : self->contribution, leading, rows.first - shift,
                      columns.first - shift),
         .a = in_panel(self, rows.first, pivots.first),
         .b = in_panel(self, columns.first, pivots.first),
@@ -88,15 +90,15 @@ static void subtract(const frontal *self, interval rows, interval columns, inter
 }
 
 static void eliminate_whole(const frontal *self) {
-    const front *f = self->f;
+    const supernode *f = self->f;
     interval all = {0, f->height}, pivots = {0, f->width}, others = {f->width, f->height};
-    add_children(self, all, pivots);
+    extend_add_children(self, all, pivots);
     self->job->math->factor(self->panel, f->leading, f->width);
     self->job->math->divide(in_panel(self, f->width, 0), self->panel, f->leading, length_of(others),
                             f->width);
-    if (!self->update) return;
+    if (!self->contribution) return;
     subtract(self, others, others, pivots);
-    add_children(self, all, others);
+    extend_add_children(self, all, others);
 }
 
 /* The pieces are the tiles of the lower triangle, by columns. Each is finished in one go, waiting
@@ -111,80 +113,80 @@ static void eliminate_tile(const void *context, int64_t piece) {
     interval rows = tile_rows(t, i), columns = tile_rows(t, j);
 
     bool is_panel = j < t->pivot_tiles;
-    if (is_panel) add_children(self, rows, columns);
+    if (is_panel) extend_add_children(self, rows, columns);
     for (int32_t k = 0; k < MIN(j, t->pivot_tiles); k++) {
-        crew_await(NULL, &progress[i], k + 1);
-        crew_await(NULL, &progress[j], k + 1);
+        workers_await(NULL, &progress[i], k + 1);
+        workers_await(NULL, &progress[j], k + 1);
         subtract(self, rows, columns, tile_rows(t, k));
     }
     if (!is_panel) {
-        add_children(self, rows, columns);
+        extend_add_children(self, rows, columns);
         return;
     }
     char *corner = in_panel(self, columns.first, columns.first);
     if (i == j) {
         self->job->math->factor(corner, self->f->leading, length_of(columns));
     } else {
-        crew_await(NULL, &progress[j], j + 1);
+        workers_await(NULL, &progress[j], j + 1);
         self->job->math->divide(in_panel(self, rows.first, columns.first), corner, self->f->leading,
                                 length_of(rows), length_of(columns));
     }
     progress[i] = j + 1;
 }
 
-static int32_t tile_side(const front *f) {
-    size_t side = round_up((size_t)f->height / TILES_DOWN, LEAST_TILE);
-    return MAX(2 * LEAST_TILE, (int32_t)MIN(side, LARGEST_TILE));
+static int32_t tile_size(const supernode *f) {
+    size_t size = round_up((size_t)f->height / TILES_DOWN, LEAST_TILE);
+    return MAX(2 * LEAST_TILE, (int32_t)MIN(size, LARGEST_TILE));
 }
 
-static void eliminate_front(const void *context, worker *owner, int64_t member, int32_t index) {
+static void eliminate_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const elimination *job = context;
-    const front *f = &job->solver->plan.fronts[index];
+    const supernode *f = &job->solver->plan.supernodes[index];
     frontal self = {.job = job, .f = f, .owner = owner};
     self.panel =
         factor_of(job->solver, job->of, member) + (size_t)f->panel * real_bytes(job->of.is_double);
-    self.updates = scratch_of(job->solver, member).values;
-    self.update = update_of(&self, index);
+    self.contributions = scratch_of(job->solver, member).values;
+    self.contribution = contribution_of(&self, index);
     if (f->height <= LARGEST_WHOLE) {
         eliminate_whole(&self);
         return;
     }
-    self.tiling = tile_front(f, tile_side(f));
-    int64_t down = self.tiling.tiles, across = self.update ? down : self.tiling.pivot_tiles;
+    self.tiling = tile_supernode(f, tile_size(f));
+    int64_t down = self.tiling.tiles, across = self.contribution ? down : self.tiling.pivot_tiles;
     for (int32_t i = 0; i < down; i++) atomic_init(&owner->progress[i], 0);
-    crew_share(owner, across * down - across * (across - 1) / 2, eliminate_tile, &self);
+    workers_share(owner, across * down - across * (across - 1) / 2, eliminate_tile, &self);
 }
 
-typedef struct carriage {
+typedef struct assembly_job {
     const elimination *job;
-    const carry_target *targets;
-} carriage;
+    const assembly_target *targets;
+} assembly_job;
 
-static void carry_targets(const void *context, int64_t member, int64_t first, int64_t end) {
-    const carriage *c = context;
+static void assemble_targets(const void *context, int64_t member, int64_t first, int64_t end) {
+    const assembly_job *c = context;
     const aw_cholesky *solver = c->job->solver;
     void *factor = factor_of(solver, c->job->of, member);
-    const void *updates = scratch_of(solver, member).values;
+    const void *contributions = scratch_of(solver, member).values;
     for (int64_t t = first; t < end; t++)
-        c->job->math->carry(&c->targets[t], solver->plan.sources, factor, updates);
+        c->job->math->assemble(&c->targets[t], solver->plan.sources, factor, contributions);
 }
 
 static aw_status run_eliminate(const void *payload) {
     const elimination *job = payload;
     const aw_cholesky *solver = job->solver;
-    const native *self = solver->engine_state;
+    const cpu_tables *self = solver->engine_state;
     for (int32_t i = job->phases.first; i < job->phases.end; i++) {
         const phase *p = &solver->plan.phases[i];
         size_t threads = threads_for(solver, self->phases[i].factor_time);
-        walk_fronts(solver, i, true, threads, eliminate_front, job);
-        walk_slices(solver, p->end_target - p->first_target, threads, carry_targets,
-                    &(carriage){job, self->targets + p->first_target});
+        walk_supernodes(solver, i, true, threads, eliminate_supernode, job);
+        walk_slices(solver, p->end_target - p->first_target, threads, assemble_targets,
+                    &(assembly_job){job, self->targets + p->first_target});
     }
     return AW_OK;
 }
 
-aw_status native_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases) {
-    const native *self = solver->engine_state;
+aw_status cpu_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases) {
+    const cpu_tables *self = solver->engine_state;
     elimination payload = {solver, of, phases, arithmetic_for(self->instructions, of.is_double)};
     return stream_queue_host_work(stream, run_eliminate, &payload, sizeof payload);
 }

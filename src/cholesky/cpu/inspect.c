@@ -1,5 +1,5 @@
 /* The loops over safeguards.cuh. */
-#include "cholesky/cpu/native.h"
+#include "cholesky/cpu/engine.h"
 
 static const double item_time = 0.004, column_time = 0.02; /* microseconds */
 
@@ -22,7 +22,7 @@ static aw_status run_items(const void *payload) {
     return AW_OK;
 }
 
-aw_status native_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job) {
+aw_status cpu_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job) {
     item_work payload = {solver, *job};
     return stream_queue_host_work(stream, run_items, &payload, sizeof payload);
 }
@@ -36,10 +36,10 @@ static void inspect_member(const void *context, int64_t member, int64_t first, i
     (void)first, (void)end;
     const inspection_work *work = context;
     const safeguards *guards = &work->solver->guards;
-    findings sum = no_findings();
+    pivot_sums sum = no_pivots();
     for (int64_t position = 0; position < work->job.columns; position++) {
-        findings own = inspect_pivot(guards, &work->job, member, position);
-        add_findings(&sum, &own);
+        pivot_sums own = inspect_pivot(guards, &work->job, member, position);
+        add_pivot_sums(&sum, &own);
     }
     conclude(guards, &work->job, member, &sum);
 }
@@ -52,7 +52,7 @@ static aw_status run_inspect(const void *payload) {
     return AW_OK;
 }
 
-aw_status native_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
+aw_status cpu_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
     inspection_work payload = {solver, *job};
     return stream_queue_host_work(stream, run_inspect, &payload, sizeof payload);
 }

@@ -1,5 +1,5 @@
 /* Fills the factor a page at a time, so that it goes through the cache once. */
-#include "cholesky/cpu/native.h"
+#include "cholesky/cpu/engine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@ static const double page_time = 2; /* microseconds */
 
 static int64_t page_count(const plan *self) { return (self->factor_size + PAGE - 1) / PAGE; }
 
-aw_status native_place_values(native *self, const aw_cholesky *solver) {
+aw_status cpu_place_values(cpu_tables *self, const aw_cholesky *solver) {
     int64_t count = solver->info.value_count, pages = page_count(&solver->plan);
     int64_t *places = malloc((size_t)(count + 1) * sizeof *places), *starts = self->page_starts;
     if (!places) return out_of_host_memory();
@@ -46,7 +46,7 @@ static inline void fill_page(void *page, bool is_double, const void *values, boo
 static void fill_pages(const void *context, int64_t member, int64_t first, int64_t end) {
     const loading *l = context;
     const aw_cholesky *solver = l->solver;
-    const native *self = solver->engine_state;
+    const cpu_tables *self = solver->engine_state;
     size_t bytes = real_bytes(solver->factors.is_double);
     int64_t shift = member * l->options.stride;
     for (int64_t p = first; p < end; p++) {
@@ -60,7 +60,7 @@ static void fill_pages(const void *context, int64_t member, int64_t first, int64
 static void damp_rows(const void *context, int64_t member, int64_t first, int64_t end) {
     const loading *l = context;
     const aw_cholesky *solver = l->solver;
-    const native *self = solver->engine_state;
+    const cpu_tables *self = solver->engine_state;
     const aw_values_options *o = &l->options;
     bool has_doubles = solver->has_double_values;
     bool is_damped = o->damping != 0 || o->relative_damping != 0 || o->added_diagonal;
@@ -85,8 +85,8 @@ static aw_status run_load(const void *payload) {
     return AW_OK;
 }
 
-aw_status native_load(aw_stream *stream, aw_cholesky *solver, const void *values,
-                      const aw_values_options *options) {
+aw_status cpu_load(aw_stream *stream, aw_cholesky *solver, const void *values,
+                   const aw_values_options *options) {
     loading payload = {solver, values, *options};
     return stream_queue_host_work(stream, run_load, &payload, sizeof payload);
 }

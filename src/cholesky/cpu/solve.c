@@ -1,6 +1,6 @@
-/* Each front solves in its own stretch of a work vector. Going forward, it leaves there what it
- * owes to its other rows, for its parent to add or for the phase to carry. */
-#include "cholesky/cpu/native.h"
+/* Each supernode solves in its own stretch of a work vector. Going forward, it leaves there what it
+ * owes to its other rows, for its parent to add or for the phase to assemble. */
+#include "cholesky/cpu/engine.h"
 
 #include <string.h>
 
@@ -15,27 +15,27 @@ typedef struct substitution {
     factors of;
     phase_span phases;
     bool forward, backward;
-    vectors sides;
+    vectors rhs;
     const arithmetic *math;
 } substitution;
 
-/* One front of one member. */
+/* One supernode of one member. */
 typedef struct frontal {
     const substitution *job;
-    const front *f;
+    const supernode *f;
     const char *panel;
-    double *work; /* for the first side. The others are plan.row_count apart. */
+    double *work; /* for the first right-hand side. The others are plan.row_count apart. */
     atomic_int *progress;
     tiling tiling;
 } frontal;
 
-static char *side_of(const vectors *sides, const void *all, int64_t member, int64_t side) {
-    int64_t bytes = (int64_t)real_bytes(sides->is_double);
-    return (char *)all + (member * sides->stride + side * sides->leading) * bytes;
+static char *rhs_of(const vectors *rhs, const void *all, int64_t member, int64_t column) {
+    int64_t bytes = (int64_t)real_bytes(rhs->is_double);
+    return (char *)all + (member * rhs->stride + column * rhs->leading) * bytes;
 }
 
-static double *work_of(const aw_cholesky *solver, int64_t member, int64_t side) {
-    return (double *)scratch_of(solver, member).values + side * solver->plan.row_count;
+static double *work_of(const aw_cholesky *solver, int64_t member, int64_t column) {
+    return (double *)scratch_of(solver, member).values + column * solver->plan.row_count;
 }
 
 static slab slab_of(const frontal *self, interval rows, interval columns) {
@@ -44,12 +44,12 @@ static slab slab_of(const frontal *self, interval rows, interval columns) {
                   length_of(rows), length_of(columns)};
 }
 
-/* Solves with a slab on the diagonal, or applies one below it, for every side. */
+/* Solves with a slab on the diagonal, or applies one below it, for every right-hand side. */
 static void apply(const frontal *self, bool is_forward, interval rows, interval columns) {
     const arithmetic *math = self->job->math;
     slab l = slab_of(self, rows, columns);
-    for (int64_t side = 0; side < self->job->sides.count; side++) {
-        double *work = self->work + side * self->job->solver->plan.row_count;
+    for (int64_t column = 0; column < self->job->rhs.count; column++) {
+        double *work = self->work + column * self->job->solver->plan.row_count;
         if (rows.first == columns.first)
             (is_forward ? math->forward : math->backward)(l, work + rows.first);
         else if (is_forward)
@@ -65,7 +65,7 @@ static void forward_tiles(const void *context, int64_t piece) {
     const tiling *t = &self->tiling;
     int32_t i = (int32_t)piece;
     for (int32_t j = 0; j <= i && j < t->pivot_tiles; j++) {
-        if (j < i) crew_await(NULL, self->progress, j + 1);
+        if (j < i) workers_await(NULL, self->progress, j + 1);
         apply(self, true, tile_rows(t, i), tile_rows(t, j));
     }
     if (i < t->pivot_tiles) *self->progress = i + 1;
@@ -78,13 +78,13 @@ static void backward_tiles(const void *context, int64_t piece) {
     int32_t j = t->pivot_tiles - 1 - (int32_t)piece;
     if (t->height > t->width) apply(self, false, (interval){t->width, t->height}, tile_rows(t, j));
     for (int32_t i = t->pivot_tiles - 1; i >= j; i--) {
-        if (i > j) crew_await(NULL, self->progress, t->pivot_tiles - i);
+        if (i > j) workers_await(NULL, self->progress, t->pivot_tiles - i);
         apply(self, false, tile_rows(t, i), tile_rows(t, j));
     }
     *self->progress = t->pivot_tiles - j;
 }
 
-static void substitute(const substitution *job, worker *owner, int64_t member, const front *f,
+static void substitute(const substitution *job, worker *owner, int64_t member, const supernode *f,
                        bool is_forward) {
     frontal self = {.job = job, .f = f, .progress = owner->progress};
     self.panel =
@@ -94,112 +94,112 @@ static void substitute(const substitution *job, worker *owner, int64_t member, c
         apply(&self, is_forward, (interval){0, f->height}, (interval){0, f->width});
         return;
     }
-    self.tiling = tile_front(f, TILE);
+    self.tiling = tile_supernode(f, TILE);
     atomic_init(self.progress, 0);
-    crew_share(owner, is_forward ? self.tiling.tiles : self.tiling.pivot_tiles,
-               is_forward ? forward_tiles : backward_tiles, &self);
+    workers_share(owner, is_forward ? self.tiling.tiles : self.tiling.pivot_tiles,
+                  is_forward ? forward_tiles : backward_tiles, &self);
 }
 
-static void gather(const substitution *job, int64_t member, const front *f, int32_t count) {
-    const int32_t *rows = ((const native *)job->solver->engine_state)->caller_rows + f->rows;
-    for (int64_t side = 0; side < job->sides.count; side++) {
-        const void *x = side_of(&job->sides, job->sides.x, member, side);
-        double *work = work_of(job->solver, member, side) + f->rows;
-        for (int32_t i = 0; i < count; i++) work[i] = real_at(x, job->sides.is_double, rows[i]);
+static void gather(const substitution *job, int64_t member, const supernode *f, int32_t count) {
+    const int32_t *rows = ((const cpu_tables *)job->solver->engine_state)->caller_rows + f->rows;
+    for (int64_t column = 0; column < job->rhs.count; column++) {
+        const void *x = rhs_of(&job->rhs, job->rhs.x, member, column);
+        double *work = work_of(job->solver, member, column) + f->rows;
+        for (int32_t i = 0; i < count; i++) work[i] = real_at(x, job->rhs.is_double, rows[i]);
     }
 }
 
-static void scatter_pivots(const substitution *job, int64_t member, const front *f) {
-    const int32_t *rows = ((const native *)job->solver->engine_state)->caller_rows + f->rows;
-    for (int64_t side = 0; side < job->sides.count; side++) {
-        void *x = side_of(&job->sides, job->sides.x, member, side);
-        const double *work = work_of(job->solver, member, side) + f->rows;
-        for (int32_t i = 0; i < f->width; i++) set_real(x, job->sides.is_double, rows[i], work[i]);
+static void scatter_pivots(const substitution *job, int64_t member, const supernode *f) {
+    const int32_t *rows = ((const cpu_tables *)job->solver->engine_state)->caller_rows + f->rows;
+    for (int64_t column = 0; column < job->rhs.count; column++) {
+        void *x = rhs_of(&job->rhs, job->rhs.x, member, column);
+        const double *work = work_of(job->solver, member, column) + f->rows;
+        for (int32_t i = 0; i < f->width; i++) set_real(x, job->rhs.is_double, rows[i], work[i]);
     }
 }
 
-static void add_children(const plan *tree, const front *f, double *work) {
+static void extend_add_children(const plan *tree, const supernode *f, double *work) {
     double *own = work + f->rows;
     memset(own + f->width, 0, (size_t)(f->height - f->width) * sizeof *own);
     for (int32_t c = 0; c < f->child_count; c++) {
-        const front *child = &tree->fronts[tree->children[f->first_child + c]];
+        const supernode *child = &tree->supernodes[tree->children[f->first_child + c]];
         for (int64_t i = child->rows + child->width; i < child->rows + child->height; i++)
             own[tree->in_parent[i]] += work[i];
     }
 }
 
-static void forward_front(const void *context, worker *owner, int64_t member, int32_t index) {
+static void forward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
-    const front *f = &job->solver->plan.fronts[index];
+    const supernode *f = &job->solver->plan.supernodes[index];
     gather(job, member, f, f->width);
-    for (int64_t side = 0; side < job->sides.count; side++)
-        add_children(&job->solver->plan, f, work_of(job->solver, member, side));
+    for (int64_t column = 0; column < job->rhs.count; column++)
+        extend_add_children(&job->solver->plan, f, work_of(job->solver, member, column));
     substitute(job, owner, member, f, true);
     scatter_pivots(job, member, f);
 }
 
-static void backward_front(const void *context, worker *owner, int64_t member, int32_t index) {
+static void backward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
-    const front *f = &job->solver->plan.fronts[index];
+    const supernode *f = &job->solver->plan.supernodes[index];
     gather(job, member, f, f->height);
     substitute(job, owner, member, f, false);
     scatter_pivots(job, member, f);
 }
 
-typedef struct carriage {
+typedef struct assembly_job {
     const substitution *job;
-    const carry_row *rows;
-} carriage;
+    const assembly_row *rows;
+} assembly_job;
 
-static void carry_rows(const void *context, int64_t member, int64_t first, int64_t end) {
-    const carriage *c = context;
-    const vectors *sides = &c->job->sides;
-    for (int64_t side = 0; side < sides->count; side++) {
-        void *x = side_of(sides, sides->x, member, side);
-        const double *work = work_of(c->job->solver, member, side);
-        for (const carry_row *r = c->rows + first; r < c->rows + end; r++) {
+static void assemble_rows(const void *context, int64_t member, int64_t first, int64_t end) {
+    const assembly_job *c = context;
+    const vectors *rhs = &c->job->rhs;
+    for (int64_t column = 0; column < rhs->count; column++) {
+        void *x = rhs_of(rhs, rhs->x, member, column);
+        const double *work = work_of(c->job->solver, member, column);
+        for (const assembly_row *r = c->rows + first; r < c->rows + end; r++) {
             const int64_t *sources = c->job->solver->plan.row_sources + r->first_source;
-            double sum = real_at(x, sides->is_double, r->row);
+            double sum = real_at(x, rhs->is_double, r->row);
             for (int32_t s = 0; s < r->source_count; s++) sum += work[sources[s] + r->shift];
-            set_real(x, sides->is_double, r->row, sum);
+            set_real(x, rhs->is_double, r->row, sum);
         }
     }
 }
 
 static void copy_rows(const void *context, int64_t member, int64_t first, int64_t end) {
-    const vectors *sides = context;
-    size_t bytes = real_bytes(sides->is_double), skipped = (size_t)first * bytes;
-    for (int64_t side = 0; side < sides->count; side++)
-        memcpy(side_of(sides, sides->x, member, side) + skipped,
-               side_of(sides, sides->b, member, side) + skipped, (size_t)(end - first) * bytes);
+    const vectors *rhs = context;
+    size_t bytes = real_bytes(rhs->is_double), skipped = (size_t)first * bytes;
+    for (int64_t column = 0; column < rhs->count; column++)
+        memcpy(rhs_of(rhs, rhs->x, member, column) + skipped,
+               rhs_of(rhs, rhs->b, member, column) + skipped, (size_t)(end - first) * bytes);
 }
 
 static aw_status run_solve(const void *payload) {
     const substitution *job = payload;
     const aw_cholesky *solver = job->solver;
-    const native *self = solver->engine_state;
-    double count = (double)job->sides.count;
-    if (job->sides.x != job->sides.b)
+    const cpu_tables *self = solver->engine_state;
+    double count = (double)job->rhs.count;
+    if (job->rhs.x != job->rhs.b)
         walk_slices(solver, solver->plan.size,
                     threads_for(solver, count * solver->plan.size * copy_time), copy_rows,
-                    &job->sides);
+                    &job->rhs);
     for (int32_t i = job->phases.first; job->forward && i < job->phases.end; i++) {
         const phase *p = &solver->plan.phases[i];
         size_t threads = threads_for(solver, count * self->phases[i].solve_time);
-        walk_fronts(solver, i, true, threads, forward_front, job);
-        walk_slices(solver, p->end_carry_row - p->first_carry_row, threads, carry_rows,
-                    &(carriage){job, solver->plan.carry_rows + p->first_carry_row});
+        walk_supernodes(solver, i, true, threads, forward_supernode, job);
+        walk_slices(solver, p->end_assembly_row - p->first_assembly_row, threads, assemble_rows,
+                    &(assembly_job){job, solver->plan.assembly_rows + p->first_assembly_row});
     }
     for (int32_t i = job->phases.end; job->backward && i-- > job->phases.first;)
-        walk_fronts(solver, i, false, threads_for(solver, count * self->phases[i].solve_time),
-                    backward_front, job);
+        walk_supernodes(solver, i, false, threads_for(solver, count * self->phases[i].solve_time),
+                        backward_supernode, job);
     return AW_OK;
 }
 
-aw_status native_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors sides) {
-    const native *self = solver->engine_state;
+aw_status cpu_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
+                    bool forward, bool backward, vectors rhs) {
+    const cpu_tables *self = solver->engine_state;
     const arithmetic *math = arithmetic_for(self->instructions, of.is_double);
-    substitution payload = {solver, of, phases, forward, backward, sides, math};
+    substitution payload = {solver, of, phases, forward, backward, rhs, math};
     return stream_queue_host_work(stream, run_solve, &payload, sizeof payload);
 }

@@ -1,27 +1,27 @@
-#include "cholesky/cpu/native.h"
+#include "cholesky/cpu/engine.h"
 
 /* At most `side`, nearly equal, and made of whole slivers. */
-static int32_t even_side(int32_t rows, int32_t side) {
-    if (rows <= side) return side;
-    size_t tiles = divide_up((size_t)rows, (size_t)side);
+static int32_t even_size(int32_t rows, int32_t size) {
+    if (rows <= size) return size;
+    size_t tiles = divide_up((size_t)rows, (size_t)size);
     return (int32_t)round_up(divide_up((size_t)rows, tiles), LEAST_TILE / 2);
 }
 
-tiling tile_front(const front *f, int32_t side) {
+tiling tile_supernode(const supernode *f, int32_t size) {
     int32_t others = f->height - f->width;
-    tiling self = {f->width, f->height, even_side(f->width, side), even_side(others, side), 0, 0};
-    self.pivot_tiles = (int32_t)divide_up((size_t)f->width, (size_t)self.pivot_side);
-    self.tiles = self.pivot_tiles + (int32_t)divide_up((size_t)others, (size_t)self.other_side);
+    tiling self = {f->width, f->height, even_size(f->width, size), even_size(others, size), 0, 0};
+    self.pivot_tiles = (int32_t)divide_up((size_t)f->width, (size_t)self.pivot_size);
+    self.tiles = self.pivot_tiles + (int32_t)divide_up((size_t)others, (size_t)self.other_size);
     return self;
 }
 
 interval tile_rows(const tiling *self, int32_t tile) {
     if (tile < self->pivot_tiles) {
-        int32_t first = tile * self->pivot_side;
-        return (interval){first, first + MIN(self->pivot_side, self->width - first)};
+        int32_t first = tile * self->pivot_size;
+        return (interval){first, first + MIN(self->pivot_size, self->width - first)};
     }
-    int32_t first = self->width + (tile - self->pivot_tiles) * self->other_side;
-    return (interval){first, first + MIN(self->other_side, self->height - first)};
+    int32_t first = self->width + (tile - self->pivot_tiles) * self->other_size;
+    return (interval){first, first + MIN(self->other_size, self->height - first)};
 }
 
 static int32_t count_below(const int32_t *places, int32_t count, int32_t limit) {

@@ -1,20 +1,20 @@
 /* Runs the schedule. */
-#include "cholesky/cpu/native.h"
+#include "cholesky/cpu/engine.h"
 
 enum { SLICES_FOR_A_THREAD = 16 };
 static const double least_for_a_thread = 60; /* microseconds: about what it takes to wake one */
 
 size_t threads_for(const aw_cholesky *solver, double microseconds) {
-    const native *self = solver->engine_state;
+    const cpu_tables *self = solver->engine_state;
     double worthwhile = microseconds * (double)solver->info.members / least_for_a_thread;
     return (size_t)MAX(1, MIN(worthwhile, (double)self->worker_count));
 }
 
 typedef struct walk {
     const aw_cholesky *solver;
-    const native *tables;
+    const cpu_tables *tables;
     int32_t first_task;
-    front_visitor *visit;
+    supernode_visitor *visit;
     const void *context;
 } walk;
 
@@ -26,7 +26,7 @@ static void climb(const void *context, worker *self, int64_t item) {
     const task *t = &w->tables->tasks[w->first_task + item / members];
     if (t->child_count) return;
     for (;;) {
-        for (int32_t i = t->fronts.first; i < t->fronts.end; i++)
+        for (int32_t i = t->supernodes.first; i < t->supernodes.end; i++)
             w->visit(w->context, self, member, i);
         int32_t parent = t->parent;
         if (parent < 0) return;
@@ -41,21 +41,22 @@ static void descend(const void *context, worker *self, int64_t item) {
     atomic_int *is_done = scratch_of(w->solver, member).counters;
     int64_t index = w->first_task + item / members;
     const task *t = &w->tables->tasks[index];
-    if (t->parent >= 0) crew_await(self, &is_done[t->parent], true);
-    for (int32_t i = t->fronts.end; i-- > t->fronts.first;) w->visit(w->context, self, member, i);
+    if (t->parent >= 0) workers_await(self, &is_done[t->parent], true);
+    for (int32_t i = t->supernodes.end; i-- > t->supernodes.first;)
+        w->visit(w->context, self, member, i);
     is_done[index] = true;
 }
 
-void walk_fronts(const aw_cholesky *solver, int32_t phase_index, bool is_upward, size_t threads,
-                 front_visitor *visit, const void *context) {
-    const native *self = solver->engine_state;
+void walk_supernodes(const aw_cholesky *solver, int32_t phase_index, bool is_upward, size_t threads,
+                     supernode_visitor *visit, const void *context) {
+    const cpu_tables *self = solver->engine_state;
     interval tasks = self->phases[phase_index].tasks;
     for (int64_t member = 0; member < solver->info.members; member++) {
         atomic_int *counters = scratch_of(solver, member).counters;
         for (int32_t t = tasks.first; t < tasks.end; t++) atomic_init(&counters[t], 0);
     }
-    crew_run(self->workers, threads, length_of(tasks) * solver->info.members,
-             is_upward ? climb : descend, &(walk){solver, self, tasks.first, visit, context});
+    workers_run(self->workers, threads, length_of(tasks) * solver->info.members,
+                is_upward ? climb : descend, &(walk){solver, self, tasks.first, visit, context});
 }
 
 typedef struct slicing {
@@ -74,9 +75,9 @@ static void visit_slice(const void *context, worker *self, int64_t item) {
 void walk_slices(const aw_cholesky *solver, int64_t count, size_t threads, slice_visitor *visit,
                  const void *context) {
     if (!count) return;
-    const native *self = solver->engine_state;
+    const cpu_tables *self = solver->engine_state;
     size_t wanted = divide_up(threads * SLICES_FOR_A_THREAD, (size_t)solver->info.members);
     size_t length = divide_up((size_t)count, wanted);
     slicing s = {count, (int64_t)length, (int64_t)divide_up((size_t)count, length), visit, context};
-    crew_run(self->workers, threads, s.slices * solver->info.members, visit_slice, &s);
+    workers_run(self->workers, threads, s.slices * solver->info.members, visit_slice, &s);
 }

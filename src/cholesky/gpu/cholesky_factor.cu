@@ -1,6 +1,6 @@
-// Factoring the fronts of a phase. A task makes one tile, and writes it once: it gathers A and the
-// children's updates, subtracts the products of the tiles to its left, and eliminates its pivots.
-// No value is ever added by an atomic, so the order of every sum is fixed.
+// Factoring the supernodes of a phase. A task makes one tile, and writes it once: it gathers A and
+// the children's contribution blocks, subtracts the products of the tiles to its left, and
+// eliminates its pivots. No value is ever added by an atomic, so the order of every sum is fixed.
 #include "cholesky/gpu/tile.cuh"
 
 constexpr int BLOCKS_TOGETHER = 3;    // on a multiprocessor
@@ -13,7 +13,7 @@ struct child_tables {
     int32_t rows[CHILDREN_TOGETHER][2 * TILE]; // for a child's rows, then its columns
 };
 
-template <class T> struct alignas(16) workshop {
+template <class T> struct alignas(16) tile_shared {
     union {
         T slabs[TILE * PITCH];
         child_tables tables;
@@ -23,8 +23,8 @@ template <class T> struct alignas(16) workshop {
 };
 
 template <class T> struct tile_task {
-    workshop<T> &shared;
-    T *panel, *updates;
+    tile_shared<T> &shared;
+    T *panel, *contributions;
     int32_t *progress; // for each row of tiles, its finished columns
     int leading, width, height;
     int first_row, first_column;
@@ -42,7 +42,7 @@ template <class T> struct tile_task {
         const T *own = in_panel(first_row + cells.row(0), first_column);
 #pragma unroll
         for (int c = 0; c < 8; c++) {
-            const T *column = settled(own + int64_t(cells.column(c)) * leading);
+            const T *column = opaque_address(own + int64_t(cells.column(c)) * leading);
             int count = cells.column(c) < pivots() ? rows() - cells.row(0) : 0;
 #pragma unroll
             for (int r = 0; r < 4; r++)
@@ -50,14 +50,14 @@ template <class T> struct tile_task {
         }
     }
 
-    __device__ __forceinline__ void add_child(int index) {
-        const T *update = updates + shared.tables.children[index].update;
+    __device__ __forceinline__ void extend_add(int index) {
+        const T *contribution = contributions + shared.tables.children[index].contribution;
         const int32_t *places = shared.tables.rows[index];
-        int side = shared.tables.children[index].side;
+        int order = shared.tables.children[index].order;
 #pragma unroll
         for (int c = 0; c < 8; c++) {
-            int j = places[TILE + cells.column(c)], first = j < 0 ? side : j;
-            const T *column = settled(update + int64_t(j) * side);
+            int j = places[TILE + cells.column(c)], first = j < 0 ? order : j;
+            const T *column = opaque_address(contribution + int64_t(j) * order);
 #pragma unroll
             for (int r = 0; r < 4; r++) {
                 int i = places[cells.row(r)];
@@ -67,7 +67,8 @@ template <class T> struct tile_task {
     }
 
     // The tables are read before the wait, when there is time to spare.
-    __device__ __forceinline__ void add_children(const tree_tables &tree, const linked_front &own) {
+    __device__ __forceinline__ void extend_add_children(const tree_tables &tree,
+                                                        const linked_supernode &own) {
         int row = threadIdx.x < TILE ? first_row + threadIdx.x : first_column + threadIdx.x - TILE;
         for (int first = 0; first < own.shape.child_count; first += CHILDREN_TOGETHER) {
             int count = min(CHILDREN_TOGETHER, own.shape.child_count - first);
@@ -81,7 +82,7 @@ template <class T> struct tile_task {
                     row < height ? places[int64_t(c) * height + row] : -1;
             if (threadIdx.x == 0) await_counter(progress - 1, own.awaited);
             __syncthreads();
-            for (int c = 0; c < count; c++) add_child(c);
+            for (int c = 0; c < count; c++) extend_add(c);
             __syncthreads();
         }
     }
@@ -181,7 +182,7 @@ template <class T> struct tile_task {
 
     __device__ __forceinline__ void store_solved(int first) {
         int row = threadIdx.x - TILE, count = row < rows() ? pivots() - first : 0;
-        T *column = settled(in_panel(first_row + row, first_column + first));
+        T *column = opaque_address(in_panel(first_row + row, first_column + first));
 #pragma unroll
         for (int j = 0; j < STEP; j++, column += leading) {
             T cell = solved(first)[j * PITCH + row];
@@ -230,13 +231,13 @@ template <class T> struct tile_task {
         publish_columns(pivots());
     }
 
-    __device__ __forceinline__ void store_update(int64_t offset) {
-        int side = height - width;
-        T *own = updates + offset + (first_row + cells.row(0) - width);
+    __device__ __forceinline__ void store_contribution(int64_t offset) {
+        int order = height - width;
+        T *own = contributions + offset + (first_row + cells.row(0) - width);
 #pragma unroll
         for (int c = 0; c < 8; c++) {
             int j = first_column + cells.column(c), i = first_row + cells.row(0);
-            T *column = settled(own + int64_t(j - width) * side);
+            T *column = opaque_address(own + int64_t(j - width) * order);
             unsigned count = j >= width && j < height ? height - j : 0;
 #pragma unroll
             for (int r = 0; r < 4; r++)
@@ -248,28 +249,28 @@ template <class T> struct tile_task {
 template <class T>
 __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER)
     factor_tiles(tree_tables tree, task_list list, factor_memory memory) {
-    __shared__ workshop<T> shared;
+    __shared__ tile_shared<T> shared;
     task taken;
     for (int64_t member; take_task(list, memory.members, &taken, &member);) {
-        const linked_front &own = tree.fronts[taken.front];
+        const linked_supernode &own = tree.supernodes[taken.supernode];
         int32_t *counters = memory.counters + member * memory.counter_count;
         tile_task<T> job = {shared,
                             (T *)memory.factor + member * memory.factor_size + own.shape.panel,
-                            (T *)memory.updates + member * memory.updates_size,
+                            (T *)memory.contributions + member * memory.contributions_size,
                             counters + own.counters + 1,
                             own.shape.leading,
                             own.shape.width,
                             own.shape.height,
                             taken.row * TILE,
                             taken.column * TILE};
-        int64_t update = own.shape.update;
+        int64_t contribution = own.shape.contribution;
         int parent_counter = own.parent_counter;
         job.load();
-        job.add_children(tree, own);
+        job.extend_add_children(tree, own);
         job.subtract_left();
         if (job.pivots() > 0) job.eliminate();
-        if (update < 0 || job.pivots() >= job.columns()) continue;
-        job.store_update(update);
+        if (contribution < 0 || job.pivots() >= job.columns()) continue;
+        job.store_contribution(contribution);
         if (parent_counter < 0) continue;
         __syncthreads();
         if (threadIdx.x == 0) publish_writes(), atomicAdd(counters + parent_counter, 1);
@@ -279,9 +280,9 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER)
 // LEAF_LANES threads for each leaf, which all factor its pivots and share its rows.
 template <class T>
 __global__ void __launch_bounds__(THREADS)
-    factor_leaves(const linked_front *leaves, int64_t count, factor_memory memory) {
+    factor_leaves(const linked_supernode *leaves, int64_t count, factor_memory memory) {
     int64_t index = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / LEAF_LANES;
-    front own = leaves[index < count ? index : 0].shape;
+    supernode own = leaves[index < count ? index : 0].shape;
     if (index >= count) own.width = own.height = 0;
     for (int64_t member = blockIdx.y; member < memory.members; member += gridDim.y) {
         T *panel = (T *)memory.factor + member * memory.factor_size + own.panel;
@@ -317,16 +318,16 @@ __global__ void __launch_bounds__(THREADS)
 constexpr int PATCH = 3; // a thread sums this many rows and columns of a target
 
 template <class T>
-__device__ __forceinline__ void add_source(T (&sums)[PATCH][PATCH], carry_source source,
+__device__ __forceinline__ void add_source(T (&sums)[PATCH][PATCH], assembly_source source,
                                            const int (&rows)[PATCH], const int (&columns)[PATCH],
-                                           const T *factor, const T *updates) {
+                                           const T *factor, const T *contributions) {
     if (!source.width) {
 #pragma unroll
         for (int c = 0; c < PATCH; c++)
 #pragma unroll
             for (int r = 0; r < PATCH; r++)
                 sums[r][c] +=
-                    updates[source.offset + rows[r] + int64_t(columns[c]) * source.leading];
+                    contributions[source.offset + rows[r] + int64_t(columns[c]) * source.leading];
     }
     for (int first = 0; first < source.width; first += PATCH) {
         T left[PATCH][PATCH], right[PATCH][PATCH];
@@ -348,38 +349,39 @@ __device__ __forceinline__ void add_source(T (&sums)[PATCH][PATCH], carry_source
     }
 }
 
-// The first `busy` targets have a block each, and the rest a team. As many crews as fit there, each
-// with a thread for each patch of the target, take its sources in turn.
+// The first `busy` targets have a block each, and the rest a team. As many groups as fit there,
+// each with a thread for each patch of the target, take its sources in turn.
 template <class T>
 __global__ void __launch_bounds__(SUM_THREADS)
-    carry_blocks(const carry_target *targets, int64_t busy, int64_t count,
-                 const carry_source *sources, factor_memory memory) {
+    assemble_blocks(const assembly_target *targets, int64_t busy, int64_t count,
+                    const assembly_source *sources, factor_memory memory) {
     __shared__ T all_sums[PATCH * PATCH][SUM_THREADS + 1];
     int threads = blockIdx.x < busy ? SUM_THREADS : TEAM, own = threadIdx.x % threads;
     int64_t index = blockIdx.x < busy
                         ? blockIdx.x
                         : busy + (blockIdx.x - busy) * (SUM_THREADS / TEAM) + threadIdx.x / TEAM;
-    carry_target target = targets[index < count ? index : 0];
+    assembly_target target = targets[index < count ? index : 0];
     int down = (target.height + PATCH - 1) / PATCH, across = (target.width + PATCH - 1) / PATCH;
-    int patches = down * across, crews = threads / patches, patch = own % patches;
+    int patches = down * across, groups = threads / patches, patch = own % patches;
     int rows[PATCH], columns[PATCH];
 #pragma unroll
     for (int i = 0; i < PATCH; i++) {
         rows[i] = min(patch % down + i * down, target.height - 1);
         columns[i] = min(patch / down + i * across, target.width - 1);
     }
-    int end = index < count && own < crews * patches ? target.source_count : 0;
+    int end = index < count && own < groups * patches ? target.source_count : 0;
     sources += target.first_source;
 
     for (int64_t member = blockIdx.y; member < memory.members; member += gridDim.y) {
         T *factor = (T *)memory.factor + member * memory.factor_size;
-        const T *updates = (const T *)memory.updates + member * memory.updates_size;
+        const T *contributions =
+            (const T *)memory.contributions + member * memory.contributions_size;
         T sums[PATCH][PATCH] = {};
-        carry_source next = sources[min(own / patches, target.source_count - 1)];
-        for (int s = own / patches; s < end; s += crews) {
-            carry_source source = next;
-            if (s + crews < end) next = sources[s + crews];
-            add_source(sums, source, rows, columns, factor, updates);
+        assembly_source next = sources[min(own / patches, target.source_count - 1)];
+        for (int s = own / patches; s < end; s += groups) {
+            assembly_source source = next;
+            if (s + groups < end) next = sources[s + groups];
+            add_source(sums, source, rows, columns, factor, contributions);
         }
         __syncthreads();
 #pragma unroll
@@ -392,7 +394,7 @@ __global__ void __launch_bounds__(SUM_THREADS)
             const T *parts = &all_sums[r / down + c / across * PATCH]
                                       [threadIdx.x - own + r % down + c % across * down];
             T sum = 0;
-            for (int crew = 0; crew < crews; crew++) sum += parts[crew * patches];
+            for (int group = 0; group < groups; group++) sum += parts[group * patches];
             factor[target.offset + r + int64_t(c) * target.leading] += sum;
         }
     }

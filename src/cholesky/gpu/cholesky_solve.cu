@@ -1,15 +1,15 @@
-// Solving with the fronts of a phase. S is the factor's type, and T the vectors'. Tiles on the
+// Solving with the supernodes of a phase. S is the factor's type, and T the vectors'. Tiles on the
 // diagonal are solved by substitution: their inverses would cost digits on ill-conditioned
 // matrices.
 #include "cholesky/gpu/handover.cuh"
 
 constexpr int HALF = TILE / 2, PITCH = TILE + 1;
 
-template <class S, class T> struct side {
+template <class S, class T> struct rhs_view {
     const S *factor;
     T *x, *work;
 
-    __device__ side(const solve_memory &memory, int64_t index) {
+    __device__ rhs_view(const solve_memory &memory, int64_t index) {
         int64_t member = memory.count == 1 ? index : index / memory.count;
         factor = (const S *)memory.factor + member * memory.factor_size;
         x = (T *)memory.x + member * memory.stride +
@@ -27,7 +27,7 @@ __global__ void begin_solve(const T *b, int64_t rows, solve_memory memory,
     int64_t step = gridDim.x * int64_t(blockDim.x);
     for (int64_t i = first; i < ticket_count && blockIdx.y == 0; i += step) tickets[i] = 0;
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
-        side<T, T> own(memory, index);
+        rhs_view<T, T> own(memory, index);
         const T *from = b + (own.x - (T *)memory.x);
         for (int64_t i = first; i < rows && from != own.x; i += step) own.x[i] = from[i];
         for (int64_t i = first; i < memory.work_size; i += step) ((bits *)own.work)[i] = ~bits(0);
@@ -102,9 +102,9 @@ __global__ void __launch_bounds__(THREADS, 4)
     __shared__ T known[2][TILE], sums[THREADS];
     task taken;
     for (int64_t index; take_task(list, memory.members * memory.count, &taken, &index);) {
-        side<S, T> vectors(memory, index);
-        const linked_front &links = tree.fronts[taken.front];
-        const front own = links.shape;
+        rhs_view<S, T> vectors(memory, index);
+        const linked_supernode &links = tree.supernodes[taken.supernode];
+        const supernode own = links.shape;
         int first_row = taken.row * TILE, rows = min(TILE, own.height - first_row);
         int pivots = min(TILE, own.width - first_row);
         int row = threadIdx.x % TILE, half = threadIdx.x / TILE;
@@ -118,8 +118,8 @@ __global__ void __launch_bounds__(THREADS, 4)
         for (int c = half; c < own.child_count && row < rows; c += 2) {
             int place =
                 tree.child_rows[links.child_rows + int64_t(c) * own.height + first_row + row];
-            const T *update = vectors.work + tree.children[own.first_child + c].work;
-            if (place >= 0) sum += await_number(update + place);
+            const T *contribution = vectors.work + tree.children[own.first_child + c].work;
+            if (place >= 0) sum += await_number(contribution + place);
         }
         for (int first = 0; first < min(first_row, own.width); first += TILE) {
             T cells[HALF], parts[4] = {}, *found = known[first / TILE % 2];
@@ -160,8 +160,8 @@ __global__ void __launch_bounds__(THREADS, 4)
     __shared__ int32_t pivot_rows[TILE];
     task taken;
     for (int64_t index; take_task(list, memory.members * memory.count, &taken, &index);) {
-        side<S, T> vectors(memory, index);
-        const front own = tree.fronts[taken.front].shape;
+        rhs_view<S, T> vectors(memory, index);
+        const supernode own = tree.supernodes[taken.supernode].shape;
         int first_column = taken.column * TILE, pivots = min(TILE, own.width - first_column);
         int thread = threadIdx.x, own_row = thread % 8, own_column = thread / 8;
         const S *panel = vectors.factor + own.panel + int64_t(first_column) * own.leading;
@@ -230,13 +230,13 @@ __global__ void __launch_bounds__(THREADS, 4)
 
 // LEAF_LANES threads for each leaf. Those past the last leaf get an empty one.
 template <class S, class T> struct leaf {
-    front shape;
+    supernode shape;
     const int32_t *numbers;
     const S *panel;
 
     __device__ leaf(const tree_tables &tree, int64_t first, int64_t count) {
         int64_t index = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / LEAF_LANES;
-        shape = tree.fronts[first + (index < count ? index : 0)].shape;
+        shape = tree.supernodes[first + (index < count ? index : 0)].shape;
         if (index >= count) shape.width = shape.height = 0;
         numbers = tree.rows + shape.rows;
     }
@@ -260,7 +260,7 @@ __global__ void __launch_bounds__(THREADS)
     leaf<S, T> own(tree, first, count);
     int width = own.shape.width;
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
-        side<S, T> vectors(memory, index);
+        rhs_view<S, T> vectors(memory, index);
         own.panel = vectors.factor + own.shape.panel;
         T found[LEAF_WIDTH] = {};
 #pragma unroll
@@ -288,7 +288,7 @@ __global__ void __launch_bounds__(THREADS)
     leaf<S, T> own(tree, first, count);
     int width = own.shape.width;
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
-        side<S, T> vectors(memory, index);
+        rhs_view<S, T> vectors(memory, index);
         own.panel = vectors.factor + own.shape.panel;
         T found[LEAF_WIDTH] = {};
         for (int row = width + threadIdx.x % LEAF_LANES; row < own.shape.height;
@@ -315,12 +315,13 @@ __global__ void __launch_bounds__(THREADS)
 
 // A team for each row.
 template <class T>
-__global__ void __launch_bounds__(THREADS) carry_rows(const carry_row *targets, int64_t count,
-                                                      const int64_t *sources, solve_memory memory) {
+__global__ void __launch_bounds__(THREADS)
+    assemble_rows(const assembly_row *targets, int64_t count, const int64_t *sources,
+                  solve_memory memory) {
     int64_t number = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / TEAM;
-    carry_row target = number < count ? targets[number] : carry_row{};
+    assembly_row target = number < count ? targets[number] : assembly_row{};
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
-        side<T, T> vectors(memory, index);
+        rhs_view<T, T> vectors(memory, index);
         T sum = 0;
 #pragma unroll 4
         for (int s = threadIdx.x % TEAM; s < target.source_count; s += TEAM)

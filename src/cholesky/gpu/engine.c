@@ -19,15 +19,15 @@ static cost_model costs(const aw_device_info *device, const aw_cholesky_options 
     return (cost_model){.work = front_work,
                         .delay = front_delay,
                         .workers = device->multiprocessors * BLOCKS_FOR_A_MULTIPROCESSOR,
-                        .crowd = 32,
+                        .most_children = 32,
                         .padded_above = TILE};
 }
 
 typedef struct scratch_parts {
     unsigned long long *tickets; /* two for each phase */
     int32_t *counters;           /* straight after them, so that one fill clears both */
-    void *updates, *work;
-    findings *findings;
+    void *contributions, *work;
+    pivot_sums *pivot_sums;
     size_t bytes;
 } scratch_parts;
 
@@ -41,11 +41,11 @@ static scratch_parts scratch_at(void *base, const aw_cholesky *solver, const sch
     scratch_parts self;
     self.tickets = arena_take(&parts, ticket_count(made), sizeof *self.tickets);
     self.counters = arena_take(&parts, members * size->counters, sizeof *self.counters);
-    self.updates =
-        arena_take(&parts, members * made->updates_size, real_bytes(solver->factors.is_double));
+    self.contributions = arena_take(&parts, members * made->contributions_size,
+                                    real_bytes(solver->factors.is_double));
     self.work = arena_take(&parts, members * solver->options.right_sides * work_size(made),
                            real_bytes(solver->has_double_values));
-    self.findings = arena_take(&parts, members * inspected_parts(made->size), sizeof(findings));
+    self.pivot_sums = arena_take(&parts, members * inspected_parts(made->size), sizeof(pivot_sums));
     self.bytes = parts.used;
     return self;
 }
@@ -105,7 +105,8 @@ static aw_status prepare(aw_cholesky *solver) {
     return status;
 }
 
-/* A grid with a row of blocks for each member or side. Kernels loop over those that do not fit. */
+/* A grid with a row of blocks for each member or right-hand side. Kernels loop over those that do
+ * not fit. */
 static aw_shape shape_for(int64_t threads, size_t block, int64_t copies) {
     enum { MOST_ROWS_OF_BLOCKS = 65535 };
     return (aw_shape){
@@ -121,11 +122,11 @@ static factor_memory factor_memory_of(const aw_cholesky *solver, factors of) {
     const state *self = solver->engine_state;
     scratch_parts parts = scratch_of(solver);
     return (factor_memory){of.values,
-                           parts.updates,
+                           parts.contributions,
                            parts.counters,
                            solver->info.members,
                            solver->plan.factor_size,
-                           solver->plan.updates_size,
+                           solver->plan.contributions_size,
                            self->size.counters};
 }
 
@@ -137,7 +138,7 @@ static value_tables value_tables_of(const aw_cholesky *solver) {
 
 static tree_tables tree_tables_of(const state *self) {
     const tables *all = &self->on_device;
-    return (tree_tables){all->fronts, all->children, all->child_rows, all->rows};
+    return (tree_tables){all->supernodes, all->children, all->child_rows, all->rows};
 }
 
 static aw_status clear(aw_stream *stream, void *start, size_t bytes) {
@@ -165,17 +166,17 @@ static aw_status load(aw_stream *stream, aw_cholesky *solver, const void *values
 }
 
 /* `memory` is the kernel's last argument. */
-static aw_status run_tasks(aw_stream *stream, const aw_cholesky *solver, worker taker, int32_t p,
-                           pass kind, int64_t copies, aw_arg memory) {
+static aw_status run_tasks(aw_stream *stream, const aw_cholesky *solver, persistent_kernel kernel,
+                           int32_t p, pass kind, int64_t copies, aw_arg memory) {
     const state *self = solver->engine_state;
     const task_span *span = &self->spans[p];
     tree_tables tree = tree_tables_of(self);
     task_list list = {self->on_device.tasks[kind] + span->first[kind],
                       span->end[kind] - span->first[kind],
                       scratch_of(solver).tickets + 2 * p + (kind == PASS_BACKWARD)};
-    aw_shape shape = {.grid = {MIN(taker.blocks, (size_t)(list.count * copies))},
+    aw_shape shape = {.grid = {MIN(kernel.blocks, (size_t)(list.count * copies))},
                       .block = {THREADS}};
-    return launch(stream, taker.kernel, shape,
+    return launch(stream, kernel.kernel, shape,
                   AW_LIST_(aw_arg, {&tree, sizeof tree}, {&list, sizeof list}, memory));
 }
 
@@ -198,19 +199,20 @@ static aw_status eliminate(aw_stream *stream, aw_cholesky *solver, factors of, p
     const kernel_set *kernels;
     TRY(kernels_for(solver, of, &kernels));
     factor_memory memory = factor_memory_of(solver, of);
-    TRY(clear(stream, solver->scratch, (size_t)((char *)memory.updates - (char *)solver->scratch)));
+    TRY(clear(stream, solver->scratch,
+              (size_t)((char *)memory.contributions - (char *)solver->scratch)));
     for (int32_t p = phases.first; p < phases.end; p++) {
         const phase *own = &solver->plan.phases[p];
-        int64_t leaves = own->leaves_end - own->first_front;
+        int64_t leaves = own->leaves_end - own->first_supernode;
         TRY(launch(stream, kernels->factor_leaves,
                    shape_for(leaves * LEAF_LANES, THREADS, memory.members),
-                   AW_ARGS(all->fronts + own->first_front, leaves, memory)));
+                   AW_ARGS(all->supernodes + own->first_supernode, leaves, memory)));
         TRY(run_tasks(stream, solver, kernels->factor_tiles, p, PASS_FACTOR, memory.members,
                       (aw_arg){&memory, sizeof memory}));
         int64_t targets = own->end_target - own->first_target;
         int64_t busy = busy_targets(&solver->plan, own);
         TRY(launch(
-            stream, kernels->carry_blocks,
+            stream, kernels->assemble_blocks,
             shape_for(busy * SUM_THREADS + (targets - busy) * TEAM, SUM_THREADS, memory.members),
             AW_ARGS(all->targets + own->first_target, busy, targets, all->sources, memory)));
     }
@@ -219,36 +221,36 @@ static aw_status eliminate(aw_stream *stream, aw_cholesky *solver, factors of, p
 
 static aw_status solve_leaves(aw_stream *stream, const aw_cholesky *solver, aw_kernel *kernel,
                               const phase *own, solve_memory memory) {
-    int64_t first = own->first_front, count = own->leaves_end - first;
+    int64_t first = own->first_supernode, count = own->leaves_end - first;
     return launch(stream, kernel,
                   shape_for(count * LEAF_LANES, THREADS, memory.members * memory.count),
                   AW_ARGS(tree_tables_of(solver->engine_state), first, count, memory));
 }
 
 static aw_status solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors sides) {
+                       bool forward, bool backward, vectors rhs) {
     const plan *made = &solver->plan;
     const tables *all = &((const state *)solver->engine_state)->on_device;
     const kernel_set *kernels;
     TRY(kernels_for(solver, of, &kernels));
     scratch_parts parts = scratch_of(solver);
-    solve_memory memory = {of.values,       sides.x,        parts.work,   solver->info.members,
-                           sides.count,     sides.leading,  sides.stride, made->factor_size,
+    solve_memory memory = {of.values,       rhs.x,          parts.work, solver->info.members,
+                           rhs.count,       rhs.leading,    rhs.stride, made->factor_size,
                            work_size(made), made->row_count};
     aw_arg as_argument = {&memory, sizeof memory};
     int64_t copies = memory.members * memory.count;
     TRY(launch(stream, kernels->begin_solve,
                shape_for(threads_for(memory.work_size), SUM_THREADS, copies),
-               AW_ARGS(sides.b, solver->info.rows, memory, parts.tickets, ticket_count(made))));
+               AW_ARGS(rhs.b, solver->info.rows, memory, parts.tickets, ticket_count(made))));
     for (int32_t p = phases.first; p < phases.end && forward; p++) {
         const phase *own = &made->phases[p];
-        int64_t rows = own->end_carry_row - own->first_carry_row;
+        int64_t rows = own->end_assembly_row - own->first_assembly_row;
         TRY(solve_leaves(stream, solver, kernels->forward_leaves, own, memory));
         TRY(run_tasks(stream, solver, kernels->forward_tiles, p, PASS_FORWARD, copies,
                       as_argument));
         TRY(launch(
-            stream, kernels->carry_rows, shape_for(rows * TEAM, THREADS, copies),
-            AW_ARGS(all->carry_rows + own->first_carry_row, rows, all->row_sources, memory)));
+            stream, kernels->assemble_rows, shape_for(rows * TEAM, THREADS, copies),
+            AW_ARGS(all->assembly_rows + own->first_assembly_row, rows, all->row_sources, memory)));
     }
     for (int32_t p = phases.end - 1; p >= phases.first && backward; p--) {
         TRY(run_tasks(stream, solver, kernels->backward_tiles, p, PASS_BACKWARD, copies,
@@ -269,13 +271,13 @@ static aw_status for_items(aw_stream *stream, aw_cholesky *solver, const item_jo
 static aw_status inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
     const kernel_set *kernels;
     TRY(kernels_for(solver, solver->factors, &kernels));
-    findings *parts = scratch_of(solver).findings;
+    pivot_sums *parts = scratch_of(solver).pivot_sums;
     int64_t count = inspected_parts(job->columns), members = solver->info.members;
     TRY(launch(stream, kernels->inspect_items, shape_for(count * SUM_THREADS, SUM_THREADS, members),
                AW_ARGS(solver->guards, *job, parts)));
-    return launch(stream, kernels->sum_up_findings, shape_for(1, SUM_THREADS, members),
+    return launch(stream, kernels->conclude_inspection, shape_for(1, SUM_THREADS, members),
                   AW_ARGS(solver->guards, *job, parts, count));
 }
 
-const engine kernel_engine = {costs,     measure, prepare,   release, load,
-                              eliminate, solve,   for_items, inspect};
+const engine gpu_engine = {costs,     measure, prepare,   release, load,
+                           eliminate, solve,   for_items, inspect};

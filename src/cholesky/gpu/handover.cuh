@@ -45,7 +45,7 @@ template <class T> __device__ __forceinline__ T load_once(const T *at) {
 #endif
 }
 
-// The next task and the member or side that it is for, or false. It has barriers.
+// The next task and the member or right-hand side that it is for, or false. It has barriers.
 __device__ __forceinline__ bool take_task(task_list list, int64_t copies, task *taken,
                                           int64_t *copy) {
     __shared__ unsigned long long shared_ticket;

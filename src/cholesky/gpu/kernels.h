@@ -5,16 +5,16 @@
 #include "cholesky/solver.h"
 
 /* One that takes tasks, and how many of its blocks the device runs at once. */
-typedef struct worker {
+typedef struct persistent_kernel {
     aw_kernel *kernel;
     size_t blocks;
-} worker;
+} persistent_kernel;
 
 typedef struct kernel_set {
-    aw_kernel *load_values, *do_items, *inspect_items, *sum_up_findings;
-    aw_kernel *factor_leaves, *carry_blocks;
-    aw_kernel *begin_solve, *forward_leaves, *backward_leaves, *carry_rows;
-    worker factor_tiles, forward_tiles, backward_tiles;
+    aw_kernel *load_values, *do_items, *inspect_items, *conclude_inspection;
+    aw_kernel *factor_leaves, *assemble_blocks;
+    aw_kernel *begin_solve, *forward_leaves, *backward_leaves, *assemble_rows;
+    persistent_kernel factor_tiles, forward_tiles, backward_tiles;
 } kernel_set;
 
 aw_status kernel_set_load(aw_device *device, aw_precision precision, kernel_set *self);

@@ -25,11 +25,11 @@ double front_delay(double width, double height) {
 static int32_t tiles_of(int32_t length) { return (length + TILE - 1) / TILE; }
 
 /* The columns of tiles that are made. */
-static int32_t tile_columns(const front *own) {
-    return tiles_of(own->update < 0 ? own->width : own->height);
+static int32_t tile_columns(const supernode *own) {
+    return tiles_of(own->contribution < 0 ? own->width : own->height);
 }
 
-static int64_t triangle(int64_t side) { return side * (side + 1) / 2; }
+static int64_t triangle(int64_t order) { return order * (order + 1) / 2; }
 
 static int32_t factored_phases(const plan *self) {
     return self->stage_phases[self->factored_stages];
@@ -38,8 +38,8 @@ static int32_t factored_phases(const plan *self) {
 schedule_size schedule_measure(const plan *self) {
     schedule_size size = {0};
     for (int32_t p = 0; p < factored_phases(self); p++) {
-        for (int32_t f = self->phases[p].leaves_end; f < self->phases[p].end_front; f++) {
-            const front *own = &self->fronts[f];
+        for (int32_t f = self->phases[p].leaves_end; f < self->phases[p].end_supernode; f++) {
+            const supernode *own = &self->supernodes[f];
             int32_t rows = tiles_of(own->height);
             size.tasks[PASS_FACTOR] += triangle(rows) - triangle(rows - tile_columns(own));
             size.tasks[PASS_FORWARD] += rows;
@@ -56,8 +56,8 @@ tables tables_at(void *base, const aw_cholesky *solver, const schedule_size *siz
     arena parts = {base, 0};
     tables self;
 #define TAKE(field, count) self.field = arena_take(&parts, count, sizeof *self.field)
-    TAKE(fronts, made->front_count);
-    TAKE(children, made->front_count);
+    TAKE(supernodes, made->supernode_count);
+    TAKE(children, made->supernode_count);
     TAKE(child_rows, size->child_rows);
     TAKE(rows, made->row_count);
     TAKE(row_at, made->size);
@@ -68,38 +68,39 @@ tables tables_at(void *base, const aw_cholesky *solver, const schedule_size *siz
     TAKE(diagonal_values, made->size);
     TAKE(targets, made->target_count);
     TAKE(sources, made->source_count);
-    TAKE(carry_rows, made->carry_row_count);
+    TAKE(assembly_rows, made->assembly_row_count);
     TAKE(row_sources, made->row_source_count);
 #undef TAKE
     self.bytes = parts.used;
     return self;
 }
 
-/* A child is done when the tiles with a part of its update are, which all its others precede. */
-static void link_children(const plan *self, const tables *into, linked_front *own) {
+/* A child is done when the tiles with a part of its contribution block are, which all its others
+ * precede. */
+static void link_children(const plan *self, const tables *into, linked_supernode *own) {
     int32_t *places = into->child_rows + own->child_rows;
     set_to_none(places, (int64_t)own->shape.child_count * own->shape.height);
     for (int32_t c = 0; c < own->shape.child_count; c++, places += own->shape.height) {
         int32_t number = self->children[own->shape.first_child + c];
-        const front *below = &self->fronts[number];
+        const supernode *below = &self->supernodes[number];
         into->children[own->shape.first_child + c] =
-            (child){below->update, below->rows + below->width, below->height - below->width};
+            (child){below->contribution, below->rows + below->width, below->height - below->width};
         for (int32_t r = below->width; r < below->height; r++)
             places[self->in_parent[below->rows + r]] = r - below->width;
-        into->fronts[number].parent_counter = own->counters;
+        into->supernodes[number].parent_counter = own->counters;
         own->awaited += (int32_t)triangle(tiles_of(below->height) - below->width / TILE);
     }
 }
 
-static void link_fronts(const plan *self, const tables *into) {
+static void link_supernodes(const plan *self, const tables *into) {
     int64_t child_rows = 0;
     int32_t counters = 0;
     for (int32_t p = 0; p < factored_phases(self); p++) {
-        for (int32_t f = self->phases[p].first_front; f < self->phases[p].end_front; f++) {
-            const front *own = &self->fronts[f];
-            into->fronts[f] = (linked_front){*own, child_rows, counters, -1, 0, 0};
+        for (int32_t f = self->phases[p].first_supernode; f < self->phases[p].end_supernode; f++) {
+            const supernode *own = &self->supernodes[f];
+            into->supernodes[f] = (linked_supernode){*own, child_rows, counters, -1, 0, 0};
             if (f < self->phases[p].leaves_end) continue;
-            link_children(self, into, &into->fronts[f]);
+            link_children(self, into, &into->supernodes[f]);
             child_rows += (int64_t)own->child_count * own->height;
             counters += 1 + tiles_of(own->height);
         }
@@ -107,44 +108,46 @@ static void link_fronts(const plan *self, const tables *into) {
 }
 
 /* A column of tiles, and when it should start. */
-typedef struct moment {
+typedef struct tile_column {
     double time;
-    int32_t front, column;
-} moment;
+    int32_t supernode, column;
+} tile_column;
 
 static int soonest_first(const void *a, const void *b) {
-    const moment *x = a, *y = b;
-    return x->time != y->time ? (x->time > y->time) - (x->time < y->time) : x->front - y->front;
+    const tile_column *x = a, *y = b;
+    return x->time != y->time ? (x->time > y->time) - (x->time < y->time)
+                              : x->supernode - y->supernode;
 }
 
 /* A block that takes a task too soon sits waiting, and one taken too late holds up the root. So a
- * front starts halfway between its earliest and its latest time, both of which are after all of its
- * children's. The update's columns go with the last of the pivots'. */
-static int64_t list_moments(const plan *self, const phase *within, double *earliest, double *latest,
-                            moment *moments) {
-    for (int32_t f = within->leaves_end; f < within->end_front; f++) {
-        const front *own = &self->fronts[f];
+ * supernode starts halfway between its earliest and its latest time, both of which are after all of
+ * its children's. The contribution block's columns go with the last of the pivots'. */
+static int64_t sort_tile_columns(const plan *self, const phase *within, double *earliest,
+                                 double *latest, tile_column *columns_by_time) {
+    for (int32_t f = within->leaves_end; f < within->end_supernode; f++) {
+        const supernode *own = &self->supernodes[f];
         double end = earliest[f] + front_delay(own->width, own->height);
         if (own->parent >= 0) earliest[own->parent] = MAX(earliest[own->parent], end);
     }
     int64_t count = 0;
-    for (int32_t f = within->end_front - 1; f >= within->leaves_end; f--) {
-        const front *own = &self->fronts[f];
+    for (int32_t f = within->end_supernode - 1; f >= within->leaves_end; f--) {
+        const supernode *own = &self->supernodes[f];
         double delay = front_delay(own->width, own->height);
         latest[f] = (own->parent < 0 ? 0 : latest[own->parent]) - delay;
         for (int32_t c = 0, columns = tiles_of(own->width); c < columns; c++)
-            moments[count++] = (moment){(earliest[f] + latest[f]) / 2 + delay * c / columns, f, c};
+            columns_by_time[count++] =
+                (tile_column){(earliest[f] + latest[f]) / 2 + delay * c / columns, f, c};
     }
-    qsort(moments, (size_t)count, sizeof *moments, soonest_first);
+    qsort(columns_by_time, (size_t)count, sizeof *columns_by_time, soonest_first);
     return count;
 }
 
-static void list_tasks(const plan *self, const moment *moments, int64_t count, const tables *into,
-                       task_span *span) {
+static void list_tasks(const plan *self, const tile_column *columns_by_time, int64_t count,
+                       const tables *into, task_span *span) {
     int64_t *end = span->end;
     for (int64_t i = 0; i < count; i++) {
-        int32_t f = moments[i].front, first = moments[i].column;
-        const front *own = &self->fronts[f];
+        int32_t f = columns_by_time[i].supernode, first = columns_by_time[i].column;
+        const supernode *own = &self->supernodes[f];
         int32_t rows = tiles_of(own->height);
         bool is_last = first + 1 == tiles_of(own->width);
         for (int32_t c = first; c < (is_last ? tile_columns(own) : first + 1); c++)
@@ -152,26 +155,28 @@ static void list_tasks(const plan *self, const moment *moments, int64_t count, c
                 into->tasks[PASS_FACTOR][end[PASS_FACTOR]++] = (task){f, r, c};
         for (int32_t r = first; r < (is_last ? rows : first + 1); r++)
             into->tasks[PASS_FORWARD][end[PASS_FORWARD]++] = (task){f, r, 0};
-        const moment *mirror = &moments[count - 1 - i];
-        into->tasks[PASS_BACKWARD][end[PASS_BACKWARD]++] = (task){mirror->front, 0, mirror->column};
+        const tile_column *mirror = &columns_by_time[count - 1 - i];
+        into->tasks[PASS_BACKWARD][end[PASS_BACKWARD]++] =
+            (task){mirror->supernode, 0, mirror->column};
     }
 }
 
 static aw_status fill_tasks(const plan *self, const tables *into, task_span *spans) {
     double *times = NULL;
-    moment *moments = NULL;
-    bool has_memory = NEW_ARRAY(times, 2 * (int64_t)self->front_count) &&
-                      NEW_ARRAY(moments, (int64_t)self->front_count + self->size / TILE);
+    tile_column *columns_by_time = NULL;
+    bool has_memory =
+        NEW_ARRAY(times, 2 * (int64_t)self->supernode_count) &&
+        NEW_ARRAY(columns_by_time, (int64_t)self->supernode_count + self->size / TILE);
     task_span span = {0};
     for (int32_t p = 0; p < factored_phases(self) && has_memory; p++) {
         memcpy(span.first, span.end, sizeof span.first);
-        int64_t count =
-            list_moments(self, &self->phases[p], times, times + self->front_count, moments);
-        list_tasks(self, moments, count, into, &span);
+        int64_t count = sort_tile_columns(self, &self->phases[p], times,
+                                          times + self->supernode_count, columns_by_time);
+        list_tasks(self, columns_by_time, count, into, &span);
         spans[p] = span;
     }
     free(times);
-    free(moments);
+    free(columns_by_time);
     return has_memory ? AW_OK : out_of_host_memory();
 }
 
@@ -183,12 +188,12 @@ aw_status schedule_fill(const aw_cholesky *solver, const tables *into, task_span
     COPY(first_rows, &solver->pattern, solver->pattern.size + 1);
     COPY(targets, self, self->target_count);
     COPY(sources, self, self->source_count);
-    COPY(carry_rows, self, self->carry_row_count);
+    COPY(assembly_rows, self, self->assembly_row_count);
     COPY(row_sources, self, self->row_source_count);
 #undef COPY
     for (int64_t i = 0; i < self->row_count; i++) into->rows[i] = self->row_at[self->rows[i]];
     plan_place_values(self, &solver->pattern, (size_t)solver->options.threads, into->places,
                       into->diagonal_places, into->diagonal_values);
-    link_fronts(self, into);
+    link_supernodes(self, into);
     return fill_tasks(self, into, spans);
 }

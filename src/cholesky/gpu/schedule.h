@@ -14,14 +14,14 @@ typedef struct schedule_size {
 
 /* On the host or on the device, in one piece. */
 typedef struct tables {
-    linked_front *fronts;
+    linked_supernode *supernodes;
     child *children;
     int32_t *child_rows, *rows, *row_at, *first_rows;
     task *tasks[PASS_COUNT];
     int64_t *places, *diagonal_places, *diagonal_values;
-    carry_target *targets;
-    carry_source *sources;
-    carry_row *carry_rows;
+    assembly_target *targets;
+    assembly_source *sources;
+    assembly_row *assembly_rows;
     int64_t *row_sources;
     size_t bytes;
 } tables;

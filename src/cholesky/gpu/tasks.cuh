@@ -1,6 +1,6 @@
 /* What the host tells the kernels. Both C and kernels include it.
  *
- * A front is cut into square tiles. One launch does a whole phase: its blocks take tasks from a
+ * A supernode is cut into square tiles. One launch does a whole phase: its blocks take tasks from a
  * list in turn, and wait for the results that they need. A task needs only tasks that are earlier
  * in the list, which running blocks have taken, so the launch ends however few blocks run at once.
  */
@@ -13,18 +13,19 @@ enum {
     TILE = 64,
     THREADS = 128,     /* in a block that takes tasks, or works on leaves */
     LEAF_LANES = 8,    /* threads for a leaf */
-    SUM_THREADS = 256, /* in a block that carries, or inspects */
+    SUM_THREADS = 256, /* in a block that assembles, or inspects */
     TEAM = 32,         /* threads for a short list of sources */
     INSPECTED = 1024   /* items for a block */
 };
 
 typedef struct task {
-    int32_t front, row, column; /* in tiles */
+    int32_t supernode, row, column; /* in tiles */
 } task;
 
-typedef struct linked_front {
-    front shape;
-    /* For each child in turn, and each row: which of the child's update that is, or -1. */
+typedef struct linked_supernode {
+    supernode shape;
+    /* For each child in turn, and each row: which of the child's contribution block that is, or -1.
+     */
     int64_t child_rows;
     /* A member's counter of the children's finished tasks. After it comes one for each row of
      * tiles, of its finished columns. */
@@ -32,15 +33,16 @@ typedef struct linked_front {
     int32_t parent_counter; /* or -1 */
     int32_t awaited;        /* the children's tasks */
     int32_t unused;
-} linked_front;
+} linked_supernode;
 
 typedef struct child {
-    int64_t update, work; /* where it leaves its update in a factorization, and in a solve */
-    int64_t side;
+    int64_t contribution,
+        work; /* where it leaves its contribution block in a factorization, and in a solve */
+    int64_t order;
 } child;
 
 typedef struct tree_tables {
-    const linked_front *fronts;
+    const linked_supernode *supernodes;
     const child *children;
     const int32_t *child_rows;
     const int32_t *rows; /* in the caller's numbering */
@@ -49,18 +51,19 @@ typedef struct tree_tables {
 typedef struct task_list {
     const task *tasks;
     int64_t count;
-    unsigned long long *taken; /* starts at 0, and counts each task once for each member or side */
+    unsigned long long
+        *taken; /* starts at 0, and counts each task once for each member or right-hand side */
 } task_list;
 
 /* Each has the members one after another. */
 typedef struct factor_memory {
-    void *factor, *updates;
+    void *factor, *contributions;
     int32_t *counters;
-    int64_t members, factor_size, updates_size, counter_count;
+    int64_t members, factor_size, contributions_size, counter_count;
 } factor_memory;
 
-/* A side is one vector of one member. Its work has a place for each row of each front, and from
- * `solution` on for each row of the matrix. */
+/* A right-hand side is one vector of one member. Its work has a place for each row of each
+ * supernode, and from `solution` on for each row of the matrix. */
 typedef struct solve_memory {
     const void *factor;
     void *x, *work;

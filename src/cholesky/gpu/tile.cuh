@@ -14,11 +14,11 @@ template <class T> struct tile {
     T at[4][4][2]; // a thread has 4 rows, and 4 pairs of columns
 
     __device__ T &operator()(int r, int c) { return at[r][c / 2][c % 2]; }
-    __device__ static int row(int r) { return 16 * r + threadIdx.x / 32 % 2 * 8 + group(); }
-    __device__ static int column(int c) { return first_column(c / 2) + 2 * member() + c % 2; }
+    __device__ static int row(int r) { return 16 * r + threadIdx.x / 32 % 2 * 8 + quad(); }
+    __device__ static int column(int c) { return first_column(c / 2) + 2 * quad_lane() + c % 2; }
     __device__ static int first_column(int pair) { return 16 * pair + threadIdx.x / 64 * 8; }
-    __device__ static int group() { return threadIdx.x % 32 / 4; }
-    __device__ static int member() { return threadIdx.x % 4; }
+    __device__ static int quad() { return threadIdx.x % 32 / 4; }
+    __device__ static int quad_lane() { return threadIdx.x % 4; }
 
     // Subtracts left x right', of four columns each, from the columns from 16 x first on. It may
     // leave out those past `columns`.
@@ -66,10 +66,10 @@ __device__ __forceinline__ void tile<double>::subtract(const double *left, const
     // A branch would cost more than the instructions that it saves.
     double l[4];
 #pragma unroll
-    for (int r = 0; r < 4; r++) l[r] = -left[member() * PITCH + row(r)];
+    for (int r = 0; r < 4; r++) l[r] = -left[quad_lane() * PITCH + row(r)];
 #pragma unroll
     for (int c = first; c < 4; c++) {
-        double factor = right[member() * PITCH + first_column(c) + group()];
+        double factor = right[quad_lane() * PITCH + first_column(c) + quad()];
         multiply_add(at[0][c], at[1][c], l[0], l[1], factor);
         multiply_add(at[2][c], at[3][c], l[2], l[3], factor);
     }
@@ -107,7 +107,7 @@ __device__ __forceinline__ void await_slabs() {
 }
 
 // Keeps the compiler from working a column's address out anew, in 64 bits, for each of its rows.
-template <class T> __device__ __forceinline__ T *settled(T *pointer) {
+template <class T> __device__ __forceinline__ T *opaque_address(T *pointer) {
 #ifdef AW_CUDA
     asm("" : "+l"(pointer));
     __builtin_assume(__isGlobal(pointer));

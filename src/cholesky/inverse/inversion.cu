@@ -1,11 +1,11 @@
 // Selected inversion, as inversion_tables.cuh describes it. Nearly every step is a matrix product
-// within a front. A step says what its operands are, and by_tiles or by_strips multiplies them.
+// within a supernode. A step says what its operands are, and by_tiles or by_strips multiplies them.
 #include "cholesky/inverse/inversion_tables.cuh"
 
 __device__ inline int64_t first_thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
 __device__ inline int64_t all_threads() { return int64_t(gridDim.x) * blockDim.x; }
 
-// One member's L, W and Z in one front.
+// One member's L, W and Z in one supernode.
 template <class T> struct panels {
     typedef T real;
     const T *all_l;
@@ -13,7 +13,7 @@ template <class T> struct panels {
     int64_t start, leading;
     int width, height;
 
-    __device__ panels(const inversion_tables &tables, const front &of, int64_t member)
+    __device__ panels(const inversion_tables &tables, const supernode &of, int64_t member)
         : all_l((const T *)tables.l), all_w((T *)tables.w), all_z((T *)tables.z),
           start(member * tables.factor_size + of.panel), leading(of.leading), width(of.width),
           height(of.height) {}
@@ -26,10 +26,11 @@ template <class T> struct panels {
 
 // A thread for each column of L inverts its part of a triangle on the diagonal.
 template <class T>
-__global__ void invert_triangles(inversion_tables tables, const int32_t *front_at, int64_t size) {
+__global__ void invert_triangles(inversion_tables tables, const int32_t *supernode_at,
+                                 int64_t size) {
     for (int64_t index = first_thread(); index < size * tables.members; index += all_threads()) {
         int position = int(index % size);
-        const front &of = tables.fronts[front_at[position]];
+        const supernode &of = tables.supernodes[supernode_at[position]];
         panels<T> in(tables, of, index / size);
         int j = position - of.first, end = min(j - j % FIRST_SPAN + FIRST_SPAN, in.width);
         for (int i = j; i < end; i++) {
@@ -45,13 +46,13 @@ template <class T> struct step : panels<T> {
     int first_k, end_k;
 
     __device__ step(const inversion_tables &tables, const piece &part, int64_t member)
-        : panels<T>(tables, tables.fronts[part.front], member) {}
+        : panels<T>(tables, tables.supernodes[part.supernode], member) {}
 
     // Whether neighbours along k are neighbours in memory, around left(i, k).
     __device__ bool left_runs_along_k(int, int) const { return false; }
 };
 
-// Joining two triangles of side `span` takes W21 = -W22 (L21 W11). Z holds the inner product.
+// Joining two triangles of order `span` takes W21 = -W22 (L21 W11). Z holds the inner product.
 template <class T> struct begin_join : step<T> {
     __device__ begin_join(const inversion_tables &tables, const piece &part, int64_t member,
                           int span)
@@ -92,8 +93,8 @@ template <class T> struct z_below : step<T> {
 
     __device__ z_below(const inversion_tables &tables, const piece &part, int64_t member, int)
         : step<T>(tables, part, member), member_z(this->all_z + member * tables.factor_size),
-          ancestors(tables.ancestors + tables.first_ancestors[part.front]),
-          owners(tables.owners + tables.fronts[part.front].rows),
+          ancestors(tables.ancestors + tables.first_ancestors[part.supernode]),
+          owners(tables.owners + tables.supernodes[part.supernode].rows),
           ancestor_rows(tables.ancestor_rows) {
         this->first_k = this->width, this->end_k = this->height;
     }
@@ -144,13 +145,13 @@ __global__ void by_strips(inversion_tables tables, const piece *strips, int64_t 
 }
 
 constexpr int DEPTH = 16;                               // of k, between barriers
-constexpr int SHARE = DEPTH * TILE_SIDE / TILE_THREADS; // a thread's part of a slice
+constexpr int SHARE = DEPTH * TILE_SIZE / TILE_THREADS; // a thread's part of a slice
 constexpr int APART = 16;                               // between the rows or columns of a thread
-constexpr int SUMS = TILE_SIDE / APART;                 // that it has, each way
+constexpr int SUMS = TILE_SIZE / APART;                 // that it has, each way
 static_assert(APART * APART == TILE_THREADS, "the threads must cover a tile");
 
 // DEPTH columns of a tile's left operand, or rows of its right one.
-template <class T> using slice = T[DEPTH][TILE_SIDE + 1];
+template <class T> using slice = T[DEPTH][TILE_SIZE + 1];
 
 // Neighbouring threads read neighbouring elements, whichever way the operand is stored.
 // `element` is asked only for lines below `lines` and depths below `depth`.
@@ -159,8 +160,8 @@ __device__ inline void load_slice(slice<T> &to, bool runs_along_k, int lines, in
                                   Element element) {
     for (int n = 0; n < SHARE; n++) {
         int index = threadIdx.x + n * TILE_THREADS;
-        int line = runs_along_k ? index / DEPTH : index % TILE_SIDE;
-        int k = runs_along_k ? index % DEPTH : index / TILE_SIDE;
+        int line = runs_along_k ? index / DEPTH : index % TILE_SIZE;
+        int k = runs_along_k ? index % DEPTH : index / TILE_SIZE;
         to[k][line] = line < lines && k < depth ? element(line, k) : T(0);
     }
 }

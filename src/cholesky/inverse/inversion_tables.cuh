@@ -1,11 +1,12 @@
 /* Selected inversion: the elements of Z, the inverse of A, wherever the factor has one.
  *
- * Take a front with pivots J and other rows R. With
+ * Take a supernode with pivots J and other rows R. With
  *     W(J) = inverse(L(J, J))   and   W(R) = -L(R, J) W(J),
  * Takahashi's recurrences are
  *     Z(R, J) = Z(R, R) W(R)    and   Z(J, J) = W(J)' W(J) + W(R)' Z(R, J).
- * W needs only L, so it is made for all fronts at once. Z(R, R) is in the panels of the front's
- * ancestors, so Z is made level by level from the roots. Both are laid out like the factor.
+ * W needs only L, so it is made for all supernodes at once. Z(R, R) is in the panels of the
+ * supernode's ancestors, so Z is made level by level from the roots. Both are laid out like the
+ * factor.
  *
  * Both C and kernels include this file. */
 #ifndef CHOLESKY_INVERSE_INVERSION_TABLES_CUH
@@ -14,23 +15,23 @@
 #include "cholesky/layout.cuh"
 
 enum {
-    /* W(J) starts as triangles of this side along the diagonal, which are then joined in pairs. */
+    /* W(J) starts as triangles of this order along the diagonal, which are then joined in pairs. */
     FIRST_SPAN = 16,
 
-    TILE_SIDE = 64, /* a tile is the work of one block */
+    TILE_SIZE = 64, /* a tile is the work of one block */
     TILE_THREADS = 256,
 
     STRIP_ROWS = 8, /* a strip has a thread for each row, and needs no barrier */
     STRIP_COLUMNS = 4
 };
 
-/* A tile or a strip of a front's panel. */
+/* A tile or a strip of a supernode's panel. */
 typedef struct piece {
-    int32_t front, row, column;
+    int32_t supernode, row, column;
     int16_t height, width;
 } piece;
 
-/* A front that has some of another's rows as its pivots. */
+/* A supernode that has some of another's rows as its pivots. */
 typedef struct ancestor {
     int64_t panel;
     int64_t rows; /* the other's row i is its row ancestor_rows[rows + i], from those pivots on */
@@ -38,10 +39,10 @@ typedef struct ancestor {
 } ancestor;
 
 typedef struct inversion_tables {
-    const front *fronts;
-    const int64_t *first_ancestors; /* for each front */
+    const supernode *supernodes;
+    const int64_t *first_ancestors; /* for each supernode */
     const int32_t
-        *owners; /* beside the plan's rows: which of the front's ancestors has the pivot */
+        *owners; /* beside the plan's rows: which of the supernode's ancestors has the pivot */
     const ancestor *ancestors;
     const int32_t *ancestor_rows;
 

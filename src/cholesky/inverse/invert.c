@@ -8,7 +8,7 @@
 enum { THREADS = 128, MOST_BLOCKS = 1 << 20 };
 
 typedef struct inverter {
-    extra base;
+    auxiliary base;
     aw_kernel *by_strips[INVERSION_STEP_COUNT], *by_tiles[INVERSION_STEP_COUNT];
     aw_kernel *invert_triangles, *gather;
     buffer launches;
@@ -16,13 +16,13 @@ typedef struct inverter {
     /* On the device */
     inversion_tables tables;
     const piece *pieces;
-    const int32_t *front_at;
+    const int32_t *supernode_at;
     const int64_t *places;
 } inverter;
 
 static const char inverter_kind;
 
-static void free_inverter(extra *self) { buffer_free(&((inverter *)self)->launches); }
+static void free_inverter(auxiliary *self) { buffer_free(&((inverter *)self)->launches); }
 
 static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
     static const char *const steps[] = {[BEGIN_JOIN] = "begin_join",
@@ -51,8 +51,8 @@ static aw_status lay_out(aw_cholesky *solver, const inversion_schedule *schedule
         const void *from;
         size_t bytes;
     } uploads[] = {
-        {&tables->fronts, of->fronts, (size_t)of->front_count * sizeof *of->fronts},
-        {&self->front_at, of->front_at, (size_t)of->size * sizeof *of->front_at},
+        {&tables->supernodes, of->supernodes, (size_t)of->supernode_count * sizeof *of->supernodes},
+        {&self->supernode_at, of->supernode_at, (size_t)of->size * sizeof *of->supernode_at},
         {&tables->first_ancestors, schedule->first_ancestors.bytes, schedule->first_ancestors.size},
         {&tables->owners, schedule->owners.bytes, schedule->owners.size},
         {&tables->ancestors, schedule->ancestors.bytes, schedule->ancestors.size},
@@ -77,8 +77,8 @@ static aw_status lay_out(aw_cholesky *solver, const inversion_schedule *schedule
 static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule, inverter **made) {
     arena measured = {0};
     TRY(lay_out(solver, schedule, &measured, &(inverter){0}));
-    extra *added;
-    TRY(extra_add(solver, &inverter_kind, 0, sizeof(inverter), measured.used, &added));
+    auxiliary *added;
+    TRY(auxiliary_add(solver, &inverter_kind, 0, sizeof(inverter), measured.used, &added));
     added->depends_on_members = true;
     added->free_host = free_inverter;
 
@@ -87,13 +87,14 @@ static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule,
     schedule->launches = (buffer){0};
     aw_status status = load_kernels(solver, self);
     if (status == AW_OK) status = lay_out(solver, schedule, &(arena){added->memory, 0}, self);
-    if (status != AW_OK) extra_drop(solver, added);
+    if (status != AW_OK) auxiliary_drop(solver, added);
     return status;
 }
 
-/* A narrow front leaves most of a tile idle. That costs the CPU more, and so do the barriers. */
+/* A narrow supernode leaves most of a tile idle. That costs the CPU more, and so do the barriers.
+ */
 static int32_t widest_in_strips(const aw_cholesky *solver) {
-    return solver->engine == &native_engine ? TILE_SIDE * 3 / 4 : TILE_SIDE / 4;
+    return solver->engine == &cpu_engine ? TILE_SIZE * 3 / 4 : TILE_SIZE / 4;
 }
 
 static aw_status make_inverter(aw_cholesky *solver, inverter **made) {
@@ -116,7 +117,7 @@ static aw_status launch(aw_stream *stream, const inverter *self, aw_kernel *kern
 
 static aw_status queue_inversion(aw_stream *stream, const inverter *self, int64_t rows) {
     TRY(launch(stream, self, self->invert_triangles, rows, THREADS,
-               AW_ARGS(self->tables, self->front_at, rows)));
+               AW_ARGS(self->tables, self->supernode_at, rows)));
     const inversion_launch *launches = (const void *)self->launches.bytes;
     for (size_t i = 0; i < self->launches.size / sizeof *launches; i++) {
         inversion_launch next = launches[i];
@@ -141,7 +142,7 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
     TRY(solver_check_values(stream, solver, "inverse", inverse, stride, __func__));
     TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
 
-    inverter *self = (inverter *)extra_find(solver, &inverter_kind, 0);
+    inverter *self = (inverter *)auxiliary_find(solver, &inverter_kind, 0);
     if (!self && stream->capture)
         return invalid("%s: its first use takes memory, so call it once before capturing",
                        __func__);

@@ -7,11 +7,11 @@
 
 /* Where the elements are */
 
-static void find_ancestors(inversion_schedule *self, const plan *of, const front *child,
+static void find_ancestors(inversion_schedule *self, const plan *of, const supernode *child,
                            int32_t *owners) {
     const int32_t *rows = of->rows + child->rows;
     for (int32_t i = child->width, count = 0; i < child->height; count++) {
-        const front *owner = &of->fronts[of->front_at[rows[i]]];
+        const supernode *owner = &of->supernodes[of->supernode_at[rows[i]]];
         APPEND(&self->ancestors, ancestor, .panel = owner->panel,
                .rows = LENGTH(self->ancestor_rows, int32_t) - i, .leading = owner->leading);
         for (int32_t k = i; k < child->height; k++)
@@ -23,9 +23,9 @@ static void find_ancestors(inversion_schedule *self, const plan *of, const front
 
 static void find_all_ancestors(inversion_schedule *self, const plan *of) {
     int32_t *owners = (void *)buffer_extend(&self->owners, (size_t)of->row_count * sizeof *owners);
-    for (int32_t f = 0; owners && f < of->front_count; f++) {
+    for (int32_t f = 0; owners && f < of->supernode_count; f++) {
         APPEND(&self->first_ancestors, int64_t, LENGTH(self->ancestors, ancestor));
-        find_ancestors(self, of, &of->fronts[f], owners + of->fronts[f].rows);
+        find_ancestors(self, of, &of->supernodes[f], owners + of->supernodes[f].rows);
     }
 }
 
@@ -35,7 +35,7 @@ static int64_t *place_block(const plan *of, const pattern *matrix, int32_t block
     int32_t row = of->position_of[matrix->first_rows[block_row]];
     int32_t column = of->position_of[matrix->first_rows[block_column]];
     int64_t corner = plan_locate(of, MAX(row, column), MIN(row, column));
-    int64_t leading = of->fronts[of->front_at[MIN(row, column)]].leading;
+    int64_t leading = of->supernodes[of->supernode_at[MIN(row, column)]].leading;
     for (int32_t c = 0; c < block_size(matrix, block_column); c++)
         for (int32_t r = 0; r < block_size(matrix, block_row); r++)
             *place++ = corner + (row + r >= column + c ? r + c * leading : c + r * leading);
@@ -59,14 +59,14 @@ typedef struct rectangle {
 } rectangle;
 
 /* Leaves out the pieces that are wholly above the diagonal. */
-static void cut_into_pieces(inversion_schedule *self, int32_t front_index, rectangle whole,
+static void cut_into_pieces(inversion_schedule *self, int32_t supernode_index, rectangle whole,
                             bool is_tiled) {
-    int32_t height = is_tiled ? TILE_SIDE : STRIP_ROWS;
-    int32_t width = is_tiled ? TILE_SIDE : STRIP_COLUMNS;
+    int32_t height = is_tiled ? TILE_SIZE : STRIP_ROWS;
+    int32_t width = is_tiled ? TILE_SIZE : STRIP_COLUMNS;
     for (int32_t row = whole.row; row < whole.end_row; row += height)
         for (int32_t column = whole.column; column < MIN(whole.end_column, row + height);
              column += width)
-            APPEND(&self->pieces, piece, front_index, row, column,
+            APPEND(&self->pieces, piece, supernode_index, row, column,
                    (int16_t)MIN(height, whole.end_row - row),
                    (int16_t)MIN(width, whole.end_column - column));
 }
@@ -80,12 +80,12 @@ static void add_launch(inversion_schedule *self, inversion_step step, bool is_ti
 
 static void add_joins(inversion_schedule *self, const plan *of) {
     int32_t widest = 0;
-    for (int32_t f = 0; f < of->front_count; f++) widest = MAX(widest, of->fronts[f].width);
+    for (int32_t f = 0; f < of->supernode_count; f++) widest = MAX(widest, of->supernodes[f].width);
     for (int32_t span = FIRST_SPAN; span < widest; span *= 2) {
         bool is_tiled = span > self->widest_in_strips;
         int64_t first = LENGTH(self->pieces, piece);
-        for (int32_t f = 0; f < of->front_count; f++)
-            for (int32_t middle = span, width = of->fronts[f].width; middle < width;
+        for (int32_t f = 0; f < of->supernode_count; f++)
+            for (int32_t middle = span, width = of->supernodes[f].width; middle < width;
                  middle += 2 * span)
                 cut_into_pieces(
                     self, f, (rectangle){middle, MIN(middle + span, width), middle - span, middle},
@@ -95,13 +95,13 @@ static void add_joins(inversion_schedule *self, const plan *of) {
     }
 }
 
-/* Takes a step in each front of a list, in which `next` links them and -1 ends it. */
+/* Takes a step in each supernode of a list, in which `next` links them and -1 ends it. */
 static void add_step(inversion_schedule *self, const plan *of, inversion_step step, int32_t head,
                      const int32_t *next) {
     for (int is_tiled = 0; is_tiled < 2; is_tiled++) {
         int64_t first = LENGTH(self->pieces, piece);
         for (int32_t f = head; f >= 0; f = next[f]) {
-            int32_t width = of->fronts[f].width, height = of->fronts[f].height;
+            int32_t width = of->supernodes[f].width, height = of->supernodes[f].height;
             rectangle pivots = {0, width, 0, width}, below = {width, height, 0, width};
             if (is_tiled == (width > self->widest_in_strips))
                 cut_into_pieces(self, f, step == Z_PIVOTS ? pivots : below, is_tiled);
@@ -111,20 +111,20 @@ static void add_step(inversion_schedule *self, const plan *of, inversion_step st
 }
 
 static bool add_levels(inversion_schedule *self, const plan *of) {
-    size_t count = (size_t)of->front_count + 1;
+    size_t count = (size_t)of->supernode_count + 1;
     int32_t *next = calloc(3 * count, sizeof *next);
     if (!next) return false;
     int32_t *levels = next + count, *heads = levels + count;
 
-    for (int32_t f = 0; f < of->front_count; f++) next[f] = f - 1;
-    add_step(self, of, W_BELOW, of->front_count - 1, next);
+    for (int32_t f = 0; f < of->supernode_count; f++) next[f] = f - 1;
+    add_step(self, of, W_BELOW, of->supernode_count - 1, next);
 
     for (size_t level = 0; level < count; level++) heads[level] = -1;
-    for (int32_t f = of->front_count - 1; f >= 0; f--) {
+    for (int32_t f = of->supernode_count - 1; f >= 0; f--) {
         /* Its own `parent` does not reach into later phases. */
-        const front *child = &of->fronts[f];
+        const supernode *child = &of->supernodes[f];
         if (child->height > child->width)
-            levels[f] = levels[of->front_at[of->rows[child->rows + child->width]]] + 1;
+            levels[f] = levels[of->supernode_at[of->rows[child->rows + child->width]]] + 1;
         next[f] = heads[levels[f]];
         heads[levels[f]] = f;
     }

@@ -25,7 +25,7 @@ typedef struct inversion_launch {
 
 /* Each buffer is an array. Those not explained here are in inversion_tables. */
 typedef struct inversion_schedule {
-    int32_t widest_in_strips; /* wider fronts go by tiles */
+    int32_t widest_in_strips; /* wider supernodes go by tiles */
     buffer launches;          /* of inversion_launch, in order */
     buffer pieces;
     buffer first_ancestors, owners, ancestors, ancestor_rows;

@@ -8,7 +8,7 @@ template <class T> __device__ T *vector_in(vector_set set, vector_batch batch, i
 // The grid's second axis goes over the vectors.
 template <class Work> __device__ void for_running_vectors(vector_batch batch, Work work) {
     for (int64_t v = blockIdx.y; v < batch.total; v += gridDim.y)
-        if (!batch.progress || batch.progress[v].course == RUNNING) work(v);
+        if (!batch.progress || batch.progress[v].state == RUNNING) work(v);
 }
 
 // The whole block calls it. The first of each `lanes` threads gets their sum.
@@ -51,10 +51,10 @@ __device__ V share_of_row(const mapped_matrix &a, const M *values, listed_row at
     return sum;
 }
 
-// The whole block calls it. Gives `take` each of the crew's rows, and that row times x.
+// The whole block calls it. Gives `take` each of the group's rows, and that row times x.
 template <class M, bool TakesMagnitudes = false, class V, class Filter, class Take>
 __device__ void multiply_rows(const mapped_matrix &a, int64_t member, const listed_row *rows,
-                              crew mine, const V *x, Filter is_wanted, Take take) {
+                              row_group mine, const V *x, Filter is_wanted, Take take) {
     const M *values = (const M *)a.values + member * a.stride;
     int lane = threadIdx.x & (mine.lanes - 1), place = threadIdx.x / mine.lanes;
     for (int done = 0, step = blockDim.x / mine.lanes; done < mine.count; done += step) {

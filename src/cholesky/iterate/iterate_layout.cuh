@@ -11,10 +11,10 @@ typedef struct listed_row {
 } listed_row;
 
 /* The listed rows that one block of threads takes, with `lanes` threads to a row. */
-typedef struct crew {
+typedef struct row_group {
     int32_t first, count;
     int32_t lanes; /* a power of two */
-} crew;
+} row_group;
 
 /* A matrix for each member, with d diagonal_scale + damping + added_diagonal[row] for each d. */
 typedef struct mapped_matrix {
@@ -29,17 +29,17 @@ typedef struct vector_set {
     int64_t leading, stride;
 } vector_set;
 
-typedef enum course {
+typedef enum iteration_state {
     RUNNING,
     UNCONFIRMED, /* conjugate gradients think that they are done */
     CONVERGED,
     STAGNATED,
     OUT_OF_ITERATIONS,
-    BAD_RIGHT_SIDE,
+    BAD_RHS,
     BAD_FACTOR,
     BAD_MATRIX,
     BAD_PRECONDITIONER,
-} course;
+} iteration_state;
 
 /* The backward error is |r| / (|A| |x| + |b|). Taken row by row it cannot always be made small, and
  * taken over the whole vector it overlooks the rows that are light. So the maxima of both sides are
@@ -60,7 +60,7 @@ typedef struct progress {
     double b_squared;
     double residual; /* the true one, of the x that would be returned */
     int64_t iterations;
-    int32_t course;
+    int32_t state;
     uint32_t arrivals; /* blocks that have done their part of a sum */
 
     double aim, r_dot_z, alpha, beta; /* for conjugate gradients */

@@ -35,7 +35,7 @@ aw_status iteration_look(iteration *self, bool *is_running) {
     TRY(aw_copy(self->stream, self->seen, batch->progress,
                 (size_t)batch->total * sizeof(progress)));
     *is_running = false;
-    for (int64_t v = 0; v < batch->total; v++) *is_running |= self->seen[v].course == RUNNING;
+    for (int64_t v = 0; v < batch->total; v++) *is_running |= self->seen[v].state == RUNNING;
     return AW_OK;
 }
 
@@ -77,24 +77,24 @@ aw_status iteration_read_options(iteration *self, const aw_iteration_options *gi
 }
 
 typedef struct workspace {
-    extra extra;
+    auxiliary auxiliary;
     progress *progress;
     double *partial_sums;
     void *vectors[MOST_WORK_VECTORS];
 } workspace;
 
 static aw_status workspace_for(aw_cholesky *solver, const method *kind, const workspace **found) {
-    extra *kept = extra_find(solver, kind, 0);
+    auxiliary *kept = auxiliary_find(solver, kind, 0);
     if (!kept) {
         int64_t total = solver->info.members * solver->options.right_sides;
         size_t rows = (size_t)solver->plan.size;
-        extra_part parts[2 + MOST_WORK_VECTORS] = {
+        auxiliary_part parts[2 + MOST_WORK_VECTORS] = {
             {total, .item_bytes = sizeof(progress)},
             {total, .item_bytes = (size_t)blocks_for(solver->plan.size) * sizeof(double)}};
         for (int i = 0; i < kind->work_vectors; i++)
             parts[2 + i] =
-                (extra_part){total, .item_bytes = rows * real_bytes(solver->has_double_values)};
-        TRY(extra_add_parts(solver, kind, 0, sizeof(workspace), parts, COUNT_OF(parts), &kept));
+                (auxiliary_part){total, .item_bytes = rows * real_bytes(solver->has_double_values)};
+        TRY(auxiliary_add_parts(solver, kind, 0, sizeof(workspace), parts, COUNT_OF(parts), &kept));
         kept->depends_on_members = true;
         workspace *made = (workspace *)kept;
         made->progress = parts[0].placed;
@@ -140,7 +140,7 @@ static void take_stock(const iteration *self, int64_t first, int64_t vector_coun
         if (reports)
             reports[member * vector_count + vector] =
                 (aw_iteration_report){seen->iterations, seen->residual};
-        if (seen->course == CONVERGED) continue;
+        if (seen->state == CONVERGED) continue;
         if (!missed->count++ || member < missed->member)
             *missed = (misses){missed->count, member, vector, *seen};
     }
@@ -150,7 +150,7 @@ static aw_status report_misses(const iteration *self, const misses *missed, int6
     static const char *const causes[] = {
         [STAGNATED] = "rounding errors keep it from getting closer",
         [OUT_OF_ITERATIONS] = "no more are allowed",
-        [BAD_RIGHT_SIDE] = "its right-hand side is not finite",
+        [BAD_RHS] = "its right-hand side is not finite",
         [BAD_FACTOR] =
             "the matrix is not finite, or not positive definite at the factor's precision",
         [BAD_MATRIX] = "the matrix is not finite, or not positive definite",
@@ -161,27 +161,27 @@ static aw_status report_misses(const iteration *self, const misses *missed, int6
                 "has a residual of %.3g and a backward error of %.3g after %lld iterations: %s",
                 self->caller, (long long)missed->count, (long long)total, self->options.tolerance,
                 (long long)missed->vector, (long long)missed->member, fabs(last->residual),
-                last->backward_error, (long long)last->iterations, causes[last->course]);
+                last->backward_error, (long long)last->iterations, causes[last->state]);
 }
 
-aw_status iteration_run(iteration *self, vectors sides, aw_iteration_report *reports) {
+aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *reports) {
     aw_cholesky *solver = self->solver;
     const workspace *space;
     TRY(workspace_for(solver, self->method, &space));
-    int64_t members = solver->info.members, width = MIN(sides.count, solver->options.right_sides);
+    int64_t members = solver->info.members, width = MIN(rhs.count, solver->options.right_sides);
     self->seen = calloc((size_t)(members * width), sizeof *self->seen);
     if (!self->seen) return out_of_host_memory();
 
     misses missed = {0};
     aw_status status = AW_OK;
-    for (int64_t first = 0; first < sides.count && status == AW_OK; first += width) {
-        size_t skipped = (size_t)(first * sides.leading) * real_bytes(solver->has_double_values);
-        lay_out(self, space, MIN(width, sides.count - first));
-        status = self->method->run(self, set_of((const char *)sides.b + skipped, &sides),
-                                   set_of((char *)sides.x + skipped, &sides));
-        if (status == AW_OK) take_stock(self, first, sides.count, reports, &missed);
+    for (int64_t first = 0; first < rhs.count && status == AW_OK; first += width) {
+        size_t skipped = (size_t)(first * rhs.leading) * real_bytes(solver->has_double_values);
+        lay_out(self, space, MIN(width, rhs.count - first));
+        status = self->method->run(self, set_of((const char *)rhs.b + skipped, &rhs),
+                                   set_of((char *)rhs.x + skipped, &rhs));
+        if (status == AW_OK) take_stock(self, first, rhs.count, reports, &missed);
     }
     free(self->seen);
     TRY(status);
-    return missed.count ? report_misses(self, &missed, members * sides.count) : AW_OK;
+    return missed.count ? report_misses(self, &missed, members * rhs.count) : AW_OK;
 }

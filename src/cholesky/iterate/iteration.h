@@ -36,7 +36,7 @@ struct iteration {
 aw_status iteration_read_options(iteration *self, const aw_iteration_options *given);
 
 /* Runs the method on all the vectors, and fails if any of them missed the tolerance. */
-aw_status iteration_run(iteration *self, vectors sides, aw_iteration_report *reports);
+aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *reports);
 
 /* Launches the kernel of that name in iteration_steps.cu. */
 aw_status iteration_step(const iteration *self, const char *step, const aw_arg *args);

@@ -51,7 +51,7 @@ __global__ void begin(iteration_frame frame, vector_set given, vector_set bs, ve
             x[row] = 0;
         });
         add_up(frame, v, sum, [&](progress &mine, double size) {
-            mine.course = size == 0 ? CONVERGED : is_finite(size) ? RUNNING : BAD_RIGHT_SIDE;
+            mine.state = size == 0 ? CONVERGED : is_finite(size) ? RUNNING : BAD_RHS;
             mine.scale = 1 / fmax(size, 1e-300);
             mine.residual = size == 0 ? 0 : size / size;
             mine.aim = frame.aim;
@@ -115,12 +115,12 @@ __device__ backward_errors take_maxima(progress &mine) {
 __device__ void judge_descent(const iteration_frame &frame, progress &mine, double residual) {
     mine.backward_error = take_maxima(mine).whole;
     if (residual <= frame.aim) {
-        mine.course = CONVERGED;
-    } else if (mine.course == UNCONFIRMED) {
+        mine.state = CONVERGED;
+    } else if (mine.state == UNCONFIRMED) {
         bool is_at_floor = mine.backward_error <= frame.tolerance && residual <= sqrt(frame.aim);
-        mine.course = !(residual < mine.residual / 2) ? (is_at_floor ? CONVERGED : STAGNATED)
-                      : mine.iterations == frame.most_iterations ? OUT_OF_ITERATIONS
-                                                                 : RUNNING;
+        mine.state = !(residual < mine.residual / 2) ? (is_at_floor ? CONVERGED : STAGNATED)
+                     : mine.iterations == frame.most_iterations ? OUT_OF_ITERATIONS
+                                                                : RUNNING;
         mine.aim = fmin(frame.aim, residual / 4);
         mine.r_dot_z = 0;
     }
@@ -146,12 +146,12 @@ __device__ void judge_refinement(const iteration_frame &frame, progress &mine, d
     }
     bool is_stuck = now.worst_row <= floor || mine.idle_steps >= (is_at_floor ? 1 : 2);
     bool is_spent = mine.iterations == frame.most_iterations;
-    mine.course = residual <= frame.aim                    ? CONVERGED
-                  : !is_finite(residual)                   ? BAD_FACTOR
-                  : !is_stuck && !is_spent                 ? RUNNING
-                  : mine.backward_error <= frame.tolerance ? CONVERGED
-                  : is_stuck                               ? STAGNATED
-                                                           : OUT_OF_ITERATIONS;
+    mine.state = residual <= frame.aim                    ? CONVERGED
+                 : !is_finite(residual)                   ? BAD_FACTOR
+                 : !is_stuck && !is_spent                 ? RUNNING
+                 : mine.backward_error <= frame.tolerance ? CONVERGED
+                 : is_stuck                               ? STAGNATED
+                                                          : OUT_OF_ITERATIONS;
 }
 
 template <class V>
@@ -159,12 +159,12 @@ __device__ void use_product(const iteration_frame &frame, int purpose, progress 
     switch (purpose) {
     case SIZE_OF_B: mine.b_squared = sum; break;
     case ALIGNMENT:
-        if (!is_positive(sum)) mine.course = BAD_PRECONDITIONER;
+        if (!is_positive(sum)) mine.state = BAD_PRECONDITIONER;
         mine.beta = mine.r_dot_z != 0 ? sum / mine.r_dot_z : 0;
         mine.r_dot_z = sum;
         break;
     case CURVATURE:
-        if (!is_positive(sum)) mine.course = BAD_MATRIX;
+        if (!is_positive(sum)) mine.state = BAD_MATRIX;
         mine.alpha = mine.r_dot_z / sum;
         break;
     case RESIDUAL_OF_DESCENT: judge_descent(frame, mine, sqrt(sum / mine.b_squared)); break;
@@ -179,9 +179,9 @@ template <class V>
 __global__ void inner_product(iteration_frame frame, vector_set lefts, vector_set rights,
                               int purpose) {
     for (int64_t v = blockIdx.y; v < frame.batch.total; v += gridDim.y) {
-        int course = frame.batch.progress[v].course;
-        bool is_settled = course == CONVERGED || course == BAD_RIGHT_SIDE;
-        if (purpose == RESIDUAL_OF_DESCENT ? is_settled : course != RUNNING) continue;
+        int state = frame.batch.progress[v].state;
+        bool is_settled = state == CONVERGED || state == BAD_RHS;
+        if (purpose == RESIDUAL_OF_DESCENT ? is_settled : state != RUNNING) continue;
         const V *left = vector_in<V>(lefts, frame.batch, v);
         const V *right = vector_in<V>(rights, frame.batch, v);
         double scale = frame.batch.progress[v].scale, sum = 0;
@@ -215,8 +215,8 @@ __global__ void descend(iteration_frame frame, vector_set ps, vector_set qs, vec
             sum += scaled * scaled;
         });
         add_up(frame, v, sum, [&](progress &mine, double total) {
-            if (++mine.iterations == frame.most_iterations) mine.course = OUT_OF_ITERATIONS;
-            if (sqrt(total / mine.b_squared) <= mine.aim) mine.course = UNCONFIRMED;
+            if (++mine.iterations == frame.most_iterations) mine.state = OUT_OF_ITERATIONS;
+            if (sqrt(total / mine.b_squared) <= mine.aim) mine.state = UNCONFIRMED;
         });
     });
 }

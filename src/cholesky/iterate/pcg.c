@@ -55,12 +55,12 @@ aw_status aw_cholesky_pcg(aw_stream *stream, aw_cholesky *solver, int64_t cut,
                           const void *b, void *x, aw_iteration_report *reports) {
     iteration self = {
         .method = &conjugate_gradients, .caller = __func__, .stream = stream, .solver = solver};
-    vectors sides;
+    vectors rhs;
     TRY(solver_ready(stream, solver, __func__));
     TRY(refuse_capture(stream, __func__));
     TRY(solver_is_at(stream, solver, cut, __func__));
     TRY(iteration_read_options(&self, options));
-    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, __func__));
     if (self.options.preconditioner == AW_PRECONDITION_FLOAT_FACTOR &&
         solver->plan.factored_stages < solver->plan.stage_count)
         return invalid("%s: the analysis is partial, so it has no room for a float factor",
@@ -73,5 +73,5 @@ aw_status aw_cholesky_pcg(aw_stream *stream, aw_cholesky *solver, int64_t cut,
     if (!self.product->row_count) chosen.kind = AW_PRECONDITION_NONE;
     TRY(preconditioner_prepare(stream, solver, &chosen));
     self.preconditioner = &chosen;
-    return iteration_run(&self, sides, reports);
+    return iteration_run(&self, rhs, reports);
 }

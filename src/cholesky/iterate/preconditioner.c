@@ -12,8 +12,8 @@ static aw_status launch(aw_stream *stream, const char *name, const char *types, 
 
 static aw_status memory_for(aw_cholesky *solver, const void *kind, int64_t cut, size_t bytes,
                             void *pointer) {
-    extra *kept = extra_find(solver, kind, cut);
-    if (!kept) TRY(extra_add(solver, kind, cut, sizeof *kept, bytes, &kept));
+    auxiliary *kept = auxiliary_find(solver, kind, cut);
+    if (!kept) TRY(auxiliary_add(solver, kind, cut, sizeof *kept, bytes, &kept));
     kept->depends_on_members = true;
     store_pointer(pointer, kept->memory);
     return AW_OK;
@@ -39,8 +39,9 @@ static aw_status invert_tiles(aw_stream *stream, aw_cholesky *solver, preconditi
 
 static int64_t first_panel_after(const plan *self, int64_t cut) {
     int64_t first = self->factor_size;
-    for (int32_t f = self->phases[self->stage_phases[cut]].first_front; f < self->front_count; f++)
-        first = MIN(first, self->fronts[f].panel);
+    for (int32_t f = self->phases[self->stage_phases[cut]].first_supernode;
+         f < self->supernode_count; f++)
+        first = MIN(first, self->supernodes[f].panel);
     return first;
 }
 
@@ -74,14 +75,14 @@ aw_status preconditioner_prepare(aw_stream *stream, aw_cholesky *solver, precond
     return invert_tiles(stream, solver, self);
 }
 
-static aw_status sweep_leg(const iteration *run, leg part, bool is_backward, vector_set r,
-                           vector_set z, vector_set spare) {
+static aw_status launch_sweep(const iteration *run, sweep_launch part, bool is_backward,
+                              vector_set r, vector_set z, vector_set spare) {
     const sweep *order = run->preconditioner->sweep;
-    int32_t turns = part.is_serial ? part.crew_count : 1;
+    int32_t turns = part.is_serial ? part.group_count : 1;
     return launch(run->stream, "gauss_seidel", precision_types(run->solver->options.precision),
-                  shape_of(part.crew_count / turns, run->frame.batch.total, order->threads),
+                  shape_of(part.group_count / turns, run->frame.batch.total, order->threads),
                   AW_ARGS(run->matrix, run->preconditioner->inverses, order->colours, order->rows,
-                          order->crews + part.first_crew, turns, is_backward, run->frame.batch, r,
+                          order->groups + part.first_group, turns, is_backward, run->frame.batch, r,
                           z, spare));
 }
 
@@ -94,14 +95,14 @@ aw_status precondition(const iteration *run, vector_set r, vector_set z, vector_
     if (self->kind == AW_PRECONDITION_BLOCK_JACOBI) {
         const product *all = run->product;
         return launch(run->stream, "jacobi", real_name(run->solver->has_double_values),
-                      shape_of(all->crew_count, run->frame.batch.total, all->threads),
-                      AW_ARGS(self->inverses, all->rows, all->crews, run->frame.batch, r, z));
+                      shape_of(all->group_count, run->frame.batch.total, all->threads),
+                      AW_ARGS(self->inverses, all->rows, all->groups, run->frame.batch, r, z));
     }
-    const leg *legs = self->sweep->legs;
-    int32_t count = self->sweep->leg_count;
-    for (int32_t i = 0; i < count; i++) TRY(sweep_leg(run, legs[i], false, r, z, spare));
+    const sweep_launch *launches = self->sweep->launches;
+    int32_t count = self->sweep->launch_count;
+    for (int32_t i = 0; i < count; i++) TRY(launch_sweep(run, launches[i], false, r, z, spare));
     /* The last colour would only be worked out again. */
-    if (!legs[count - 1].is_serial) count--;
-    while (count--) TRY(sweep_leg(run, legs[count], true, r, z, spare));
+    if (!launches[count - 1].is_serial) count--;
+    while (count--) TRY(launch_sweep(run, launches[count], true, r, z, spare));
     return AW_OK;
 }

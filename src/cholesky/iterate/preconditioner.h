@@ -2,8 +2,8 @@
 #ifndef CHOLESKY_ITERATE_PRECONDITIONER_H
 #define CHOLESKY_ITERATE_PRECONDITIONER_H
 
+#include "cholesky/iterate/diagonal_tiles.h"
 #include "cholesky/iterate/iteration.h"
-#include "cholesky/iterate/tiles.h"
 
 typedef struct preconditioner {
     aw_preconditioner kind;

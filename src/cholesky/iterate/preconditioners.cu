@@ -48,10 +48,10 @@ __global__ void invert_tiles(const M *factors, int64_t stride, int64_t members,
                is_large ? threadIdx.x : 0, is_large ? blockDim.x : 1);
 }
 
-// z = r, divided by the tiles, on a crew's rows.
+// z = r, divided by the tiles, on a group's rows.
 template <class V>
 __device__ void divide_rows(const tile_inverses &inverses, int64_t member, const listed_row *rows,
-                            crew mine, const V *r, V *z) {
+                            row_group mine, const V *r, V *z) {
     for (int i = threadIdx.x; i < mine.count; i += blockDim.x) {
         listed_row at = rows[mine.first + i];
         diagonal_tile tile = inverses.tiles[inverses.tile_of_block[at.block]];
@@ -65,20 +65,20 @@ __device__ void divide_rows(const tile_inverses &inverses, int64_t member, const
 }
 
 template <class V>
-__global__ void jacobi(tile_inverses inverses, const listed_row *rows, const crew *crews,
+__global__ void jacobi(tile_inverses inverses, const listed_row *rows, const row_group *groups,
                        vector_batch batch, vector_set rs, vector_set zs) {
     for_running_vectors(batch, [&](int64_t v) {
-        divide_rows(inverses, v / batch.count, rows, crews[blockIdx.x], vector_in<V>(rs, batch, v),
+        divide_rows(inverses, v / batch.count, rows, groups[blockIdx.x], vector_in<V>(rs, batch, v),
                     vector_in<V>(zs, batch, v));
     });
 }
 
-// Each block takes `turns` crews in order, which have whole tiles. Tiles that touch have different
+// Each block takes `turns` groups in order, which have whole tiles. Tiles that touch have different
 // colours, and going forward, z is not yet there for the higher ones.
 template <class M, class V>
 __global__ void __launch_bounds__(MOST_BLOCK_THREADS)
     gauss_seidel(mapped_matrix a, tile_inverses inverses, const int32_t *colours,
-                 const listed_row *rows, const crew *crews, int turns, bool is_backward,
+                 const listed_row *rows, const row_group *groups, int turns, bool is_backward,
                  vector_batch batch, vector_set rs, vector_set zs, vector_set spares) {
     for_running_vectors(batch, [&](int64_t v) {
         const V *r = vector_in<V>(rs, batch, v);
@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS)
             return is_backward ? colours[j] != colours[i] : colours[j] < colours[i];
         };
         for (int turn = 0; turn < turns; turn++) {
-            crew mine = crews[blockIdx.x * turns + (is_backward ? turns - 1 - turn : turn)];
+            row_group mine = groups[blockIdx.x * turns + (is_backward ? turns - 1 - turn : turn)];
             multiply_rows<M>(a, member, rows, mine, z, is_known,
                              [&](int row, V sum) { rest[row] = r[row] - sum; });
             __syncthreads();

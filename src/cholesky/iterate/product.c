@@ -14,7 +14,7 @@ int32_t block_threads(const aw_cholesky *solver, int32_t for_gpu) {
     return solver->options.flags & AW_CHOLESKY_KERNELS ? EMULATED_THREADS : 1;
 }
 
-int32_t roster_lanes(const roster *self, int32_t block) {
+int32_t row_groups_lanes(const row_groups *self, int32_t block) {
     const aw_block_map *map = self->map;
     int64_t entries = map->starts[block + 1] - map->starts[block], terms = 0;
     for (int64_t e = map->starts[block]; e < map->starts[block + 1]; e++)
@@ -24,15 +24,18 @@ int32_t roster_lanes(const roster *self, int32_t block) {
     return lanes;
 }
 
-void roster_add(roster *self, int32_t block, int32_t first_row, int32_t count, int32_t lanes) {
-    if (self->crews.failed) return;
+void row_groups_add(row_groups *self, int32_t block, int32_t first_row, int32_t count,
+                    int32_t lanes) {
+    if (self->groups.failed) return;
     int32_t room = self->threads == 1 ? ROWS_FOR_A_LONE_THREAD : self->threads / lanes;
-    crew *last = self->is_open ? (crew *)self->crews.bytes + self->crew_count - 1 : NULL;
+    row_group *last =
+        self->is_open ? (row_group *)self->groups.bytes + self->group_count - 1 : NULL;
     if (last && last->lanes == lanes && count <= room - last->count) {
         last->count += count;
     } else {
-        buffer_append(&self->crews, &(crew){self->row_count, count, lanes}, sizeof(crew));
-        self->crew_count++;
+        buffer_append(&self->groups, &(row_group){self->row_count, count, lanes},
+                      sizeof(row_group));
+        self->group_count++;
         self->is_open = true;
     }
     for (int32_t row = first_row; row < first_row + count; row++) {
@@ -42,31 +45,31 @@ void roster_add(roster *self, int32_t block, int32_t first_row, int32_t count, i
     self->row_count += count;
 }
 
-void roster_free(roster *self) {
+void row_groups_free(row_groups *self) {
     buffer_free(&self->rows);
-    buffer_free(&self->crews);
+    buffer_free(&self->groups);
 }
 
 /* The longest rows go first, so that none is left running alone at the end. */
-static aw_status deal_rows(const aw_cholesky *solver, int64_t cut, roster *self) {
+static aw_status deal_rows(const aw_cholesky *solver, int64_t cut, row_groups *self) {
     const aw_block_map *map = self->map;
     int32_t *lanes_of;
     if (!NEW_ARRAY(lanes_of, map->size)) return out_of_host_memory();
     for (int32_t block = 0; block < map->size; block++)
-        if (is_after_cut(solver, block, cut)) lanes_of[block] = roster_lanes(self, block);
+        if (is_after_cut(solver, block, cut)) lanes_of[block] = row_groups_lanes(self, block);
     for (int32_t lanes = self->threads; lanes > 0; lanes /= 2)
         for (int32_t block = 0; block < map->size; block++) {
             if (lanes_of[block] != lanes) continue;
             for (int32_t row = map->first_rows[block]; row < map->first_rows[block + 1]; row++)
-                roster_add(self, block, row, 1, lanes);
+                row_groups_add(self, block, row, 1, lanes);
         }
     free(lanes_of);
-    return self->rows.failed || self->crews.failed ? out_of_host_memory() : AW_OK;
+    return self->rows.failed || self->groups.failed ? out_of_host_memory() : AW_OK;
 }
 
 static const char product_kind;
 
-static aw_status product_create(aw_cholesky *solver, int64_t cut, extra **created) {
+static aw_status product_create(aw_cholesky *solver, int64_t cut, auxiliary **created) {
     int64_t precision = solver->options.precision;
     if (cut == CALLERS_VALUES && precision == AW_PRECISION_MIXED) precision = AW_PRECISION_DOUBLE;
     aw_kernel *kernel, *bound_kernel;
@@ -76,30 +79,31 @@ static aw_status product_create(aw_cholesky *solver, int64_t cut, extra **create
     TRY(builtin_kernel(solver->device, &bound_kernel, "bound_residual<%s>", types));
     TRY(map_at(solver, cut, &for_host, &for_kernels));
 
-    roster dealt = {.map = &for_host, .threads = block_threads(solver, THREADS)};
+    row_groups dealt = {.map = &for_host, .threads = block_threads(solver, THREADS)};
     aw_status status = deal_rows(solver, cut, &dealt);
-    extra_part parts[] = {{dealt.row_count, sizeof(listed_row), .contents = dealt.rows.bytes},
-                          {dealt.crew_count, sizeof(crew), .contents = dealt.crews.bytes}};
+    auxiliary_part parts[] = {
+        {dealt.row_count, sizeof(listed_row), .contents = dealt.rows.bytes},
+        {dealt.group_count, sizeof(row_group), .contents = dealt.groups.bytes}};
     if (status == AW_OK)
-        status = extra_add_parts(solver, &product_kind, cut, sizeof(product), parts,
-                                 COUNT_OF(parts), created);
+        status = auxiliary_add_parts(solver, &product_kind, cut, sizeof(product), parts,
+                                     COUNT_OF(parts), created);
     if (status == AW_OK)
-        *(product *)*created = (product){.extra = **created,
+        *(product *)*created = (product){.auxiliary = **created,
                                          .kernel = kernel,
                                          .bound_kernel = bound_kernel,
                                          .map = for_kernels,
                                          .rows = parts[0].placed,
-                                         .crews = parts[1].placed,
+                                         .groups = parts[1].placed,
                                          .row_count = dealt.row_count,
-                                         .crew_count = dealt.crew_count,
+                                         .group_count = dealt.group_count,
                                          .threads = dealt.threads};
-    roster_free(&dealt);
+    row_groups_free(&dealt);
     return status;
 }
 
 aw_status product_at(aw_stream *stream, aw_cholesky *solver, int64_t cut, const char *caller,
                      const product **found) {
-    extra *kept = extra_find(solver, &product_kind, cut);
+    auxiliary *kept = auxiliary_find(solver, &product_kind, cut);
     if (!kept && stream->capture)
         return invalid(
             "%s: its first use takes memory, and cannot be captured. Call it once before", caller);
@@ -127,24 +131,24 @@ mapped_matrix matrix_of_storage(const aw_cholesky *solver, const product *by) {
 aw_status product_launch(aw_stream *stream, const product *self, const mapped_matrix *a,
                          vector_batch batch, double alpha, vector_set x, double beta,
                          vector_set addend, vector_set y) {
-    if (!self->crew_count) return AW_OK;
-    aw_shape shape = shape_of(self->crew_count, batch.total, self->threads);
+    if (!self->group_count) return AW_OK;
+    aw_shape shape = shape_of(self->group_count, batch.total, self->threads);
     return aw_launch(stream, self->kernel, &shape,
-                     AW_ARGS(*a, self->rows, self->crews, batch, alpha, x, beta, addend, y));
+                     AW_ARGS(*a, self->rows, self->groups, batch, alpha, x, beta, addend, y));
 }
 
 aw_status product_bound(aw_stream *stream, const product *self, const mapped_matrix *a,
                         vector_batch batch, vector_set x, vector_set b, vector_set y) {
-    if (!self->crew_count) return AW_OK;
-    aw_shape shape = shape_of(self->crew_count, batch.total, self->threads);
+    if (!self->group_count) return AW_OK;
+    aw_shape shape = shape_of(self->group_count, batch.total, self->threads);
     return aw_launch(stream, self->bound_kernel, &shape,
-                     AW_ARGS(*a, self->rows, self->crews, batch, x, b, y));
+                     AW_ARGS(*a, self->rows, self->groups, batch, x, b, y));
 }
 
 static aw_status multiply(aw_stream *stream, const aw_cholesky *solver, const product *by,
-                          mapped_matrix a, const vectors *sides, double alpha, double beta) {
-    vector_batch batch = {.count = sides->count, .total = sides->count * solver->info.members};
-    vector_set x = set_of(sides->b, sides), y = set_of(sides->x, sides);
+                          mapped_matrix a, const vectors *rhs, double alpha, double beta) {
+    vector_batch batch = {.count = rhs->count, .total = rhs->count * solver->info.members};
+    vector_set x = set_of(rhs->b, rhs), y = set_of(rhs->x, rhs);
     return product_launch(stream, by, &a, batch, alpha, x, beta, y, y);
 }
 
@@ -152,25 +156,25 @@ aw_status aw_cholesky_multiply(aw_stream *stream, aw_cholesky *solver, const voi
                                const aw_values_options *options, const aw_vectors *shape,
                                double alpha, const void *x, double beta, void *y) {
     aw_values_options how;
-    vectors sides;
+    vectors rhs;
     const product *by;
     TRY(solver_ready(stream, solver, __func__));
     TRY(solver_read_values(stream, solver, values, options, &how, __func__));
-    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &sides, __func__));
-    TRY(solver_check_apart(solver, values, &how, &sides, "y", __func__));
+    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &rhs, __func__));
+    TRY(solver_check_apart(solver, values, &how, &rhs, "y", __func__));
     TRY(product_at(stream, solver, CALLERS_VALUES, __func__, &by));
-    return multiply(stream, solver, by, matrix_of_values(solver, by, values, &how), &sides, alpha,
+    return multiply(stream, solver, by, matrix_of_values(solver, by, values, &how), &rhs, alpha,
                     beta);
 }
 
 aw_status aw_cholesky_multiply_schur(aw_stream *stream, aw_cholesky *solver, int64_t cut,
                                      const aw_vectors *shape, double alpha, const void *x,
                                      double beta, void *y) {
-    vectors sides;
+    vectors rhs;
     const product *by;
     TRY(solver_ready(stream, solver, __func__));
     TRY(solver_is_at(stream, solver, cut, __func__));
-    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &sides, __func__));
+    TRY(solver_read_vectors(stream, solver, shape, x, y, FOR_PRODUCT, &rhs, __func__));
     TRY(product_at(stream, solver, cut, __func__, &by));
-    return multiply(stream, solver, by, matrix_of_storage(solver, by), &sides, alpha, beta);
+    return multiply(stream, solver, by, matrix_of_storage(solver, by), &rhs, alpha, beta);
 }

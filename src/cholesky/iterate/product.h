@@ -21,28 +21,29 @@ static inline aw_shape shape_of(int64_t blocks, int64_t along_y, int32_t threads
                       .block = {(size_t)threads}};
 }
 
-/* Rows as they are dealt to crews, on the host. */
-typedef struct roster {
+/* Rows as they are dealt to groups, on the host. */
+typedef struct row_groups {
     const aw_block_map *map;
     int32_t threads;
-    buffer rows, crews;
-    int32_t row_count, crew_count;
-    bool is_open; /* more rows may join the last crew */
-} roster;
+    buffer rows, groups;
+    int32_t row_count, group_count;
+    bool is_open; /* more rows may join the last group */
+} row_groups;
 
 /* The threads that each row of this block is worth. */
-int32_t roster_lanes(const roster *self, int32_t block);
-/* The rows go to one crew. The first of them is in `block`. */
-void roster_add(roster *self, int32_t block, int32_t first_row, int32_t count, int32_t lanes);
-void roster_free(roster *self);
+int32_t row_groups_lanes(const row_groups *self, int32_t block);
+/* The rows go to one group. The first of them is in `block`. */
+void row_groups_add(row_groups *self, int32_t block, int32_t first_row, int32_t count,
+                    int32_t lanes);
+void row_groups_free(row_groups *self);
 
 typedef struct product {
-    extra extra;
+    auxiliary auxiliary;
     aw_kernel *kernel, *bound_kernel;
     aw_block_map map;
     const listed_row *rows; /* all that are after the cut */
-    const crew *crews;
-    int32_t row_count, crew_count, threads;
+    const row_group *groups;
+    int32_t row_count, group_count, threads;
 } product;
 
 /* `cut` may be CALLERS_VALUES. */
@@ -62,8 +63,8 @@ aw_status product_launch(aw_stream *stream, const product *self, const mapped_ma
 aw_status product_bound(aw_stream *stream, const product *self, const mapped_matrix *a,
                         vector_batch batch, vector_set x, vector_set b, vector_set y);
 
-static inline vector_set set_of(const void *first, const vectors *sides) {
-    return (vector_set){(void *)first, sides->leading, sides->stride};
+static inline vector_set set_of(const void *first, const vectors *rhs) {
+    return (vector_set){(void *)first, rhs->leading, rhs->stride};
 }
 
 #endif

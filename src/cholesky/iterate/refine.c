@@ -27,17 +27,17 @@ aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void 
     iteration self = {
         .method = &refinement, .caller = __func__, .stream = stream, .solver = solver};
     aw_values_options how;
-    vectors sides;
+    vectors rhs;
     TRY(solver_ready(stream, solver, __func__));
     TRY(refuse_capture(stream, __func__));
     TRY(solver_is_past(stream, solver, solver->plan.stage_count, __func__));
     TRY(solver_read_values(stream, solver, values, values_options, &how, __func__));
     TRY(iteration_read_options(&self, options));
-    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &sides, __func__));
-    TRY(solver_check_apart(solver, values, &how, &sides, "x", __func__));
+    TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, __func__));
+    TRY(solver_check_apart(solver, values, &how, &rhs, "x", __func__));
     TRY(product_at(stream, solver, CALLERS_VALUES, __func__, &self.product));
     self.matrix = matrix_of_values(solver, self.product, values, &how);
-    TRY(iteration_run(&self, sides, reports));
+    TRY(iteration_run(&self, rhs, reports));
     /* The backward error is small for a singular matrix too, and for half of an unsymmetric one. */
     return solver->has_passed_check ? AW_OK : aw_cholesky_check(stream, solver, 0, NULL);
 }

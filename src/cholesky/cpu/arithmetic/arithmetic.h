@@ -1,5 +1,5 @@
-/* The dense arithmetic of fronts, in vector instructions, for each type and kind of processor.
- * Most fronts are so small that calling a BLAS would take longer than the work.
+/* The dense arithmetic of supernodes, in vector instructions, for each type and kind of processor.
+ * Most supernodes are so small that calling a BLAS would take longer than the work.
  *
  * Matrices are column-major, and leading dimensions count elements. No result depends on an
  * address, and nothing outside the operands is touched. */
@@ -53,8 +53,8 @@ typedef struct arithmetic {
     void (*factor)(void *a, int64_t leading, int32_t size);
     /* b becomes b / l', where l is a lower triangle. */
     void (*divide)(void *b, const void *l, int64_t leading, int32_t rows, int32_t columns);
-    void (*carry)(const carry_target *target, const carry_source *sources, void *factor,
-                  const void *updates);
+    void (*assemble)(const assembly_target *target, const assembly_source *sources, void *factor,
+                     const void *contributions);
 
     /* Substitution with a slab that starts on the diagonal. x has an element for each row. */
     void (*forward)(slab l, double *x);

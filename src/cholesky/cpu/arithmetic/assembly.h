@@ -1,4 +1,4 @@
-/* Adding what earlier fronts have left. */
+/* Adding what earlier supernodes have left. */
 #ifndef CHOLESKY_CPU_ARITHMETIC_ASSEMBLY_H
 #define CHOLESKY_CPU_ARITHMETIC_ASSEMBLY_H
 
@@ -6,7 +6,7 @@
 
 enum {
     EXTENDED_COLUMNS = 4, /* that share the work of following the runs */
-    CARRIED_SOURCES = 32, /* that stay in the cache for all the strips of a target */
+    CACHED_SOURCES = 32,  /* that stay in the cache for all the strips of a target */
 };
 
 /* All the loads come first, since one that overlaps a masked store waits for it. */
@@ -55,23 +55,23 @@ FUNCTION void extend_add(const extension *e) {
     if (e->columns.end - j == 1) extend_columns(1, e, j);
 }
 
-typedef vector target_column[(CARRY_SIDE + LANES - 1) / LANES];
+typedef vector target_column[(TARGET_SIZE + LANES - 1) / LANES];
 
 /* Some of a target's sources, and the sum so far. */
-typedef struct carrying {
-    const carry_source *first, *end;
+typedef struct assembling {
+    const assembly_source *first, *end;
     const real *factor;
     target_column *total;
-} carrying;
+} assembling;
 
 /* Of the target, the rows from `row` on and the columns from `column` on. */
-INLINE void carry_strip(int columns, int vectors, int rows, const carrying *c, int32_t row,
-                        int32_t column) {
+INLINE void assemble_strip(int columns, int vectors, int rows, const assembling *c, int32_t row,
+                           int32_t column) {
     sliver_column sums[STRIP], left;
     UNROLLED for (int j = 0; j < columns; j++) {
         UNROLLED for (int v = 0; v < vectors; v++) sums[j][v] = (vector){0};
     }
-    for (const carry_source *source = c->first; source < c->end; source++) {
+    for (const assembly_source *source = c->first; source < c->end; source++) {
         const real *a = c->factor + source->offset + row;
         const real *b = c->factor + source->offset - source->back + column;
         for (int32_t k = 0; k < source->width; k++, a += source->leading, b += source->leading) {
@@ -90,16 +90,18 @@ INLINE void carry_strip(int columns, int vectors, int rows, const carrying *c, i
     }
 }
 
-INLINE void carry_sliver(int vectors, int rows, const carrying *c, int32_t row, int32_t width) {
+INLINE void assemble_sliver(int vectors, int rows, const assembling *c, int32_t row,
+                            int32_t width) {
     int32_t strips = (width + STRIP - 1) / STRIP, even_strip = (width + strips - 1) / strips;
-    if ((vectors - 1) * LANES >= CARRY_SIDE) return; /* no target needs this variant */
+    if ((vectors - 1) * LANES >= TARGET_SIZE) return; /* no target needs this variant */
     for (int32_t j = 0; j < width; j += even_strip)
-        WITH_CONSTANT(MIN(even_strip, width - j), carry_strip, vectors, rows, c, row, j)
+        WITH_CONSTANT(MIN(even_strip, width - j), assemble_strip, vectors, rows, c, row, j)
 }
 
-/* Adds up those that are updates, and starts to fetch those that are products. */
-INLINE void begin_sources(const carrying *c, const carry_target *target, const real *updates) {
-    for (const carry_source *source = c->first; source < c->end; source++) {
+/* Adds up those that are contribution blocks, and starts to fetch those that are products. */
+INLINE void begin_sources(const assembling *c, const assembly_target *target,
+                          const real *contributions) {
+    for (const assembly_source *source = c->first; source < c->end; source++) {
         for (int32_t k = 0; k < source->width; k++) {
             const real *a = c->factor + source->offset + (int64_t)k * source->leading;
             __builtin_prefetch(a);
@@ -108,24 +110,24 @@ INLINE void begin_sources(const carrying *c, const carry_target *target, const r
             __builtin_prefetch(a - source->back + target->width - 1);
         }
         for (int32_t j = 0; j < target->width && !source->width; j++) {
-            const real *from = updates + source->offset + (int64_t)j * source->leading;
+            const real *from = contributions + source->offset + (int64_t)j * source->leading;
             for (int32_t i = 0; i < target->height; i += LANES)
                 c->total[j][i / LANES] += load(from + i, MIN(LANES, target->height - i));
         }
     }
 }
 
-FUNCTION void carry(const carry_target *target, const carry_source *sources, void *factor,
-                    const void *updates) {
-    target_column total[CARRY_SIDE];
+FUNCTION void assemble(const assembly_target *target, const assembly_source *sources, void *factor,
+                       const void *contributions) {
+    target_column total[TARGET_SIZE];
     memset(total, 0, (size_t)target->width * sizeof *total);
-    carrying c = {NULL, sources + target->first_source, factor, total};
-    for (const carry_source *end = c.end + target->source_count; c.end < end;) {
+    assembling c = {NULL, sources + target->first_source, factor, total};
+    for (const assembly_source *end = c.end + target->source_count; c.end < end;) {
         c.first = c.end;
-        c.end += MIN(CARRIED_SOURCES, end - c.end);
-        begin_sources(&c, target, updates);
+        c.end += MIN(CACHED_SOURCES, end - c.end);
+        begin_sources(&c, target, contributions);
         for (int32_t i = 0; i < target->height; i += SLIVER)
-            WITH_VECTORS(MIN(SLIVER, target->height - i), carry_sliver, &c, i, target->width);
+            WITH_VECTORS(MIN(SLIVER, target->height - i), assemble_sliver, &c, i, target->width);
     }
     for (int32_t j = 0; j < target->width; j++) {
         real *to = (real *)factor + target->offset + (int64_t)j * target->leading;

@@ -1,9 +1,9 @@
-#include "cholesky/cpu/crew.h"
+#include "cholesky/cpu/workers.h"
 
 #include "base/os/os.h"
 #include "base/parallel.h"
 
-struct crew {
+struct worker_group {
     worker *workers;
     size_t size;
     int64_t task_count;
@@ -14,7 +14,7 @@ struct crew {
 };
 
 /* Most waits are short. In a long one, the thread that is awaited may need this processor. */
-static void bide(int *rounds) {
+static void back_off(int *rounds) {
     enum { SPINS = 2000, YIELDS = 2000 };
     if (*rounds >= SPINS + YIELDS)
         os_sleep(20e-6);
@@ -36,10 +36,10 @@ static bool take_piece(worker *owner) {
 }
 
 /* Joins the offer that has the fewest at work on it, since too many on one only wait. */
-static void help_or_bide(worker *self, int *rounds) {
-    worker *chosen = NULL, *first = self->crew->workers;
+static void help_or_back_off(worker *self, int *rounds) {
+    worker *chosen = NULL, *first = self->group->workers;
     int64_t fewest = INT64_MAX;
-    for (worker *other = first; other < first + self->crew->size; other++) {
+    for (worker *other = first; other < first + self->group->size; other++) {
         int64_t unclaimed = other->pieces_unclaimed;
         if (!unclaimed) continue;
         int64_t at_work = other->pieces_unfinished - unclaimed;
@@ -48,42 +48,42 @@ static void help_or_bide(worker *self, int *rounds) {
     if (chosen && take_piece(chosen))
         *rounds = 0;
     else
-        bide(rounds);
+        back_off(rounds);
 }
 
 static void work(void *context, size_t index, size_t end) {
     (void)end;
-    crew *team = context;
+    worker_group *team = context;
     worker *self = &team->workers[index];
-    self->crew = team;
+    self->group = team;
     int64_t finished = 0;
     for (int64_t task; (task = team->tasks_claimed++) < team->task_count; finished++)
         team->body(team->context, self, task);
     team->tasks_finished += finished;
-    for (int rounds = 0; team->tasks_finished < team->task_count;) help_or_bide(self, &rounds);
+    for (int rounds = 0; team->tasks_finished < team->task_count;) help_or_back_off(self, &rounds);
 }
 
-void crew_run(worker *workers, size_t size, int64_t task_count, task_body *body,
-              const void *context) {
-    crew team = {workers, size, task_count, body, context, 0, 0};
+void workers_run(worker *workers, size_t size, int64_t task_count, task_body *body,
+                 const void *context) {
+    worker_group team = {workers, size, task_count, body, context, 0, 0};
     if (task_count) parallel_for(size, size, work, &team);
 }
 
-void crew_share(worker *self, int64_t piece_count, piece_body *body, const void *context) {
+void workers_share(worker *self, int64_t piece_count, piece_body *body, const void *context) {
     self->body = body;
     self->context = context;
     self->piece_count = piece_count;
     self->pieces_unfinished = piece_count;
     self->pieces_unclaimed = piece_count;
     while (take_piece(self)) continue;
-    for (int rounds = 0; self->pieces_unfinished;) bide(&rounds);
+    for (int rounds = 0; self->pieces_unfinished;) back_off(&rounds);
 }
 
-void crew_await(worker *self, const atomic_int *counter, int least) {
+void workers_await(worker *self, const atomic_int *counter, int least) {
     for (int rounds = 0; *counter < least;) {
         if (self)
-            help_or_bide(self, &rounds);
+            help_or_back_off(self, &rounds);
         else
-            bide(&rounds);
+            back_off(&rounds);
     }
 }

@@ -1,11 +1,11 @@
-/* Grouping the nodes of a tree into fronts. A child joins its parent where the cost model says that
- * one front padded with zeros is faster than two. */
+/* Grouping the supervariables of a tree into supernodes. A child joins its parent where the cost
+ * model says that one supernode padded with zeros is faster than two. */
 #include "cholesky/analysis/analysis.h"
 
-/* What is known of a front, at its top. Only children of the same stage count. */
+/* What is known of a supernode, at its top. Only children of the same stage count. */
 typedef struct group {
     int32_t first_child, next_sibling, child_count;
-    bool is_detached, has_detached; /* it, or a front under it, goes to the earlier phase */
+    bool is_detached, has_detached; /* it, or a supernode under it, goes to the earlier phase */
     double nonzeros, subtree_rows;
     double start, finish; /* with workers to spare */
 } group;
@@ -15,19 +15,19 @@ typedef struct candidate {
     int32_t top;
 } candidate;
 
-typedef struct grouping {
+typedef struct amalgamation {
     const plan *plan;
     const cost_model *costs;
     tree *tree;
     group *groups;
     candidate *candidates;
-} grouping;
+} amalgamation;
 
-static int32_t stage_at(const grouping *self, int32_t rank) {
-    return self->plan->nodes.stages[self->tree->order[rank]];
+static int32_t stage_at(const amalgamation *self, int32_t rank) {
+    return self->plan->supervariables.stages[self->tree->order[rank]];
 }
 
-static int32_t parent_in_stage(const grouping *self, int32_t rank) {
+static int32_t parent_in_stage(const amalgamation *self, int32_t rank) {
     int32_t parent = self->tree->parent[rank], stage = stage_at(self, rank);
     return parent >= 0 && stage < self->plan->factored_stages && stage_at(self, parent) == stage
                ? parent
@@ -41,12 +41,12 @@ static void adopt(group *groups, int32_t parent, int32_t child) {
 }
 
 /* An only child with its parent's rows costs nothing to join. */
-static void join_chains(grouping *self) {
+static void join_chains(amalgamation *self) {
     tree *shape = self->tree;
     group *groups = self->groups;
     for (int32_t rank = 0; rank < shape->size; rank++) groups[rank].first_child = -1;
     for (int32_t rank = 0; rank < shape->size; rank++) {
-        int32_t weight = self->plan->nodes.graph.weights[shape->order[rank]];
+        int32_t weight = self->plan->supervariables.graph.weights[shape->order[rank]];
         group *own = &groups[rank];
         shape->top[rank] = rank;
         shape->width[rank] = weight;
@@ -72,15 +72,15 @@ static int latest_first(const void *a, const void *b) {
 
 /* Lists the children that stay. From a crowd the childless go to the earlier phase, or if that is
  * not enough, all that can. */
-static int32_t list_candidates(grouping *self, group *own) {
+static int32_t list_candidates(amalgamation *self, group *own) {
     group *groups = self->groups;
-    int32_t parents = 0, count = 0, crowd = self->costs->crowd;
+    int32_t parents = 0, count = 0, most_children = self->costs->most_children;
     for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling)
         parents += groups[c].child_count > 0;
     for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling) {
         group *child = &groups[c];
-        child->is_detached = own->child_count > crowd && !child->has_detached &&
-                             (!child->child_count || parents > crowd);
+        child->is_detached = own->child_count > most_children && !child->has_detached &&
+                             (!child->child_count || parents > most_children);
         own->has_detached |= child->is_detached || child->has_detached;
         own->subtree_rows += child->subtree_rows;
         if (!child->is_detached) self->candidates[count++] = (candidate){child->finish, c};
@@ -97,12 +97,12 @@ typedef struct trial {
     int32_t child_count;
 } trial;
 
-static double work_of(const grouping *self, int32_t top) {
+static double work_of(const amalgamation *self, int32_t top) {
     double width = self->tree->width[top];
     return self->costs->work(width, width + self->tree->below[top]);
 }
 
-static trial with_child(const grouping *self, trial before, int32_t top) {
+static trial with_child(const amalgamation *self, trial before, int32_t top) {
     const group *child = &self->groups[top];
     return (trial){before.width + self->tree->width[top], before.nonzeros + child->nonzeros,
                    MAX(before.start, child->start), before.work_saved + work_of(self, top),
@@ -110,15 +110,16 @@ static trial with_child(const grouping *self, trial before, int32_t top) {
 }
 
 /* Padding costs memory, whatever time it saves. */
-static bool is_allowed(const grouping *self, int32_t top, trial tried) {
+static bool is_allowed(const amalgamation *self, int32_t top, trial tried) {
     enum { FREE_PADDING = 96 };
     double stored = tried.width * ((tried.width + 1) / 2 + self->tree->below[top]);
-    return stored <= 1.7 * tried.nonzeros + FREE_PADDING && tried.child_count <= self->costs->crowd;
+    return stored <= 1.7 * tried.nonzeros + FREE_PADDING &&
+           tried.child_count <= self->costs->most_children;
 }
 
-/* The tree has about `peers` fronts like this one, side by side. A choice that all of them make
+/* The tree has about `peers` supernodes like this one, side by side. A choice that all of them make
  * changes the critical path once, and the work that many times. */
-static double cost_of(const grouping *self, int32_t top, trial tried, double others_done) {
+static double cost_of(const amalgamation *self, int32_t top, trial tried, double others_done) {
     double height = tried.width + self->tree->below[top];
     double peers = self->plan->size / self->groups[top].subtree_rows;
     return MAX(tried.start, others_done) + self->costs->delay(tried.width, height) +
@@ -126,7 +127,7 @@ static double cost_of(const grouping *self, int32_t top, trial tried, double oth
                self->costs->workers;
 }
 
-static void join_children(grouping *self, int32_t top) {
+static void join_children(amalgamation *self, int32_t top) {
     tree *shape = self->tree;
     group *own = &self->groups[top];
     const candidate *children = self->candidates;
@@ -160,8 +161,8 @@ static void join_children(grouping *self, int32_t top) {
     own->finish = own->start + self->costs->delay(best.width, best.width + shape->below[top]);
 }
 
-/* From the roots down, so that a node's top and parent are settled before it. */
-static void settle(grouping *self) {
+/* From the roots down, so that a supervariable's top and parent are settled before it. */
+static void settle(amalgamation *self) {
     tree *shape = self->tree;
     double phase_time[2] = {0, 0};
     for (int32_t rank = shape->size - 1; rank >= 0; rank--) {
@@ -180,9 +181,9 @@ static void settle(grouping *self) {
     }
 }
 
-aw_status group_fronts(const plan *into, const cost_model *costs, tree *shape) {
+aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape) {
     int32_t size = shape->size;
-    grouping self = {into, costs, shape, NULL, NULL};
+    amalgamation self = {into, costs, shape, NULL, NULL};
     bool has_memory = NEW_ARRAY(shape->top, size) && NEW_ARRAY(shape->width, size) &&
                       NEW_ARRAY(shape->is_early, size) && NEW_ARRAY(self.groups, size) &&
                       NEW_ARRAY(self.candidates, size + 1);

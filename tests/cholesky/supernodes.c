@@ -1,5 +1,5 @@
-/* Problems that are made to reach each kind of front. Only this file looks inside the solver, and
- * only to be sure that they do. */
+/* Problems that are made to reach each kind of supernode. Only this file looks inside the solver,
+ * and only to be sure that they do. */
 #include "cholesky/solver.h"
 #include "cholesky/trial.h"
 
@@ -21,7 +21,7 @@ static void expect_two_children_work(int32_t width, int32_t rest, aw_precision p
     end_trials();
 }
 
-TEST(fronts_of_sizes_around_each_tile) {
+TEST(supernodes_of_sizes_around_each_tile) {
     static const int32_t sizes[][2] = {{1, 131}, {5, 27},    {17, 16},   {31, 33}, {33, 96},
                                        {67, 63}, {70, 135},  {3, 29},    {4, 28},  {15, 49},
                                        {16, 48}, {32, 32},   {63, 65},   {64, 64}, {65, 191},
@@ -33,7 +33,7 @@ TEST(fronts_of_sizes_around_each_tile) {
     }
 }
 
-TEST(fronts_that_are_wide_and_tall_have_children_and_parents) {
+TEST(supernodes_that_are_wide_and_tall_have_children_and_parents) {
     problem_recipe recipe = {.seed = 2,
                              .shape = SHAPE_GRID,
                              .blocks = scaled(16, 25, 36),
@@ -42,7 +42,8 @@ TEST(fronts_that_are_wide_and_tall_have_children_and_parents) {
     trial t = trial_begin(problem_create(recipe), AW_CHOLESKY_OPTIONS(.right_sides = 3));
     const plan *made = &t.solver->plan;
     bool is_wide = false, is_tall = false;
-    for (const front *each = made->fronts; each < made->fronts + made->front_count; each++) {
+    for (const supernode *each = made->supernodes; each < made->supernodes + made->supernode_count;
+         each++) {
         is_wide |= each->width > 64 && each->child_count;
         is_tall |= each->height > 128 && each->parent >= 0;
     }
@@ -52,7 +53,7 @@ TEST(fronts_that_are_wide_and_tall_have_children_and_parents) {
     expect_solves(&t, 3, true, true);
 }
 
-TEST(fronts_that_are_leaves_of_each_width) {
+TEST(supernodes_that_are_leaves_of_each_width) {
     for (int32_t width = 1; width <= LEAF_WIDTH + 1; width++, end_trials()) {
         problem_recipe recipe = {.seed = first_seed + (uint64_t)width,
                                  .shape = SHAPE_BUNDLE,
@@ -73,7 +74,7 @@ TEST(fronts_that_are_leaves_of_each_width) {
     }
 }
 
-TEST(fronts_with_a_crowd_of_subtrees) {
+TEST(supernodes_with_a_crowd_of_subtrees) {
     problem_recipe recipe = {.seed = first_seed,
                              .shape = SHAPE_ANGULAR,
                              .blocks = scaled(300, 600, 600),
@@ -83,8 +84,8 @@ TEST(fronts_with_a_crowd_of_subtrees) {
         trial_begin(problem_create(recipe), AW_CHOLESKY_OPTIONS(.ordering = AW_ORDER_NATURAL));
     const plan *made = &t.solver->plan;
     int32_t most_children = 0;
-    for (int32_t i = 0; i < made->front_count; i++)
-        most_children = MAX(most_children, made->fronts[i].child_count);
+    for (int32_t i = 0; i < made->supernode_count; i++)
+        most_children = MAX(most_children, made->supernodes[i].child_count);
     assert_true(plan_phase_count(made) > made->stage_count || most_children > 32);
     expect_works(&t);
 }

@@ -1,4 +1,4 @@
-/* From the caller's blocks to stages and a graph of nodes. */
+/* From the caller's blocks to stages and a graph of supervariables. */
 #include "cholesky/analysis/analysis.h"
 
 #include <inttypes.h>
@@ -82,8 +82,8 @@ static int32_t mark_neighbours(const pattern *matrix, int32_t block, int32_t *ma
     return count;
 }
 
-/* Gives a bound on the edges among the nodes. */
-static int64_t find_runs(const pattern *matrix, const scratch *blocks, nodes *self) {
+/* Gives a bound on the edges among the supervariables. */
+static int64_t find_runs(const pattern *matrix, const scratch *blocks, supervariables *self) {
     int32_t count = 0, previous = 0;
     int64_t edges = 0;
     set_to_none(blocks->marks, matrix->size);
@@ -104,35 +104,36 @@ static int64_t find_runs(const pattern *matrix, const scratch *blocks, nodes *se
     return edges;
 }
 
-static void connect_nodes(const pattern *matrix, const scratch *blocks, nodes *self) {
+static void connect_supervariables(const pattern *matrix, const scratch *blocks,
+                                   supervariables *self) {
     graph *links = &self->graph;
     int64_t edges = 0;
     set_to_none(blocks->marks, links->size);
-    for (int32_t node = 0; node < links->size; node++) {
-        blocks->marks[node] = node;
+    for (int32_t vertex = 0; vertex < links->size; vertex++) {
+        blocks->marks[vertex] = vertex;
         for (int half = 0; half < 2; half++) {
-            list near = neighbours(matrix, self->first_blocks[node], half);
+            list near = neighbours(matrix, self->first_blocks[vertex], half);
             for (int64_t i = 0; i < near.count; i++) {
                 int32_t other = self->of_block[near.items[i]];
-                if (blocks->marks[other] != node) links->neighbours[edges++] = other;
-                blocks->marks[other] = node;
+                if (blocks->marks[other] != vertex) links->neighbours[edges++] = other;
+                blocks->marks[other] = vertex;
             }
         }
-        links->starts[node + 1] = edges;
-        links->weights[node] =
-            first_row_of(matrix, self, node + 1) - first_row_of(matrix, self, node);
-        self->stages[node] = blocks->stages[self->first_blocks[node]];
-        for (int32_t r = 0; r < links->weights[node]; r++)
-            self->of_row[first_row_of(matrix, self, node) + r] = node;
+        links->starts[vertex + 1] = edges;
+        links->weights[vertex] =
+            first_row_of(matrix, self, vertex + 1) - first_row_of(matrix, self, vertex);
+        self->stages[vertex] = blocks->stages[self->first_blocks[vertex]];
+        for (int32_t r = 0; r < links->weights[vertex]; r++)
+            self->of_row[first_row_of(matrix, self, vertex) + r] = vertex;
     }
 }
 
-/* Like a point among cameras. No two such nodes are neighbours. */
-static bool is_outlying(const nodes *self, int32_t node) {
+/* Like a point among cameras. No two such supervariables are neighbours. */
+static bool is_outlying(const supervariables *self, int32_t vertex) {
     const graph *links = &self->graph;
-    if (self->stages[node] != 0 || links->weights[node] > PRODUCT_WIDTH) return false;
-    int64_t degree = links->starts[node + 1] - links->starts[node];
-    for (int64_t e = links->starts[node]; e < links->starts[node + 1]; e++) {
+    if (self->stages[vertex] != 0 || links->weights[vertex] > PRODUCT_WIDTH) return false;
+    int64_t degree = links->starts[vertex + 1] - links->starts[vertex];
+    for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
         int32_t other = links->neighbours[e];
         if (links->starts[other + 1] - links->starts[other] < 2 * degree) return false;
     }
@@ -140,31 +141,33 @@ static bool is_outlying(const nodes *self, int32_t node) {
 }
 
 /* Any ordering would take them first, and would spend most of its time on finding that out. */
-static bool detect_range(nodes *self) {
+static bool detect_range(supervariables *self) {
     enum { FEWEST = 50 };
     int32_t size = self->graph.size, count = 0;
-    for (int32_t node = 0; node < size; node++) count += is_outlying(self, node);
+    for (int32_t vertex = 0; vertex < size; vertex++) count += is_outlying(self, vertex);
     if (count < FEWEST || count < size - count || count == size) return false;
-    for (int32_t node = 0; node < size; node++) self->stages[node] += !is_outlying(self, node);
+    for (int32_t vertex = 0; vertex < size; vertex++)
+        self->stages[vertex] += !is_outlying(self, vertex);
     return true;
 }
 
 static aw_status sort_by_stage(const pattern *matrix, const int64_t *order, plan *self) {
-    nodes *all = &self->nodes;
+    supervariables *all = &self->supervariables;
     int64_t *ends;
     if (!NEW_ARRAY(self->cut_rows, self->stage_count + 1) ||
         !NEW_ARRAY(ends, self->stage_count + 1))
         return out_of_host_memory();
-    for (int32_t node = 0; node < all->graph.size; node++) {
-        ends[all->stages[node] + 1]++;
-        self->cut_rows[all->stages[node] + 1] += all->graph.weights[node];
+    for (int32_t vertex = 0; vertex < all->graph.size; vertex++) {
+        ends[all->stages[vertex] + 1]++;
+        self->cut_rows[all->stages[vertex] + 1] += all->graph.weights[vertex];
     }
     for (int32_t s = 0; s < self->stage_count; s++) self->cut_rows[s + 1] += self->cut_rows[s];
     open_buckets(ends, self->stage_count);
     for (int32_t rank = 0; rank < matrix->size; rank++) {
         int64_t block = order ? order[rank] : rank;
-        int32_t node = all->of_block[block];
-        if (all->first_blocks[node] == block) all->order[ends[all->stages[node] + 1]++] = node;
+        int32_t vertex = all->of_block[block];
+        if (all->first_blocks[vertex] == block)
+            all->order[ends[all->stages[vertex] + 1]++] = vertex;
     }
     free(ends);
     return AW_OK;
@@ -172,7 +175,7 @@ static aw_status sort_by_stage(const pattern *matrix, const int64_t *order, plan
 
 static aw_status find_with(const pattern *matrix, const aw_cholesky_options *options,
                            const scratch *blocks, plan *self) {
-    nodes *all = &self->nodes;
+    supervariables *all = &self->supervariables;
     TRY(read_stages(options, matrix->size, blocks->stages));
     TRY(read_ranks(options->order, matrix->size, blocks->ranks));
     if (!NEW_ARRAY(all->first_blocks, matrix->size + 1) || !NEW_ARRAY(all->of_block, matrix->size))
@@ -183,7 +186,7 @@ static aw_status find_with(const pattern *matrix, const aw_cholesky_options *opt
         !NEW_ARRAY(all->graph.weights, size) || !NEW_ARRAY(all->stages, size) ||
         !NEW_ARRAY(all->order, size) || !NEW_ARRAY(all->of_row, self->size))
         return out_of_host_memory();
-    connect_nodes(matrix, blocks, all);
+    connect_supervariables(matrix, blocks, all);
 
     bool may_detect = !options->range_count && options->ordering < AW_ORDER_NATURAL &&
                       !(options->flags & AW_CHOLESKY_NO_RANGE_DETECTION);
@@ -193,7 +196,8 @@ static aw_status find_with(const pattern *matrix, const aw_cholesky_options *opt
     return sort_by_stage(matrix, options->order, self);
 }
 
-aw_status find_nodes(const pattern *matrix, const aw_cholesky_options *options, plan *self) {
+aw_status find_supervariables(const pattern *matrix, const aw_cholesky_options *options,
+                              plan *self) {
     int64_t size = matrix->size;
     int32_t *memory;
     if (!NEW_ARRAY(memory, 3 * size)) return out_of_host_memory();

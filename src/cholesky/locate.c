@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 
 int64_t plan_locate(const plan *self, int32_t row, int32_t column) {
-    const front *own = &self->fronts[self->front_at[column]];
+    const supernode *own = &self->supernodes[self->supernode_at[column]];
     const int32_t *rows = self->rows + own->rows;
     int32_t at = row - own->first;
     if (at >= own->width) {
@@ -25,7 +25,7 @@ typedef struct placing {
 /* The place of a block's first element, and the steps from there. */
 static aw_block locate_block(const plan *self, int32_t row, int32_t column) {
     int32_t i = self->position_of[row], j = self->position_of[column];
-    int32_t leading = self->fronts[self->front_at[MIN(i, j)]].leading;
+    int32_t leading = self->supernodes[self->supernode_at[MIN(i, j)]].leading;
     int64_t offset = plan_locate(self, MAX(i, j), MIN(i, j));
     return i >= j ? (aw_block){offset, 1, leading} : (aw_block){offset, leading, 1};
 }

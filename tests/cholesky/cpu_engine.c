@@ -1,14 +1,14 @@
-/* The CPU's native engine: the arithmetic for other processors, its threads and its BLAS. */
-#include "cholesky/cpu/native.h"
+/* The CPU's CPU engine: the arithmetic for other processors, its threads and its BLAS. */
+#include "cholesky/cpu/engine.h"
 #include "cholesky/trial.h"
 
-static native *native_of(const trial *t) {
-    if (t->solver->engine != &native_engine) skip_because("it is about the CPU's native code");
+static cpu_tables *tables_of(const trial *t) {
+    if (t->solver->engine != &cpu_engine) skip_because("it is about the CPU's native code");
     OK(aw_cholesky_reserve(t->solver, 0));
     return t->solver->engine_state;
 }
 
-/* Its top fronts have several tiles of pivots and of other rows, and children. */
+/* Its top supernodes have several tiles of pivots and of other rows, and children. */
 static sparse_problem tiled_problem(aw_precision precision, int64_t members) {
     return problem_create((problem_recipe){first_seed, SHAPE_GRID, 25, 41, 59,
                                            .precision = precision, .members = members});
@@ -16,8 +16,8 @@ static sparse_problem tiled_problem(aw_precision precision, int64_t members) {
 
 static void expect_zeros_above_the_diagonal(const trial *t) {
     const aw_cholesky *solver = t->solver;
-    for (int32_t k = 0; k < solver->plan.front_count; k++) {
-        const front *f = &solver->plan.fronts[k];
+    for (int32_t k = 0; k < solver->plan.supernode_count; k++) {
+        const supernode *f = &solver->plan.supernodes[k];
         for (int64_t j = 0; j < f->width; j++)
             for (int64_t i = 0; i < j; i++)
                 EXPECT(t, real_at(solver->factors.values, solver->factors.is_double,
@@ -25,7 +25,7 @@ static void expect_zeros_above_the_diagonal(const trial *t) {
     }
 }
 
-TEST(native_is_right_with_each_instruction_set) {
+TEST(cpu_is_right_with_each_instruction_set) {
     for (instruction_set set = 0; set <= best_instruction_set(); set++) {
         for (uint64_t seed = 0; seed < 2 + 2 * SHAPE_COUNT; seed++, end_trials()) {
             sparse_problem problem =
@@ -33,14 +33,14 @@ TEST(native_is_right_with_each_instruction_set) {
             aw_cholesky_options options =
                 seed < 2 ? *AW_CHOLESKY_OPTIONS() : varied_options(&problem, seed);
             trial t = trial_begin(problem, &options);
-            native_of(&t)->instructions = set;
+            tables_of(&t)->instructions = set;
             expect_works(&t);
             expect_zeros_above_the_diagonal(&t);
         }
     }
 }
 
-TEST(native_gives_the_same_bits_on_any_count_of_threads) {
+TEST(cpu_gives_the_same_bits_on_any_count_of_threads) {
     static const int64_t counts[] = {1, 2, 5, 16};
     const sparse_problem problems[] = {
         tiled_problem(AW_PRECISION_DOUBLE, 2),
@@ -52,7 +52,7 @@ TEST(native_gives_the_same_bits_on_any_count_of_threads) {
         const double *first = NULL;
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
             trial t = trial_begin(problems[p], AW_CHOLESKY_OPTIONS(.threads = counts[c]));
-            native_of(&t);
+            tables_of(&t);
             void *x = upload_reals(stream, false, random_reals(size, 1), size);
             trial_factor(&t);
             OK(aw_cholesky_solve(stream, t.solver, NULL, x, x));
