@@ -83,7 +83,7 @@ typedef struct aw_cholesky_options {
     size_t struct_size;
     int64_t precision;    /* an aw_precision */
     int64_t members;      /* matrices in the batch; 0 means 1 */
-    int64_t right_sides;  /* how many a solve works on at once; 0 means 1. More take turns. */
+    int64_t right_sides;  /* how many a solve works on at once; more take turns. See below for 0. */
     int64_t ordering;     /* an aw_ordering */
     const int64_t *order; /* every block, first to last. It implies AW_ORDER_GIVEN. */
     const aw_range *ranges;
@@ -96,9 +96,19 @@ typedef struct aw_cholesky_options {
 } aw_cholesky_options;
 #define AW_CHOLESKY_OPTIONS(...) AW_OPTIONS_(aw_cholesky_options, __VA_ARGS__)
 
+/* With right_sides and memory_limit both 0, a solve that is not captured takes memory for as many
+ * right-hand sides as it has, up to 128 and to half of device_bytes or 16 MiB. */
+
 /* Works on the host alone, and keeps no pointer of the caller's. */
 AW_API aw_status aw_cholesky_analyze(aw_device *device, const aw_pattern *matrix,
                                      const aw_cholesky_options *options, aw_cholesky **solver);
+
+/* Makes another solver on the same analysis, with a factor of its own. Of the options it takes
+ * precision, members, right_sides, memory_limit and AW_CHOLESKY_ALLOW_SINGULAR. The two may then be
+ * used from different threads, and destroyed in any order. Each counts the tables that they share.
+ */
+AW_API aw_status aw_cholesky_share(const aw_cholesky *analysed, const aw_cholesky_options *options,
+                                   aw_cholesky **solver);
 
 /* Waits for the device. It ends the graphs that use the solver. */
 AW_API void aw_cholesky_destroy(aw_cholesky *solver);

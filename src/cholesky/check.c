@@ -13,31 +13,30 @@ _Static_assert(sizeof(pivot_report) == sizeof(aw_cholesky_report), "kernels writ
 enum { PROBE_STEPS = 3 };
 
 static aw_status queue_probe(aw_stream *stream, aw_cholesky *solver, int64_t cut, item_job job) {
-    const safeguards *guards = &solver->guards;
+    const safeguards *guards = &solver->factor.guards;
     int64_t rows = job.count = guards->rows;
-    job.first = solver->plan.cut_rows[cut];
-    TRY(solver->engine->for_items(stream, solver, &job));
+    job.first = solver->info.cut_rows[cut];
+    TRY(solver->analysis->engine->for_items(stream, &solver->factor, &job));
 
-    vectors probe = {guards->probe_b, guards->probe_x, solver->has_double_values, 1, rows, rows};
-    phase_span phases = phases_between(solver, 0, cut);
+    vectors probe = {guards->probe_b, guards->probe_x, 1, rows, rows};
     bool is_whole = job.first == rows;
-    TRY(solver_solve(stream, solver, solver->factors, phases, true, is_whole, probe));
+    TRY(solver_solve(stream, solver, &solver->factor, (sweep_span){0, cut, true, is_whole}, probe));
     if (is_whole) return AW_OK;
     job.step = CUT_PROBE;
-    TRY(solver->engine->for_items(stream, solver, &job));
+    TRY(solver->analysis->engine->for_items(stream, &solver->factor, &job));
     probe.b = probe.x;
-    return solver_solve(stream, solver, solver->factors, phases, false, true, probe);
+    return solver_solve(stream, solver, &solver->factor, (sweep_span){0, cut, false, true}, probe);
 }
 
 /* Steps of the probe from `first` up to `end`, each followed by a verdict. */
 static aw_status queue_check(aw_stream *stream, aw_cholesky *solver, int64_t cut, inspection job,
                              int first, int end) {
-    job.columns = solver->plan.cut_rows[cut];
+    job.columns = solver->info.cut_rows[cut];
     job.has_probe = job.columns && !(solver->options.flags & AW_CHOLESKY_ALLOW_SINGULAR);
-    if (!job.has_probe) return solver->engine->inspect(stream, solver, &job);
+    if (!job.has_probe) return solver->analysis->engine->inspect(stream, &solver->factor, &job);
     for (int step = first; step < end; step++) {
         TRY(queue_probe(stream, solver, cut, (item_job){.step = step ? RENEW_PROBE : BEGIN_PROBE}));
-        TRY(solver->engine->inspect(stream, solver, &job));
+        TRY(solver->analysis->engine->inspect(stream, &solver->factor, &job));
     }
     return AW_OK;
 }
@@ -69,7 +68,7 @@ static void describe_defect(const aw_cholesky *solver, const diagnosis *found) {
         return;
     }
     const char *cause = found->defect == DEFECT_PIVOT ? "is negative, too small or not finite"
-                        : solver->factors.is_double
+                        : solver->factor.factor_type == SCALAR_DOUBLE
                             ? "is nothing but rounding error, so the matrix is singular"
                             : "is nothing but rounding error, so the matrix is singular in float";
     set_error("not positive definite: the pivot of row %" PRId64 ", in block %" PRId64 ", %s", row,
@@ -94,14 +93,14 @@ static aw_status try_refinement(aw_stream *stream, aw_cholesky *solver, diagnosi
                                 diagnosis *first, diagnosis *last, diagnosis *next) {
     const double vanished = 1e-12, slowest = 0.8; /* for x' M x, in all and in one step */
     size_t bytes = (size_t)solver->info.members * sizeof *found;
-    inspection measuring = {.columns = solver->plan.cut_rows[solver->cut], .has_probe = true};
+    inspection measuring = {.columns = solver->info.cut_rows[solver->cut], .has_probe = true};
     item_job job = {.step = BEGIN_PROBE};
     TRY(map_at(solver, CALLERS_VALUES, NULL, &job.map));
     for (bool goes_on = true; goes_on; job.step = REFINE_PROBE) {
         bool is_first = job.step == BEGIN_PROBE;
         TRY(queue_probe(stream, solver, solver->cut, job));
-        TRY(solver->engine->inspect(stream, solver, &measuring));
-        TRY(aw_copy(stream, next, solver->guards.diagnoses, bytes));
+        TRY(solver->analysis->engine->inspect(stream, &solver->factor, &measuring));
+        TRY(aw_copy(stream, next, solver->factor.guards.diagnoses, bytes));
         if (is_first) memcpy(first, next, bytes);
         goes_on = is_first;
         for (int64_t m = 0; m < solver->info.members && !is_first; m++) {
@@ -127,17 +126,17 @@ static aw_status diagnose(aw_stream *stream, aw_cholesky *solver, double toleran
     size_t bytes = (size_t)members * sizeof *found;
     inspection job = {.tolerance = tolerance};
     TRY(queue_check(stream, solver, solver->cut, job, 0, 1));
-    TRY(aw_copy(stream, found, solver->guards.diagnoses, bytes));
+    TRY(aw_copy(stream, found, solver->factor.guards.diagnoses, bytes));
 
-    double doubtful = solver->factors.is_double ? 1e-9 : 1e-3;
+    double doubtful = solver->factor.factor_type == SCALAR_DOUBLE ? 1e-9 : 1e-3;
     bool has_doubt = false;
     for (int64_t member = 0; member < members; member++)
         has_doubt |= found[member].eigenvalue < doubtful || found[member].defect == DEFECT_SINGULAR;
     if (!has_doubt) return AW_OK;
     TRY(queue_check(stream, solver, solver->cut, job, 1, PROBE_STEPS));
-    TRY(aw_copy(stream, found, solver->guards.diagnoses, bytes));
+    TRY(aw_copy(stream, found, solver->factor.guards.diagnoses, bytes));
 
-    for (int64_t member = 0; member < members && solver->guards.scales; member++)
+    for (int64_t member = 0; member < members && solver->factor.guards.scales; member++)
         if (found[member].defect == DEFECT_SINGULAR)
             return try_refinement(stream, solver, found, found + members, found + 2 * members,
                                   found + 3 * members);

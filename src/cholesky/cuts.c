@@ -50,12 +50,12 @@ static aw_status cuts_in_capture(const aw_stream *stream, aw_cholesky *solver,
 }
 
 aw_status solver_check_cut(const aw_cholesky *solver, int64_t cut, const char *caller) {
-    if (cut < 0 || cut > solver->plan.stage_count)
-        return invalid("%s: there is no cut %" PRId64 "; the last is %d", caller, cut,
-                       solver->plan.stage_count);
-    if (cut > solver->plan.factored_stages)
+    if (cut < 0 || cut > solver->info.stage_count)
+        return invalid("%s: there is no cut %" PRId64 "; the last is %" PRId64, caller, cut,
+                       solver->info.stage_count);
+    if (cut > solver->analysis->plan.factored_stages)
         return invalid("%s: the analysis was partial, and ends at cut %d", caller,
-                       solver->plan.factored_stages);
+                       solver->analysis->plan.factored_stages);
     return AW_OK;
 }
 

@@ -20,7 +20,7 @@ typedef struct exporter {
     block_column *columns;
     int32_t *rank_of;
     void *factor; /* a copy on the host */
-    bool is_double;
+    scalar type;
     int64_t *starts, *rows;
     double *values;
 } exporter;
@@ -34,7 +34,9 @@ static void visit_blocks(const exporter *self, block_visitor *visit) {
     const supervariables *all = &self->plan->supervariables;
     block_column *columns = self->columns;
     for (int32_t i = 0; i < all->graph.size; i++) {
-        columns[i].parent = -1, columns[i].last_row = i, columns[i].height = 0;
+        columns[i].parent = -1;
+        columns[i].last_row = i;
+        columns[i].height = 0;
         if (visit) visit(self, &columns[i], &columns[i]);
         columns[i].height = columns[i].width;
 
@@ -58,8 +60,7 @@ static void write_block(const exporter *self, const block_column *row, const blo
         int64_t to = self->starts[column->first_row + c] + column->height - c;
         for (int32_t r = row == column ? c : 0; r < row->width; r++) {
             self->rows[to + r] = row->first_row + r;
-            self->values[to + r] = self->is_double ? ((const double *)self->factor)[from + r]
-                                                   : ((const float *)self->factor)[from + r];
+            self->values[to + r] = scalar_at(self->factor, self->type, from + r);
         }
     }
 }
@@ -91,7 +92,7 @@ static aw_status unscale(aw_stream *stream, const aw_cholesky *solver, int64_t m
     int64_t rows = solver->info.rows;
     double *scales = calloc((size_t)rows + 1, sizeof *scales);
     if (!scales) return out_of_host_memory();
-    aw_status status = aw_copy(stream, scales, solver->guards.scales + member * rows,
+    aw_status status = aw_copy(stream, scales, solver->factor.guards.scales + member * rows,
                                (size_t)rows * sizeof *scales);
     for (int64_t i = 0; status == AW_OK && i < self->starts[rows]; i++)
         self->values[i] /= scales[solver->info.order[self->rows[i]]];
@@ -111,23 +112,24 @@ aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t mem
     TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
     TRY(refuse_capture(stream, __func__));
 
-    size_t vertex_count = (size_t)solver->plan.supervariables.graph.size;
-    bool is_double = solver->factors.is_double;
-    size_t bytes = (size_t)solver->plan.factor_size * real_bytes(is_double);
-    exporter self = {.plan = &solver->plan,
+    size_t vertex_count = (size_t)solver->analysis->plan.supervariables.graph.size;
+    scalar type = solver->factor.factor_type;
+    size_t bytes = (size_t)solver->info.storage_size * scalars[type].bytes;
+    exporter self = {.plan = &solver->analysis->plan,
                      .columns = calloc(vertex_count + 1, sizeof(block_column)),
                      .rank_of = calloc(vertex_count + 1, sizeof(int32_t)),
                      .factor = malloc(bytes + 1),
-                     .is_double = is_double,
+                     .type = type,
                      .starts = starts,
                      .rows = rows,
                      .values = values};
-    const char *source = (const char *)solver->factors.values + (size_t)member * bytes;
+    const char *source = (const char *)solver->factor.values + (size_t)member * bytes;
     aw_status status = self.columns && self.rank_of && self.factor
                            ? aw_copy(stream, self.factor, source, bytes)
                            : out_of_host_memory();
-    if (status == AW_OK) write_factor(&self, &solver->pattern);
-    if (status == AW_OK && solver->guards.scales) status = unscale(stream, solver, member, &self);
+    if (status == AW_OK) write_factor(&self, &solver->analysis->pattern);
+    if (status == AW_OK && solver->factor.guards.scales)
+        status = unscale(stream, solver, member, &self);
     free(self.columns);
     free(self.rank_of);
     free(self.factor);

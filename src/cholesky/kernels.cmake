@@ -1,5 +1,6 @@
 # The solver's kernels: see cmake/catalogue.cmake.
 builtin_header(anywarp/blocks.h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)
+builtin_header(base/scalar.h ${PROJECT_SOURCE_DIR}/src/base/scalar.h)
 builtin_module(gpu/cholesky_safeguards.cu KERNELS do_items inspect_items conclude_inspection)
 
 # S is the factor's type, and T that of the values and vectors.

@@ -10,8 +10,7 @@
  * phases. */
 typedef struct supernode {
     int64_t panel;        /* in the factor */
-    int64_t contribution; /* among the contribution blocks. Negative if there is none, or it is
-                             never formed. */
+    int64_t contribution; /* negative if there is none, or it is never formed */
     int64_t rows;         /* in the plan's rows, and in a solve's work vector */
     int32_t first;        /* the position of its first pivot */
     int32_t width, height, leading;
@@ -21,8 +20,8 @@ typedef struct supernode {
     int32_t child_count;
 } supernode;
 
-/* A block of the factor, and the roots of one phase that add to it. Blocks on the diagonal have
- * only their lower triangle. */
+/* Extend-add between phases. A block of the factor, and the roots of one phase that add to it.
+ * Blocks on the diagonal have only their lower triangle. */
 typedef struct assembly_target {
     int64_t offset, first_source;
     int32_t source_count, height, width, leading;
@@ -31,7 +30,7 @@ typedef struct assembly_target {
 
 /* With a width, element (r, c) loses the sum over w < width of
  *     factor[offset + r + w leading] factor[offset - back + c + w leading].
- * With none, it gains contribution blocks[offset + r + c leading]. */
+ * With none, it gains contributions[offset + r + c leading]. */
 typedef struct assembly_source {
     int64_t offset;
     int32_t leading, back, width, unused;
@@ -47,7 +46,7 @@ typedef struct assembly_row {
 enum {
     LEAF_WIDTH = 4,     /* the most pivots that a leaf has */
     PRODUCT_WIDTH = 16, /* a wider supernode always forms its contribution block */
-    TARGET_SIZE = 15,   /* the most rows or columns that a assembly target has */
+    TARGET_SIZE = 15,   /* the most rows or columns that an assembly target has */
 };
 
 #endif

@@ -65,7 +65,10 @@ static aw_status map_matrix(const pattern *matrix, host_map *self) {
     entry *unsorted;
     int64_t *ends;
     if (!NEW_ARRAY(unsorted, self->starts[size])) return out_of_host_memory();
-    if (!NEW_ARRAY(ends, size)) return free(unsorted), out_of_host_memory();
+    if (!NEW_ARRAY(ends, size)) {
+        free(unsorted);
+        return out_of_host_memory();
+    }
 
     for (int32_t i = 0; i < size; i++) ends[i] = self->starts[i];
     spread_entries(matrix, ends, unsorted);
@@ -84,8 +87,8 @@ static aw_status map_matrix(const pattern *matrix, host_map *self) {
 
 /* A Schur complement
  *
- * Eliminating a connected set of supervariables, an island, joins each pair of the supervariables
- * on its shore. An island goes by the number of its first supervariable. */
+ * Eliminating a connected component of supervariables joins each pair of those on its boundary. A
+ * component goes by the number of its first vertex. */
 
 typedef struct components {
     const supervariables *supervariables;
@@ -182,10 +185,10 @@ static int by_value(const void *a, const void *b) {
  * `filled` entries. */
 static void place_blocks(const aw_cholesky *solver, int32_t vertex, int32_t other, int64_t filled,
                          host_map *self) {
-    const int32_t *firsts = solver->plan.supervariables.first_blocks,
-                  *rows = solver->pattern.first_rows;
+    const int32_t *firsts = solver->analysis->plan.supervariables.first_blocks,
+                  *rows = solver->analysis->pattern.first_rows;
     int32_t top = rows[firsts[vertex]], left = rows[firsts[other]];
-    aw_block corner = locate(&solver->plan, top, left);
+    aw_block corner = locate(&solver->analysis->plan, top, left);
     for (int32_t i = firsts[vertex]; i < firsts[vertex + 1]; i++)
         for (int32_t j = firsts[other]; j < firsts[other + 1]; j++) {
             aw_block block = vertex == other && i < j ? transposed(corner) : corner;
@@ -206,7 +209,7 @@ static aw_status map_rows(const aw_cholesky *solver, components *eliminated, hos
             length += firsts[found[k] + 1] - firsts[found[k]];
         for (int32_t i = firsts[vertex]; i < firsts[vertex + 1]; i++) self->starts[i + 1] = length;
     }
-    TRY(make_room(self, solver->pattern.size));
+    TRY(make_room(self, solver->analysis->pattern.size));
     for (int32_t vertex = 0; vertex < all->graph.size; vertex++) {
         if (all->stages[vertex] < eliminated->cut) continue;
         int32_t count = find_row(eliminated, vertex);
@@ -220,7 +223,7 @@ static aw_status map_rows(const aw_cholesky *solver, components *eliminated, hos
 }
 
 static aw_status map_schur(const aw_cholesky *solver, int64_t cut, host_map *self) {
-    components eliminated = {.supervariables = &solver->plan.supervariables, .cut = cut};
+    components eliminated = {.supervariables = &solver->analysis->plan.supervariables, .cut = cut};
     aw_status status = components_find(&eliminated);
     if (status == AW_OK) status = map_rows(solver, &eliminated, self);
     components_free(&eliminated);
@@ -241,13 +244,16 @@ static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *ma
     static const char kind;
     auxiliary *kept = auxiliary_find(solver, &kind, cut);
     if (!kept) {
-        const pattern *matrix = &solver->pattern;
+        const pattern *matrix = &solver->analysis->pattern;
         host_map made = {0};
         if (!NEW_ARRAY(made.starts, matrix->size + 1)) return out_of_host_memory();
         aw_status status =
             cut == CALLERS_VALUES ? map_matrix(matrix, &made) : map_schur(solver, cut, &made);
         if (status == AW_OK) status = auxiliary_add(solver, &kind, cut, sizeof(kept_map), 0, &kept);
-        if (status != AW_OK) return host_map_free(&made), status;
+        if (status != AW_OK) {
+            host_map_free(&made);
+            return status;
+        }
         kept->free_host = free_arrays;
         ((kept_map *)kept)->arrays = made;
         ((kept_map *)kept)->map = (aw_block_map){matrix->size, matrix->first_rows, made.starts,
@@ -295,9 +301,11 @@ aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t var
     for (auxiliary_part *part = parts; part < parts + part_count; part++) {
         part->placed = arena_take(&memory, part->count, part->item_bytes);
         if (!part->contents || !part->count) continue;
-        aw_status status = solver_upload(solver, part->placed, part->contents,
-                                         (size_t)part->count * part->item_bytes);
-        if (status != AW_OK) return auxiliary_drop(solver, *added), status;
+        aw_status status = upload_table(solver->device, part->placed, part->contents,
+                                        (size_t)part->count * part->item_bytes);
+        if (status == AW_OK) continue;
+        auxiliary_drop(solver, *added);
+        return status;
     }
     return AW_OK;
 }
@@ -318,9 +326,9 @@ aw_status aw_cholesky_schur_map(aw_cholesky *solver, int64_t cut, aw_block_map *
                                 aw_block_map *for_kernels) {
     clear_maps(for_host, for_kernels);
     REQUIRE(solver);
-    if (cut < 0 || cut > solver->plan.factored_stages)
+    if (cut < 0 || cut > solver->analysis->plan.factored_stages)
         return invalid("%s: cut is %lld, outside 0 to %d", __func__, (long long)cut,
-                       solver->plan.factored_stages);
+                       solver->analysis->plan.factored_stages);
     return map_at(solver, cut, for_host, for_kernels);
 }
 

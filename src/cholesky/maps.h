@@ -14,7 +14,8 @@ aw_status map_at(aw_cholesky *solver, int64_t cut, aw_block_map *for_host,
                  aw_block_map *for_kernels);
 
 static inline bool is_after_cut(const aw_cholesky *solver, int32_t block, int64_t cut) {
-    return solver->plan.supervariables.stages[solver->plan.supervariables.of_block[block]] >= cut;
+    return solver->analysis->plan.supervariables
+               .stages[solver->analysis->plan.supervariables.of_block[block]] >= cut;
 }
 
 /* A part of an auxiliary's device memory. */

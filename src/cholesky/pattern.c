@@ -129,6 +129,7 @@ aw_status pattern_read(const aw_pattern *given, pattern *self) {
         return out_of_host_memory();
     aw_status status = find_mirrors(self, marks);
     free(marks);
+    self->mirror_count = pattern_count_mirrors(self);
     return status;
 }
 

@@ -20,6 +20,8 @@ typedef struct pattern {
     bool *is_ignored;      /* for each entry: it is above the diagonal, and its mirror is listed */
     int64_t *value_starts; /* size + 1: where each line's values begin */
 
+    int64_t mirror_count; /* pairs of values to compare */
+
     /* The transpose: for each index, the lines that list it, ascending. */
     int64_t *cross_starts;
     int32_t *cross_lines;
@@ -33,6 +35,10 @@ void pattern_free(pattern *self);
 void pattern_list_elements(const pattern *self, value_element *elements);
 int64_t pattern_count_mirrors(const pattern *self);
 aw_status pattern_list_mirrors(const pattern *self, mirror_pair *pairs);
+
+static inline int64_t pattern_value_count(const pattern *self) {
+    return self->value_starts[self->size];
+}
 
 static inline int32_t block_size(const pattern *self, int32_t block) {
     return self->first_rows[block + 1] - self->first_rows[block];

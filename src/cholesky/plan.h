@@ -4,7 +4,7 @@
  * ordering with subtrees moved about, which changes no element of L.
  *
  * Supernodes are grouped in phases, which run one after another. Each is a forest in postorder.
- * When it is done, what its roots leave is "assembled": added straight to the panels of later
+ * When it is done, its roots' contribution blocks are assembled straight into the panels of later
  * phases. So between two phases the factor's storage holds a Schur complement and nothing is owed.
  * A stage is one phase, or two if some of its supernodes have too many children to take in turn.
  */
@@ -23,8 +23,8 @@ typedef struct phase {
     int64_t first_assembly_row, end_assembly_row;
 } phase;
 
-/* A supervariable is a run of the caller's blocks with the same neighbours. Its rows keep their
- * order and stay together, in positions and in every supernode. */
+/* A supervariable, a vertex of `graph`, is a run of the caller's blocks with the same neighbours.
+ * Its rows keep their order and stay together, in positions and in every supernode. */
 typedef struct supervariables {
     graph graph;
     int32_t *first_blocks; /* graph.size + 1 */
@@ -50,6 +50,7 @@ typedef struct plan {
     phase *phases;
 
     int32_t supernode_count;
+    int32_t tallest;
     supernode *supernodes;
     int32_t *children;
     int64_t row_count;  /* the sum of the supernodes' heights */

@@ -1,42 +1,34 @@
-#include "cholesky/safeguards.h"
-
+/* The tables and the memory that safeguards.cuh explains. */
 #include "cholesky/arrays.h"
+#include "cholesky/engine.h"
 
-static bool is_mixed(const aw_cholesky *solver) {
-    return solver->options.precision == AW_PRECISION_MIXED;
-}
+static bool is_mixed(const numeric *factor) { return factor->factor_type != factor->value_type; }
 
-void safeguards_describe(aw_cholesky *solver) {
-    const pattern *matrix = &solver->pattern;
-    solver->guards = (safeguards){.rows = solver->plan.size,
-                                  .blocks = matrix->size,
-                                  .value_count = matrix->value_starts[matrix->size],
-                                  .mirror_count = pattern_count_mirrors(matrix),
-                                  .factor_size = solver->plan.factor_size,
-                                  .has_double_factor = solver->factors.is_double,
-                                  .has_double_values = solver->has_double_values};
-}
-
-void safeguards_lay_out_tables(aw_cholesky *solver, arena *memory) {
-    safeguards *self = &solver->guards;
-    self->roundings = arena_take(memory, self->rows, sizeof *self->roundings);
+void safeguards_lay_out(numeric *factor, arena *memory) {
+    const pattern *matrix = &factor->analysis->pattern;
+    int64_t members = factor->members, rows = factor->plan->size;
+    safeguards *self = &factor->guards;
+    *self = (safeguards){.rows = rows,
+                         .blocks = matrix->size,
+                         .value_count = pattern_value_count(matrix),
+                         .mirror_count = matrix->mirror_count,
+                         .factor_size = factor->plan->factor_size,
+                         .members = members,
+                         .factor_type = factor->factor_type,
+                         .value_type = factor->value_type,
+                         .epsilon = scalars[factor->factor_type].epsilon,
+                         .least_normal = scalars[factor->factor_type].least_normal,
+                         .factor = factor->values,
+                         .diagonal = factor->diagonal};
+    self->roundings = arena_take(memory, rows, sizeof *self->roundings);
     self->mirrors = arena_take(memory, self->mirror_count, sizeof *self->mirrors);
-    if (is_mixed(solver))
-        self->elements = arena_take(memory, self->value_count, sizeof *self->elements);
-}
-
-void safeguards_lay_out_members(aw_cholesky *solver, int64_t members, arena *memory) {
-    safeguards *self = &solver->guards;
-    size_t rows = (size_t)self->rows;
-    self->members = members;
-    self->factor = solver->factors.values;
-    self->diagonal = solver->diagonal;
     self->diagnoses = arena_take(memory, members, sizeof *self->diagnoses);
-    self->probe_b = arena_take(memory, members, rows * real_bytes(solver->has_double_values));
-    self->probe_x = arena_take(memory, members, rows * real_bytes(solver->has_double_values));
-    if (!is_mixed(solver)) return;
-    self->scales = arena_take(memory, members, rows * sizeof(double));
-    self->scaled_diagonal = arena_take(memory, members, rows * sizeof(double));
+    self->probe_b = arena_take(memory, members * rows, scalars[self->value_type].bytes);
+    self->probe_x = arena_take(memory, members * rows, scalars[self->value_type].bytes);
+    if (!is_mixed(factor)) return;
+    self->elements = arena_take(memory, self->value_count, sizeof *self->elements);
+    self->scales = arena_take(memory, members * rows, sizeof(double));
+    self->scaled_diagonal = arena_take(memory, members * rows, sizeof(double));
     self->scaled_values = arena_take(memory, members, (size_t)self->value_count * sizeof(double));
 }
 
@@ -45,8 +37,8 @@ void safeguards_lay_out_members(aw_cholesky *solver, int64_t members, arena *mem
  *
  * The caller's own sums have rounded A before that. A float can spare less for them: with a
  * double's margin it would refuse problems that it solves to two digits. */
-static void count_roundings(const plan *self, bool is_double, float *roundings) {
-    const float at_least = is_double ? 32 : 6, for_each_term = 0.125F;
+static void count_roundings(const plan *self, scalar type, float *roundings) {
+    const float at_least = type == SCALAR_DOUBLE ? 32 : 6, for_each_term = 0.125F;
     for (int32_t position = 0; position < self->size; position++) roundings[position] = 0;
     for (const supernode *f = self->supernodes; f < self->supernodes + self->supernode_count; f++)
         for (int32_t i = 0; i < f->height; i++)
@@ -55,30 +47,32 @@ static void count_roundings(const plan *self, bool is_double, float *roundings) 
         roundings[position] = at_least + for_each_term * roundings[position];
 }
 
-static aw_status fill_and_upload(aw_cholesky *solver, void *staging) {
-    const safeguards *self = &solver->guards;
-    count_roundings(&solver->plan, solver->factors.is_double, staging);
-    TRY(solver_upload(solver, (void *)self->roundings, staging,
-                      (size_t)self->rows * sizeof *self->roundings));
+static aw_status fill_and_upload(numeric *factor, void *staging) {
+    const safeguards *self = &factor->guards;
+    const symbolic *analysis = factor->analysis;
+    factor->guards.tables = analysis->row_tables;
+    count_roundings(factor->plan, factor->factor_type, staging);
+    TRY(upload_table(analysis->device, self->roundings, staging,
+                     (size_t)self->rows * sizeof *self->roundings));
     if (self->mirror_count) {
-        TRY(pattern_list_mirrors(&solver->pattern, staging));
-        TRY(solver_upload(solver, (void *)self->mirrors, staging,
-                          (size_t)self->mirror_count * sizeof *self->mirrors));
+        TRY(pattern_list_mirrors(&analysis->pattern, staging));
+        TRY(upload_table(analysis->device, self->mirrors, staging,
+                         (size_t)self->mirror_count * sizeof *self->mirrors));
     }
-    if (!is_mixed(solver)) return AW_OK;
-    pattern_list_elements(&solver->pattern, staging);
-    return solver_upload(solver, (void *)self->elements, staging,
-                         (size_t)self->value_count * sizeof *self->elements);
+    if (!is_mixed(factor)) return AW_OK;
+    pattern_list_elements(&analysis->pattern, staging);
+    return upload_table(analysis->device, self->elements, staging,
+                        (size_t)self->value_count * sizeof *self->elements);
 }
 
-aw_status safeguards_fill_tables(aw_cholesky *solver) {
-    const safeguards *self = &solver->guards;
+aw_status safeguards_prepare(numeric *factor) {
+    const safeguards *self = &factor->guards;
     size_t largest = MAX((size_t)self->rows * sizeof *self->roundings,
                          (size_t)self->mirror_count * sizeof *self->mirrors);
-    if (is_mixed(solver))
+    if (is_mixed(factor))
         largest = MAX(largest, (size_t)self->value_count * sizeof *self->elements);
     void *staging = malloc(largest + 1);
-    aw_status status = staging ? fill_and_upload(solver, staging) : out_of_host_memory();
+    aw_status status = staging ? fill_and_upload(factor, staging) : out_of_host_memory();
     free(staging);
     return status;
 }

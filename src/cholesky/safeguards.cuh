@@ -17,8 +17,8 @@
 #ifndef CHOLESKY_SAFEGUARDS_CUH
 #define CHOLESKY_SAFEGUARDS_CUH
 
-#include <anywarp/blocks.h>
-#include <float.h>
+#include "base/scalar.h"
+
 #include <math.h>
 #ifndef __cplusplus
 #include <stdbool.h>
@@ -68,7 +68,8 @@ typedef struct row_tables {
 
 typedef struct safeguards {
     int64_t rows, blocks, value_count, mirror_count, factor_size, members;
-    int32_t has_double_factor, has_double_values;
+    scalar factor_type, value_type;
+    double epsilon, least_normal; /* of the factor's */
 
     row_tables tables;
     const float *roundings; /* for each position */
@@ -106,17 +107,6 @@ typedef struct item_job {
     double damping, relative_damping;
     aw_block_map map; /* of the values */
 } item_job;
-
-AW_ANYWHERE_ double real_at(const void *values, bool is_double, int64_t index) {
-    return is_double ? ((const double *)values)[index] : ((const float *)values)[index];
-}
-
-AW_ANYWHERE_ void set_real(void *values, bool is_double, int64_t index, double value) {
-    if (is_double)
-        ((double *)values)[index] = value;
-    else
-        ((float *)values)[index] = (float)value;
-}
 
 /* Scaling */
 
@@ -188,15 +178,15 @@ AW_ANYWHERE_ double diagonal_root(const safeguards *self, int64_t member, int32_
 AW_ANYWHERE_ void compare_mirror(const safeguards *self, const item_job *job, int64_t member,
                                  int64_t index) {
     mirror_pair pair = self->mirrors[index];
-    bool is_double = self->has_double_values;
+    scalar type = self->value_type;
     int64_t start = member * job->stride;
-    double value = real_at(job->input, is_double, start + pair.value);
-    double mirror = pair.mirror < 0 ? 0 : real_at(job->input, is_double, start + pair.mirror);
+    double value = scalar_at(job->input, type, start + pair.value);
+    double mirror = pair.mirror < 0 ? 0 : scalar_at(job->input, type, start + pair.mirror);
     mirror_tally *tally = &self->diagnoses[member].mirrors[pair.is_in_diagonal_block];
     if (mirror != 0) raise_to(&tally->has_nonzero, 1);
     if (value == mirror || !(fabs(value) <= DBL_MAX)) return; /* a pivot will show the second */
     double size = diagonal_root(self, member, pair.row) * diagonal_root(self, member, pair.column);
-    if (!(fabs(value - mirror) <= (is_double ? 1e-12 : 1e-5) * fmax(size, fabs(value))))
+    if (!(fabs(value - mirror) <= (type == SCALAR_DOUBLE ? 1e-12 : 1e-5) * fmax(size, fabs(value))))
         raise_to(&tally->first_difference, (uint64_t)(self->mirror_count - index));
 }
 
@@ -240,11 +230,12 @@ AW_ANYWHERE_ double scaled_row_times_probe(const safeguards *self, const aw_bloc
 
 AW_ANYWHERE_ void set_probe(const safeguards *self, const item_job *job, int64_t member,
                             int64_t position) {
-    bool is_double = self->has_double_values, is_left_out = position >= job->first;
+    scalar type = self->value_type;
+    bool is_left_out = position >= job->first;
     int32_t row = self->tables.row_at[position];
     int64_t at = member * self->rows + row;
     if (job->step == CUT_PROBE) {
-        if (is_left_out) set_real(self->probe_x, is_double, at, 0);
+        if (is_left_out) set_scalar(self->probe_x, type, at, 0);
         return;
     }
     if (job->step == REFINE_PROBE) {
@@ -255,8 +246,8 @@ AW_ANYWHERE_ void set_probe(const safeguards *self, const item_job *job, int64_t
     double root = sqrt(fabs(self->diagonal[at])), z = pseudo_random(row);
     /* The eigenvalue undoes the growth of the last step. */
     if (job->step == RENEW_PROBE)
-        z = root * real_at(self->probe_x, is_double, at) * self->diagnoses[member].eigenvalue;
-    set_real(self->probe_b, is_double, at, is_left_out ? 0 : root * z);
+        z = root * scalar_at(self->probe_x, type, at) * self->diagnoses[member].eigenvalue;
+    set_scalar(self->probe_b, type, at, is_left_out ? 0 : root * z);
 }
 
 AW_ANYWHERE_ void do_item(const safeguards *self, const item_job *job, int64_t member,
@@ -311,8 +302,8 @@ AW_ANYWHERE_ pivot_sums inspect_pivot(const safeguards *self, const inspection *
                                       int64_t position) {
     int32_t row = self->tables.row_at[position];
     int64_t at = member * self->rows + row;
-    double root = real_at(self->factor, self->has_double_factor,
-                          member * self->factor_size + self->tables.diagonal_places[row]);
+    double root = scalar_at(self->factor, self->factor_type,
+                            member * self->factor_size + self->tables.diagonal_places[row]);
     double diagonal = fabs(self->diagonal[at]), fraction = root * (root / diagonal);
     pivot_sums own = no_pivots();
     if (!(root > 0 && root <= DBL_MAX && (job->tolerance == 0 || fraction > job->tolerance)))
@@ -321,20 +312,18 @@ AW_ANYWHERE_ pivot_sums inspect_pivot(const safeguards *self, const inspection *
     own.smallest_pivot = fraction;
     if (!job->has_probe) return own;
 
-    double x = real_at(self->probe_x, self->has_double_values, at);
+    double x = scalar_at(self->probe_x, self->value_type, at);
     /* Subnormal numbers are rounded no more finely than the least normal one. */
-    double least = self->has_double_factor ? DBL_MIN : FLT_MIN;
-    own.x_m_x = x * real_at(self->probe_b, self->has_double_values, at);
+    own.x_m_x = x * scalar_at(self->probe_b, self->value_type, at);
     own.x_d_x = x * diagonal * x;
-    own.x_n_x = x * (diagonal < least ? least : diagonal) * x * self->roundings[position];
+    own.x_n_x = x * (fmax(diagonal, self->least_normal)) * x * self->roundings[position];
     own.blame = own.x_d_x / fraction;
     own.most_blamed = position;
     return own;
 }
 
 AW_ANYWHERE_ bool is_singular(const safeguards *self, const pivot_sums *sum) {
-    double epsilon = self->has_double_factor ? DBL_EPSILON : FLT_EPSILON;
-    return !(sum->x_m_x >= epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX);
+    return !(sum->x_m_x >= self->epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX);
 }
 
 AW_ANYWHERE_ void conclude(const safeguards *self, const inspection *job, int64_t member,

@@ -1,66 +1,8 @@
-/* The object behind the handle, and the table of a numeric phase. */
+/* The object behind the handle: a factor of an analysis, its workspace, and their memory. */
 #ifndef CHOLESKY_SOLVER_H
 #define CHOLESKY_SOLVER_H
 
-#include "base/arena.h"
-#include "cholesky/plan.h"
-#include "runtime/runtime.h"
-
-static inline size_t real_bytes(bool is_double) {
-    return is_double ? sizeof(double) : sizeof(float);
-}
-
-/* As kernels' names spell it. */
-static inline const char *real_name(bool is_double) { return is_double ? "double" : "float"; }
-
-/* Factors for all the members, plan.factor_size elements apart: the solver's own or a copy. */
-typedef struct factors {
-    void *values;
-    bool is_double;
-} factors;
-
-/* With the defaults filled in. They are float only if the factors are. */
-typedef struct vectors {
-    const void *b;
-    void *x;
-    bool is_double;
-    int64_t count, leading, stride;
-} vectors;
-
-/* Phases from `first` up to `end`. */
-typedef struct phase_span {
-    int32_t first, end;
-} phase_span;
-
-typedef struct sweep_span {
-    int64_t from_cut, to_cut;
-    bool forward, backward;
-} sweep_span;
-
-/* The arguments have been checked. Nothing after `prepare` allocates or waits. */
-typedef struct engine {
-    cost_model (*costs)(const aw_device_info *device, const aw_cholesky_options *options);
-
-    /* The device memory that it needs: for its tables, and as scratch for each member. */
-    void (*measure)(const aw_cholesky *solver, size_t *table_bytes, size_t *scratch_bytes);
-    /* Fills solver->tables, and sets solver->engine_state and solver->guards.tables. It keeps
-     * nothing if it fails. */
-    aw_status (*prepare)(aw_cholesky *solver);
-    void (*release)(aw_cholesky *solver);
-
-    /* Fills the solver's own factors, with zeros where A has nothing, and its diagonal. */
-    aw_status (*load)(aw_stream *stream, aw_cholesky *solver, const void *values,
-                      const aw_values_options *options);
-    aw_status (*eliminate)(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases);
-    /* Copies b to x, and then goes forward, backward or both, for up to options.right_sides. */
-    aw_status (*solve)(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors rhs);
-    /* The loops over safeguards.cuh. */
-    aw_status (*for_items)(aw_stream *stream, aw_cholesky *solver, const item_job *job);
-    aw_status (*inspect)(aw_stream *stream, aw_cholesky *solver, const inspection *job);
-} engine;
-
-extern const engine gpu_engine, cpu_engine;
+#include "cholesky/engine.h"
 
 /* Something that is made on first use and kept, such as a map or the vectors of an iteration. */
 typedef struct auxiliary {
@@ -79,23 +21,11 @@ struct aw_cholesky {
     aw_device *device;
     aw_cholesky_options options; /* with the defaults filled in, and no pointers */
     aw_cholesky_info info;
-    pattern pattern;
-    plan plan;
-    bool has_double_values; /* and vectors */
+    symbolic *analysis;
+    numeric factor;
+    solve_workspace workspace;
 
-    const engine *engine;
-    bool is_prepared;
-    void *engine_state;
-    void *tables;
-    size_t table_bytes, engine_table_bytes, scratch_bytes; /* the guards' tables come last */
-    safeguards guards;
-
-    /* One allocation, for info.members. Each part has the members one after another. */
-    void *memory;
-    factors factors;
-    double *diagonal; /* of A as it was loaded, damped, in the caller's order */
-    void *scratch;    /* the engine's */
-
+    void *memory; /* of the factor and of the first workspace; NULL until it is reserved */
     auxiliary *auxiliaries;
     size_t held_bytes;
 
@@ -109,6 +39,8 @@ struct aw_cholesky {
 /* The handles are there, and are of one device. */
 aw_status solver_ready(aw_stream *stream, const aw_cholesky *solver, const char *caller);
 aw_status solver_check_cut(const aw_cholesky *solver, int64_t cut, const char *caller);
+aw_status solver_check_cuts(const aw_cholesky *solver, int64_t from, int64_t to,
+                            const char *caller);
 /* The solver is factored exactly or at least up to `cut`, or must be when the graph is launched. */
 aw_status solver_is_at(const aw_stream *stream, aw_cholesky *solver, int64_t cut,
                        const char *caller);
@@ -134,15 +66,11 @@ aw_status solver_read_vectors(const aw_stream *stream, const aw_cholesky *solver
                               const aw_vectors *shape, const void *b, void *x, vector_use use,
                               vectors *rhs, const char *caller);
 
-static inline phase_span phases_between(const aw_cholesky *solver, int64_t from, int64_t to) {
-    return (phase_span){solver->plan.stage_phases[from], solver->plan.stage_phases[to]};
-}
+/* The engine's solve with the solver's factor or a copy of it, for any count of vectors. */
+aw_status solver_solve(aw_stream *stream, const aw_cholesky *solver, const numeric *factor,
+                       sweep_span way, vectors rhs);
 
-/* The engine's solve, for any count of vectors. */
-aw_status solver_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                       bool forward, bool backward, vectors rhs);
-
-/* The same with the solver's own factors, whose scaling it undoes. */
+/* The same with the solver's own factor, whose scaling it undoes. */
 aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors rhs);
 
 auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t variant);
@@ -153,7 +81,7 @@ aw_status auxiliary_add(aw_cholesky *solver, const void *kind, int64_t variant, 
                         size_t device_bytes, auxiliary **added);
 void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped);
 
-/* Copies from the host on a stream of its own, and waits. */
-aw_status solver_upload(aw_cholesky *solver, void *to, const void *from, size_t bytes);
+/* Widens the workspace, if that can be done and is worth it. */
+void solver_make_room(aw_cholesky *solver, int64_t right_hand_sides);
 
 #endif

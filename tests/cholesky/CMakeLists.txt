@@ -1,5 +1,6 @@
 # This program is carried to machines with a GPU, so it must not use BUILD_DIR or SOURCE_DIR.
 anywarp_test_program(cholesky_tests)
+anywarp_embed_file(cholesky_tests tile_probe_cu ${CMAKE_CURRENT_SOURCE_DIR}/tile_probe.cu)
 anywarp_test(cholesky COMMAND cholesky_tests LABELS memory)
 # The whole takes minutes under ThreadSanitizer. These cover each way in which threads share work.
 anywarp_test(cholesky_threads LABELS threads COMMAND cholesky_tests --device cpu

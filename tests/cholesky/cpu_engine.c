@@ -1,11 +1,13 @@
-/* The CPU's CPU engine: the arithmetic for other processors, its threads and its BLAS. */
+/* The CPU's CPU engine: the arithmetic for other processors, and its threads. */
 #include "cholesky/cpu/engine.h"
+#include "cholesky/solver.h"
 #include "cholesky/trial.h"
 
-static cpu_tables *tables_of(const trial *t) {
-    if (t->solver->engine != &cpu_engine) skip_because("it is about the CPU's native code");
+static cpu_tables *cpu_tables_of(const trial *t) {
+    if (t->solver->analysis->engine != &cpu_engine)
+        skip_because("it is about the CPU's native code");
     OK(aw_cholesky_reserve(t->solver, 0));
-    return t->solver->engine_state;
+    return t->solver->analysis->schedule;
 }
 
 /* Its top supernodes have several tiles of pivots and of other rows, and children. */
@@ -16,12 +18,12 @@ static sparse_problem tiled_problem(aw_precision precision, int64_t members) {
 
 static void expect_zeros_above_the_diagonal(const trial *t) {
     const aw_cholesky *solver = t->solver;
-    for (int32_t k = 0; k < solver->plan.supernode_count; k++) {
-        const supernode *f = &solver->plan.supernodes[k];
+    for (int32_t k = 0; k < solver->analysis->plan.supernode_count; k++) {
+        const supernode *f = &solver->analysis->plan.supernodes[k];
         for (int64_t j = 0; j < f->width; j++)
             for (int64_t i = 0; i < j; i++)
-                EXPECT(t, real_at(solver->factors.values, solver->factors.is_double,
-                                  f->panel + i + j * f->leading) == 0);
+                EXPECT(t, scalar_at(solver->factor.values, solver->factor.factor_type,
+                                    f->panel + i + j * f->leading) == 0);
     }
 }
 
@@ -33,7 +35,7 @@ TEST(cpu_is_right_with_each_instruction_set) {
             aw_cholesky_options options =
                 seed < 2 ? *AW_CHOLESKY_OPTIONS() : varied_options(&problem, seed);
             trial t = trial_begin(problem, &options);
-            tables_of(&t)->instructions = set;
+            cpu_tables_of(&t)->instructions = set;
             expect_works(&t);
             expect_zeros_above_the_diagonal(&t);
         }
@@ -52,7 +54,7 @@ TEST(cpu_gives_the_same_bits_on_any_count_of_threads) {
         const double *first = NULL;
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
             trial t = trial_begin(problems[p], AW_CHOLESKY_OPTIONS(.threads = counts[c]));
-            tables_of(&t);
+            cpu_tables_of(&t);
             void *x = upload_reals(stream, false, random_reals(size, 1), size);
             trial_factor(&t);
             OK(aw_cholesky_solve(stream, t.solver, NULL, x, x));

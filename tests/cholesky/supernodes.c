@@ -40,7 +40,7 @@ TEST(supernodes_that_are_wide_and_tall_have_children_and_parents) {
                              .smallest_block = 33,
                              .largest_block = 43};
     trial t = trial_begin(problem_create(recipe), AW_CHOLESKY_OPTIONS(.right_sides = 3));
-    const plan *made = &t.solver->plan;
+    const plan *made = &t.solver->analysis->plan;
     bool is_wide = false, is_tall = false;
     for (const supernode *each = made->supernodes; each < made->supernodes + made->supernode_count;
          each++) {
@@ -65,7 +65,7 @@ TEST(supernodes_that_are_leaves_of_each_width) {
         sparse_problem problem = problem_create(recipe);
         trial t = trial_begin(problem, AW_CHOLESKY_OPTIONS(.ranges = &problem.points,
                                                            .range_count = 1, .right_sides = 2));
-        const plan *made = &t.solver->plan;
+        const plan *made = &t.solver->analysis->plan;
         assert_true(made->target_count > 0);
         assert_true(width > LEAF_WIDTH || made->phases[0].leaves_end > 0);
         trial_factor(&t);
@@ -82,7 +82,7 @@ TEST(supernodes_with_a_crowd_of_subtrees) {
                              .members = 2};
     trial t =
         trial_begin(problem_create(recipe), AW_CHOLESKY_OPTIONS(.ordering = AW_ORDER_NATURAL));
-    const plan *made = &t.solver->plan;
+    const plan *made = &t.solver->analysis->plan;
     int32_t most_children = 0;
     for (int32_t i = 0; i < made->supernode_count; i++)
         most_children = MAX(most_children, made->supernodes[i].child_count);

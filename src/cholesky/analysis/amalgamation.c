@@ -1,4 +1,4 @@
-/* Grouping the supervariables of a tree into supernodes. A child joins its parent where the cost
+/* Relaxed amalgamation of supervariables into supernodes. A child joins its parent where the cost
  * model says that one supernode padded with zeros is faster than two. */
 #include "cholesky/analysis/analysis.h"
 
@@ -40,7 +40,7 @@ static void adopt(group *groups, int32_t parent, int32_t child) {
     groups[parent].child_count++;
 }
 
-/* An only child with its parent's rows costs nothing to join. */
+/* Fundamental supernodes: an only child with its parent's rows costs nothing to join. */
 static void join_chains(amalgamation *self) {
     tree *shape = self->tree;
     group *groups = self->groups;
@@ -70,8 +70,8 @@ static int latest_first(const void *a, const void *b) {
                                   : x->top - y->top;
 }
 
-/* Lists the children that stay. From a crowd the childless go to the earlier phase, or if that is
- * not enough, all that can. */
+/* Lists the children that stay. If they are too many, the childless go to the earlier phase, or if
+ * that is not enough, all that can. */
 static int32_t list_candidates(amalgamation *self, group *own) {
     group *groups = self->groups;
     int32_t parents = 0, count = 0, most_children = self->costs->most_children;

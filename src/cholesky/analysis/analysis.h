@@ -6,16 +6,14 @@
 #include "cholesky/arrays.h"
 #include "cholesky/plan.h"
 
-/* Fills in the stages and the supervariables. Their order is by stage, and otherwise natural or
- * given. */
+/* Fills in the stages and the supervariables, ordered by stage and then as they were given. */
 aw_status find_supervariables(const pattern *matrix, const aw_cholesky_options *options,
                               plan *self);
 
 /* Improves such an order within each stage that is factored. */
 aw_status order_stages(const plan *self, aw_ordering method, size_t threads, int32_t *order);
 
-/* The elimination tree for one order of the supervariables. Its other arrays are by rank in that
- * order. */
+/* The elimination tree for one order of the supervariables. Its other arrays are by rank. */
 typedef struct tree {
     int32_t size;
     int32_t *order;
@@ -38,14 +36,14 @@ void tree_free(tree *self);
  * factored get theirs from list_unfactored_rows. */
 aw_status number_supernodes(const tree *chosen, const pattern *matrix, plan *into);
 
-/* For each position, where it occurs past the pivots of a root. A position stands for a piece of a
- * supervariable: the rows up to the next such position. */
+/* For each position, where it occurs past the pivots of a root. A position stands for a segment of
+ * a supervariable: the rows up to the next such position. */
 typedef struct root_row {
     int32_t supernode, row;
 } root_row;
 
 typedef struct root_rows {
-    uint8_t *segment_rows; /* for each position; 0 inside a piece */
+    uint8_t *segment_rows; /* for each position; 0 inside a segment */
     int64_t *starts;
     root_row *entries; /* by ascending supernode */
 } root_rows;

@@ -186,16 +186,16 @@ static void list_phase(assembly_lists *self, phase *within) {
               busiest_first);
 }
 
-/* Each pair of a root's pieces is a source. */
+/* Each pair of a root's segments is a source. */
 static int64_t count_sources(const root_rows *found, const plan *self) {
     int32_t phases = self->stage_phases[self->factored_stages];
     int64_t count = 0;
     for (int32_t f = 0; phases && f < self->phases[phases - 1].end_supernode; f++) {
         const supernode *root = &self->supernodes[f];
-        int64_t pieces = 0;
+        int64_t segments = 0;
         for (int32_t r = root->width; r < root->height && root->parent < 0;
              r += found->segment_rows[self->rows[root->rows + r]])
-            count += ++pieces;
+            count += ++segments;
     }
     return count;
 }

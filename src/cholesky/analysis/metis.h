@@ -9,7 +9,7 @@ enum { LEFT_PART, RIGHT_PART, SEPARATOR, PART_COUNT };
 aw_status load_metis(void);
 
 /* Gives each vertex of a connected graph one of the three, so that no edge joins left to right.
- * A side may be empty. Once METIS is loaded any thread may call, and the result depends on the
+ * A part may be empty. Once METIS is loaded any thread may call, and the result depends on the
  * graph alone. */
 aw_status find_separator(const subgraph *part, int32_t *parts);
 

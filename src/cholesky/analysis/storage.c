@@ -9,6 +9,7 @@ static void place_panels(const cost_model *costs, plan *self) {
     int64_t used = 0;
     for (int32_t f = 0; f < self->supernode_count; f++) {
         supernode *own = &self->supernodes[f];
+        self->tallest = MAX(self->tallest, own->height);
         int64_t step = own->height > costs->padded_above ? COLUMN_ALIGNMENT : 1;
         own->leading = (int32_t)aligned(own->height, step);
         own->panel = aligned(used, step);

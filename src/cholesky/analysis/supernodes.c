@@ -138,7 +138,7 @@ static void list_rows(numbering *self) {
     plan *into = self->plan;
     const supervariables *all = &into->supervariables;
     const graph *links = &all->graph;
-    int32_t *supernode_of = self->phase_at; /* which has served */
+    int32_t *supernode_of = self->phase_at; /* the phases are no longer needed */
     for (int32_t vertex = 0; vertex < links->size; vertex++)
         supernode_of[vertex] =
             into->supernode_at[into->position_of[first_row_of(self->matrix, all, vertex)]];

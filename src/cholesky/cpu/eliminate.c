@@ -7,10 +7,10 @@ enum {
 };
 
 typedef struct elimination {
-    const aw_cholesky *solver;
-    factors of;
+    numeric factor;
     phase_span phases;
     const arithmetic *math;
+    char *contributions;
 } elimination;
 
 /* One supernode of one member. */
@@ -23,6 +23,11 @@ typedef struct frontal {
     tiling tiling;
 } frontal;
 
+static char *contributions_of(const elimination *job, int64_t member) {
+    return job->contributions +
+           (size_t)(member * job->factor.plan->contributions_size) * job->math->element_bytes;
+}
+
 static char *element(const frontal *self, char *matrix, int64_t leading, int32_t row,
                      int32_t column) {
     return matrix + (row + column * leading) * (int64_t)self->job->math->element_bytes;
@@ -33,9 +38,9 @@ static char *in_panel(const frontal *self, int32_t row, int32_t column) {
 }
 
 static char *contribution_of(const frontal *self, int32_t index) {
-    const aw_cholesky *solver = self->job->solver;
-    int32_t place = ((const cpu_tables *)solver->engine_state)->stack_places[index];
-    int64_t offset = solver->plan.supernodes[index].contribution;
+    const numeric *factor = &self->job->factor;
+    int32_t place = tables_of(factor)->stack_places[index];
+    int64_t offset = factor->plan->supernodes[index].contribution;
     int64_t bytes = (int64_t)self->job->math->element_bytes;
     if (offset < 0) return NULL;
     return place >= 0 ? (char *)self->owner->stack + place * bytes
@@ -44,8 +49,8 @@ static char *contribution_of(const frontal *self, int32_t index) {
 
 /* The columns are all in the panel or all in the contribution block. */
 static void extend_add_children(const frontal *self, interval rows, interval columns) {
-    const plan *tree = &self->job->solver->plan;
-    const cpu_tables *tables = self->job->solver->engine_state;
+    const plan *tree = self->job->factor.plan;
+    const cpu_tables *tables = tables_of(&self->job->factor);
     const supernode *f = self->f;
     bool is_panel = columns.first < f->width;
     for (int32_t c = 0; c < f->child_count; c++) {
@@ -141,11 +146,11 @@ static int32_t tile_size(const supernode *f) {
 
 static void eliminate_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const elimination *job = context;
-    const supernode *f = &job->solver->plan.supernodes[index];
+    const supernode *f = &job->factor.plan->supernodes[index];
     frontal self = {.job = job, .f = f, .owner = owner};
     self.panel =
-        factor_of(job->solver, job->of, member) + (size_t)f->panel * real_bytes(job->of.is_double);
-    self.contributions = scratch_of(job->solver, member).values;
+        panels_of(&job->factor, member) + (size_t)f->panel * scalars[job->factor.factor_type].bytes;
+    self.contributions = contributions_of(job, member);
     self.contribution = contribution_of(&self, index);
     if (f->height <= LARGEST_WHOLE) {
         eliminate_whole(&self);
@@ -164,29 +169,30 @@ typedef struct assembly_job {
 
 static void assemble_targets(const void *context, int64_t member, int64_t first, int64_t end) {
     const assembly_job *c = context;
-    const aw_cholesky *solver = c->job->solver;
-    void *factor = factor_of(solver, c->job->of, member);
-    const void *contributions = scratch_of(solver, member).values;
+    const numeric *factor = &c->job->factor;
+    void *panels = panels_of(factor, member);
+    const void *contributions = contributions_of(c->job, member);
     for (int64_t t = first; t < end; t++)
-        c->job->math->assemble(&c->targets[t], solver->plan.sources, factor, contributions);
+        c->job->math->assemble(&c->targets[t], factor->plan->sources, panels, contributions);
 }
 
 static aw_status run_eliminate(const void *payload) {
     const elimination *job = payload;
-    const aw_cholesky *solver = job->solver;
-    const cpu_tables *self = solver->engine_state;
+    const numeric *factor = &job->factor;
+    const cpu_tables *self = tables_of(factor);
     for (int32_t i = job->phases.first; i < job->phases.end; i++) {
-        const phase *p = &solver->plan.phases[i];
-        size_t threads = threads_for(solver, self->phases[i].factor_time);
-        walk_supernodes(solver, i, true, threads, eliminate_supernode, job);
-        walk_slices(solver, p->end_target - p->first_target, threads, assemble_targets,
+        const phase *p = &factor->plan->phases[i];
+        size_t threads = threads_for(factor, self->phases[i].factor_time);
+        walk_supernodes(factor, i, true, threads, eliminate_supernode, job);
+        walk_slices(factor, p->end_target - p->first_target, threads, assemble_targets,
                     &(assembly_job){job, self->targets + p->first_target});
     }
     return AW_OK;
 }
 
-aw_status cpu_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases) {
-    const cpu_tables *self = solver->engine_state;
-    elimination payload = {solver, of, phases, arithmetic_for(self->instructions, of.is_double)};
+aw_status cpu_eliminate(aw_stream *stream, const numeric *factor, phase_span phases) {
+    const cpu_tables *self = tables_of(factor);
+    elimination payload = {*factor, phases, arithmetic_for(self->instructions, factor->factor_type),
+                           cpu_scratch_at(factor, factor->scratch).contributions};
     return stream_queue_host_work(stream, run_eliminate, &payload, sizeof payload);
 }

@@ -28,35 +28,15 @@ static double front_delay(double width, double height) {
 }
 
 /* It ignores the counts of threads and members, so that results do not depend on them. */
-static cost_model costs(const aw_device_info *device, const aw_cholesky_options *options) {
-    (void)device, (void)options;
+static cost_model costs(const aw_device_info *device) {
+    (void)device;
     return (cost_model){front_work, front_delay, .workers = 4, .most_children = 64,
                         .padded_above = 48};
 }
 
-size_t cpu_counter_bytes(const plan *self) {
-    return round_up((size_t)self->supernode_count * sizeof(atomic_int), CACHE_LINE);
-}
-
-static void lay_out_workers(cpu_tables *self, const aw_cholesky *solver, arena *memory) {
-    const plan *tree = &solver->plan;
-    int32_t tallest = 0;
-    for (int32_t i = 0; i < tree->supernode_count; i++)
-        tallest = MAX(tallest, tree->supernodes[i].height);
-    self->worker_count = (size_t)solver->options.threads;
-    self->stack_size = (int32_t)MIN(tree->contributions_size, LARGEST_STACK);
-    self->workers = arena_take(memory, solver->options.threads, sizeof *self->workers);
-    for (size_t i = 0; i < self->worker_count; i++) {
-        void *stack = arena_take(memory, self->stack_size, real_bytes(solver->factors.is_double));
-        atomic_int *progress = arena_take(memory, tallest / LEAST_TILE + 2, sizeof *progress);
-        if (memory->base) self->workers[i] = (worker){.stack = stack, .progress = progress};
-    }
-}
-
-static cpu_tables lay_out(const aw_cholesky *solver, arena *memory) {
-    const plan *tree = &solver->plan;
+static cpu_tables lay_out(const symbolic *analysis, arena *memory) {
+    const plan *tree = &analysis->plan;
     cpu_tables self = {0};
-    lay_out_workers(&self, solver, memory);
     self.phases = arena_take(memory, plan_phase_count(tree), sizeof *self.phases);
     self.tasks = arena_take(memory, tree->supernode_count, sizeof *self.tasks);
     self.stack_places = arena_take(memory, tree->supernode_count, sizeof *self.stack_places);
@@ -64,21 +44,49 @@ static cpu_tables lay_out(const aw_cholesky *solver, arena *memory) {
     self.caller_rows = arena_take(memory, tree->row_count, sizeof *self.caller_rows);
     self.targets = arena_take(memory, tree->target_count, sizeof *self.targets);
     self.page_starts = arena_take(memory, tree->factor_size / PAGE + 2, sizeof *self.page_starts);
-    int64_t value_count = solver->pattern.value_starts[solver->pattern.size];
-    self.entries = arena_take(memory, value_count, sizeof *self.entries);
+    self.entries =
+        arena_take(memory, pattern_value_count(&analysis->pattern), sizeof *self.entries);
     self.diagonal_places = arena_take(memory, tree->size, sizeof *self.diagonal_places);
     self.diagonal_values = arena_take(memory, tree->size, sizeof *self.diagonal_values);
     return self;
 }
 
-static void measure(const aw_cholesky *solver, size_t *table_bytes, size_t *scratch_bytes) {
-    const plan *tree = &solver->plan;
+static size_t table_bytes(const symbolic *analysis) {
     arena memory = {0};
-    lay_out(solver, &memory);
-    *table_bytes = memory.used;
-    size_t contributions = (size_t)tree->contributions_size * real_bytes(solver->factors.is_double);
-    size_t work = (size_t)(tree->row_count * solver->options.right_sides) * sizeof(double);
-    *scratch_bytes = cpu_counter_bytes(tree) + round_up(MAX(contributions, work), CACHE_LINE);
+    lay_out(analysis, &memory);
+    return memory.used;
+}
+
+static int32_t stack_size(const plan *tree) {
+    return (int32_t)MIN(tree->contributions_size, LARGEST_STACK);
+}
+
+cpu_scratch cpu_scratch_at(const numeric *factor, void *base) {
+    const plan *tree = factor->plan;
+    int64_t threads = (int64_t)factor->analysis->threads;
+    size_t bytes = scalars[factor->factor_type].bytes;
+    arena parts = {base, 0};
+    cpu_scratch self = {.stack_bytes = round_up((size_t)stack_size(tree) * bytes, CACHE_LINE),
+                        .progress_size =
+                            round_up((size_t)tree->tallest / LEAST_TILE + 2, CACHE_LINE)};
+    self.workers = arena_take(&parts, threads, sizeof *self.workers);
+    self.stacks = arena_take(&parts, threads, self.stack_bytes);
+    self.progress = arena_take(&parts, threads, self.progress_size * sizeof *self.progress);
+    self.counters =
+        arena_take(&parts, factor->members * tree->supernode_count, sizeof *self.counters);
+    self.contributions =
+        arena_take(&parts, factor->members, (size_t)tree->contributions_size * bytes);
+    self.bytes = parts.used;
+    return self;
+}
+
+static size_t scratch_bytes(const numeric *factor) { return cpu_scratch_at(factor, NULL).bytes; }
+
+static size_t workspace_bytes(const numeric *factor, int64_t capacity) {
+    arena parts = {0};
+    arena_take(&parts, factor->members * capacity,
+               (size_t)factor->plan->row_count * sizeof(double));
+    return parts.used;
 }
 
 static void describe_rows(cpu_tables *self, const plan *tree) {
@@ -109,35 +117,25 @@ static void sort_targets(cpu_tables *self, const plan *tree) {
               sizeof *self->targets, by_offset);
 }
 
-static aw_status prepare(aw_cholesky *solver) {
-    cpu_tables made = lay_out(solver, &(arena){solver->tables, 0});
-    made.instructions = best_instruction_set();
-    describe_rows(&made, &solver->plan);
-    sort_targets(&made, &solver->plan);
-    TRY(cpu_schedule(&made, &solver->plan));
-    TRY(cpu_place_values(&made, solver));
-    cpu_tables *self = malloc(sizeof *self);
+static aw_status prepare(symbolic *analysis) {
+    cpu_tables *self = analysis->schedule = malloc(sizeof *self);
     if (!self) return out_of_host_memory();
-    *self = made;
-    solver->engine_state = self;
-    solver->guards.tables = (row_tables){solver->plan.row_at, solver->pattern.first_rows,
-                                         made.diagonal_places, made.diagonal_values};
+    *self = lay_out(analysis, &(arena){analysis->tables, 0});
+    self->instructions = best_instruction_set();
+    self->stack_size = stack_size(&analysis->plan);
+    analysis->row_tables = (row_tables){analysis->plan.row_at, analysis->pattern.first_rows,
+                                        self->diagonal_places, self->diagonal_values};
+    describe_rows(self, &analysis->plan);
+    sort_targets(self, &analysis->plan);
+    TRY(cpu_schedule(self, analysis));
+    return cpu_place_values(self, analysis);
+}
+
+static aw_status load_kernels(numeric *factor) {
+    (void)factor;
     return AW_OK;
 }
 
-static void release(aw_cholesky *solver) {
-    free(solver->engine_state);
-    solver->engine_state = NULL;
-}
-
-const engine cpu_engine = {
-    .costs = costs,
-    .measure = measure,
-    .prepare = prepare,
-    .release = release,
-    .load = cpu_load,
-    .eliminate = cpu_eliminate,
-    .solve = cpu_solve,
-    .for_items = cpu_for_items,
-    .inspect = cpu_inspect,
-};
+const engine cpu_engine = {costs,     table_bytes,   scratch_bytes, workspace_bytes,
+                           prepare,   load_kernels,  cpu_load,      cpu_eliminate,
+                           cpu_solve, cpu_for_items, cpu_inspect};

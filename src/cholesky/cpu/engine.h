@@ -5,7 +5,7 @@
 
 #include "cholesky/cpu/arithmetic/arithmetic.h"
 #include "cholesky/cpu/workers.h"
-#include "cholesky/solver.h"
+#include "cholesky/engine.h"
 
 /* Supernodes that one thread does in turn: some sibling subtrees, or one supernode above them. */
 typedef struct task {
@@ -21,11 +21,9 @@ typedef struct phase_tasks {
     double factor_time, solve_time; /* for one member on one thread, in microseconds */
 } phase_tasks;
 
-/* The tables. All point into solver->tables. */
+/* The tables. All point into those of the analysis. */
 typedef struct cpu_tables {
     instruction_set instructions;
-    worker *workers;
-    size_t worker_count;
 
     phase_tasks *phases;
     task *tasks;
@@ -48,22 +46,24 @@ enum {
     LEAST_TILE = 48 /* rows, in all but the last tile of the pivots and the last of the rest */
 };
 
-/* One member's scratch. */
-typedef struct member_scratch {
-    atomic_int *counters; /* for each task */
-    void *values;         /* the contribution blocks, or a solve's work vectors */
-} member_scratch;
-
-size_t cpu_counter_bytes(const plan *self);
-
-static inline member_scratch scratch_of(const aw_cholesky *solver, int64_t member) {
-    char *base = (char *)solver->scratch + (size_t)member * solver->scratch_bytes;
-    return (member_scratch){(atomic_int *)base, base + cpu_counter_bytes(&solver->plan)};
+static inline const cpu_tables *tables_of(const numeric *factor) {
+    return factor->analysis->schedule;
 }
 
-static inline char *factor_of(const aw_cholesky *solver, factors of, int64_t member) {
-    return (char *)of.values +
-           (size_t)(member * solver->plan.factor_size) * real_bytes(of.is_double);
+/* A factor's scratch. Each array has the members one after another. */
+typedef struct cpu_scratch {
+    worker *workers;
+    char *stacks, *contributions;
+    atomic_int *progress; /* progress_size for each worker */
+    atomic_int *counters; /* for each task */
+    size_t stack_bytes, progress_size, bytes;
+} cpu_scratch;
+
+cpu_scratch cpu_scratch_at(const numeric *factor, void *base);
+
+static inline char *panels_of(const numeric *factor, int64_t member) {
+    return (char *)factor->values +
+           (size_t)(member * factor->plan->factor_size) * scalars[factor->factor_type].bytes;
 }
 
 /* schedule.c */
@@ -72,19 +72,19 @@ static inline char *factor_of(const aw_cholesky *solver, factors of, int64_t mem
 double cpu_factor_time(double width, double height);
 double cpu_solve_time(double width, double height);
 
-aw_status cpu_schedule(cpu_tables *self, const plan *tree);
+aw_status cpu_schedule(cpu_tables *self, const symbolic *analysis);
 
 /* How many threads are worth waking for work that takes one of them this long for each member. */
-size_t threads_for(const aw_cholesky *solver, double microseconds);
+size_t threads_for(const numeric *factor, double microseconds);
 
 /* Visits each supernode of a phase for each member, after its children or after its parent. */
 typedef void supernode_visitor(const void *context, worker *self, int64_t member, int32_t index);
-void walk_supernodes(const aw_cholesky *solver, int32_t phase_index, bool is_upward, size_t threads,
+void walk_supernodes(const numeric *factor, int32_t phase_index, bool is_upward, size_t threads,
                      supernode_visitor *visit, const void *context);
 
 /* Covers [0, count) for each member, in slices. */
 typedef void slice_visitor(const void *context, int64_t member, int64_t first, int64_t end);
-void walk_slices(const aw_cholesky *solver, int64_t count, size_t threads, slice_visitor *visit,
+void walk_slices(const numeric *factor, int64_t count, size_t threads, slice_visitor *visit,
                  const void *context);
 
 /* tiling.c */
@@ -106,13 +106,13 @@ static inline int32_t length_of(interval range) { return range.end - range.first
 
 /* The engine's functions, each in the file of its name. */
 
-aw_status cpu_place_values(cpu_tables *self, const aw_cholesky *solver);
-aw_status cpu_load(aw_stream *stream, aw_cholesky *solver, const void *values,
+aw_status cpu_place_values(cpu_tables *self, const symbolic *analysis);
+aw_status cpu_load(aw_stream *stream, const numeric *factor, const void *values,
                    const aw_values_options *options);
-aw_status cpu_eliminate(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases);
-aw_status cpu_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                    bool forward, bool backward, vectors rhs);
-aw_status cpu_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job);
-aw_status cpu_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job);
+aw_status cpu_eliminate(aw_stream *stream, const numeric *factor, phase_span phases);
+aw_status cpu_solve(aw_stream *stream, const numeric *factor, void *workspace, sweep_span way,
+                    vectors rhs);
+aw_status cpu_for_items(aw_stream *stream, const numeric *factor, const item_job *job);
+aw_status cpu_inspect(aw_stream *stream, const numeric *factor, const inspection *job);
 
 #endif

@@ -4,38 +4,38 @@
 static const double item_time = 0.004, column_time = 0.02; /* microseconds */
 
 typedef struct item_work {
-    const aw_cholesky *solver;
+    numeric factor;
     item_job job;
 } item_work;
 
 static void do_items(const void *context, int64_t member, int64_t first, int64_t end) {
     const item_work *work = context;
-    const safeguards guards = work->solver->guards;
+    const safeguards guards = work->factor.guards;
     const item_job job = work->job;
     for (int64_t i = first; i < end; i++) do_item(&guards, &job, member, i);
 }
 
 static aw_status run_items(const void *payload) {
     const item_work *work = payload;
-    size_t threads = threads_for(work->solver, (double)work->job.count * item_time);
-    walk_slices(work->solver, work->job.count, threads, do_items, work);
+    size_t threads = threads_for(&work->factor, (double)work->job.count * item_time);
+    walk_slices(&work->factor, work->job.count, threads, do_items, work);
     return AW_OK;
 }
 
-aw_status cpu_for_items(aw_stream *stream, aw_cholesky *solver, const item_job *job) {
-    item_work payload = {solver, *job};
+aw_status cpu_for_items(aw_stream *stream, const numeric *factor, const item_job *job) {
+    item_work payload = {*factor, *job};
     return stream_queue_host_work(stream, run_items, &payload, sizeof payload);
 }
 
 typedef struct inspection_work {
-    const aw_cholesky *solver;
+    numeric factor;
     inspection job;
 } inspection_work;
 
 static void inspect_member(const void *context, int64_t member, int64_t first, int64_t end) {
     (void)first, (void)end;
     const inspection_work *work = context;
-    const safeguards *guards = &work->solver->guards;
+    const safeguards *guards = &work->factor.guards;
     pivot_sums sum = no_pivots();
     for (int64_t position = 0; position < work->job.columns; position++) {
         pivot_sums own = inspect_pivot(guards, &work->job, member, position);
@@ -46,13 +46,12 @@ static void inspect_member(const void *context, int64_t member, int64_t first, i
 
 static aw_status run_inspect(const void *payload) {
     const inspection_work *work = payload;
-    size_t threads = threads_for(work->solver, (double)work->job.columns * column_time);
-    walk_slices(work->solver, 1, MIN(threads, (size_t)work->solver->info.members), inspect_member,
-                work);
+    size_t threads = threads_for(&work->factor, (double)work->job.columns * column_time);
+    walk_slices(&work->factor, 1, MIN(threads, (size_t)work->factor.members), inspect_member, work);
     return AW_OK;
 }
 
-aw_status cpu_inspect(aw_stream *stream, aw_cholesky *solver, const inspection *job) {
-    inspection_work payload = {solver, *job};
+aw_status cpu_inspect(aw_stream *stream, const numeric *factor, const inspection *job) {
+    inspection_work payload = {*factor, *job};
     return stream_queue_host_work(stream, run_inspect, &payload, sizeof payload);
 }

@@ -116,12 +116,11 @@ static void sort_tasks(scheduler *s, interval range) {
     }
 }
 
-static void schedule_phase(scheduler *s, int32_t index) {
+static void schedule_phase(scheduler *s, size_t threads, int32_t index) {
     const phase *p = &s->tree->phases[index];
     phase_tasks *made = &s->self->phases[index];
     *made = (phase_tasks){{s->task_count, 0}, 0, 0};
     weigh(s, p, made);
-    size_t threads = s->self->worker_count;
     double share = made->factor_time / (double)(threads * TASKS_FOR_A_THREAD);
     make_tasks(s, p, threads > 1 ? MAX(share, shortest_task) : INFINITY);
     made->tasks.end = s->task_count;
@@ -130,7 +129,8 @@ static void schedule_phase(scheduler *s, int32_t index) {
         stack_contributions(s, &s->self->tasks[t]);
 }
 
-aw_status cpu_schedule(cpu_tables *self, const plan *tree) {
+aw_status cpu_schedule(cpu_tables *self, const symbolic *analysis) {
+    const plan *tree = &analysis->plan;
     size_t count = (size_t)tree->supernode_count + 1;
     scheduler s = {self,
                    tree,
@@ -141,7 +141,7 @@ aw_status cpu_schedule(cpu_tables *self, const plan *tree) {
                    0};
     bool has_memory = s.subtree_times && s.sizes && s.task_of && s.is_odd;
     for (int32_t p = 0; has_memory && p < tree->stage_phases[tree->factored_stages]; p++)
-        schedule_phase(&s, p);
+        schedule_phase(&s, analysis->threads, p);
     free(s.subtree_times);
     free(s.sizes);
     free(s.task_of);

@@ -11,10 +11,9 @@ enum {
 static const double copy_time = 0.001; /* microseconds for an element */
 
 typedef struct substitution {
-    const aw_cholesky *solver;
-    factors of;
-    phase_span phases;
-    bool forward, backward;
+    numeric factor;
+    double *workspace;
+    sweep_span way;
     vectors rhs;
     const arithmetic *math;
 } substitution;
@@ -29,19 +28,19 @@ typedef struct frontal {
     tiling tiling;
 } frontal;
 
-static char *rhs_of(const vectors *rhs, const void *all, int64_t member, int64_t column) {
-    int64_t bytes = (int64_t)real_bytes(rhs->is_double);
-    return (char *)all + (member * rhs->stride + column * rhs->leading) * bytes;
+static char *rhs_of(const substitution *job, const void *all, int64_t member, int64_t column) {
+    int64_t bytes = (int64_t)scalars[job->factor.value_type].bytes;
+    return (char *)all + (member * job->rhs.stride + column * job->rhs.leading) * bytes;
 }
 
-static double *work_of(const aw_cholesky *solver, int64_t member, int64_t column) {
-    return (double *)scratch_of(solver, member).values + column * solver->plan.row_count;
+static double *work_of(const substitution *job, int64_t member, int64_t column) {
+    return job->workspace + (member * job->rhs.count + column) * job->factor.plan->row_count;
 }
 
 static slab slab_of(const frontal *self, interval rows, interval columns) {
     int64_t leading = self->f->leading, offset = rows.first + columns.first * leading;
-    return (slab){self->panel + offset * (int64_t)real_bytes(self->job->of.is_double), leading,
-                  length_of(rows), length_of(columns)};
+    return (slab){self->panel + offset * (int64_t)scalars[self->job->factor.factor_type].bytes,
+                  leading, length_of(rows), length_of(columns)};
 }
 
 /* Solves with a slab on the diagonal, or applies one below it, for every right-hand side. */
@@ -49,7 +48,7 @@ static void apply(const frontal *self, bool is_forward, interval rows, interval 
     const arithmetic *math = self->job->math;
     slab l = slab_of(self, rows, columns);
     for (int64_t column = 0; column < self->job->rhs.count; column++) {
-        double *work = self->work + column * self->job->solver->plan.row_count;
+        double *work = self->work + column * self->job->factor.plan->row_count;
         if (rows.first == columns.first)
             (is_forward ? math->forward : math->backward)(l, work + rows.first);
         else if (is_forward)
@@ -88,8 +87,8 @@ static void substitute(const substitution *job, worker *owner, int64_t member, c
                        bool is_forward) {
     frontal self = {.job = job, .f = f, .progress = owner->progress};
     self.panel =
-        factor_of(job->solver, job->of, member) + (size_t)f->panel * real_bytes(job->of.is_double);
-    self.work = work_of(job->solver, member, 0) + f->rows;
+        panels_of(&job->factor, member) + (size_t)f->panel * scalars[job->factor.factor_type].bytes;
+    self.work = work_of(job, member, 0) + f->rows;
     if ((int64_t)f->width * f->height <= LARGEST_WHOLE) {
         apply(&self, is_forward, (interval){0, f->height}, (interval){0, f->width});
         return;
@@ -101,20 +100,21 @@ static void substitute(const substitution *job, worker *owner, int64_t member, c
 }
 
 static void gather(const substitution *job, int64_t member, const supernode *f, int32_t count) {
-    const int32_t *rows = ((const cpu_tables *)job->solver->engine_state)->caller_rows + f->rows;
+    const int32_t *rows = tables_of(&job->factor)->caller_rows + f->rows;
     for (int64_t column = 0; column < job->rhs.count; column++) {
-        const void *x = rhs_of(&job->rhs, job->rhs.x, member, column);
-        double *work = work_of(job->solver, member, column) + f->rows;
-        for (int32_t i = 0; i < count; i++) work[i] = real_at(x, job->rhs.is_double, rows[i]);
+        const void *x = rhs_of(job, job->rhs.x, member, column);
+        double *work = work_of(job, member, column) + f->rows;
+        for (int32_t i = 0; i < count; i++) work[i] = scalar_at(x, job->factor.value_type, rows[i]);
     }
 }
 
 static void scatter_pivots(const substitution *job, int64_t member, const supernode *f) {
-    const int32_t *rows = ((const cpu_tables *)job->solver->engine_state)->caller_rows + f->rows;
+    const int32_t *rows = tables_of(&job->factor)->caller_rows + f->rows;
     for (int64_t column = 0; column < job->rhs.count; column++) {
-        void *x = rhs_of(&job->rhs, job->rhs.x, member, column);
-        const double *work = work_of(job->solver, member, column) + f->rows;
-        for (int32_t i = 0; i < f->width; i++) set_real(x, job->rhs.is_double, rows[i], work[i]);
+        void *x = rhs_of(job, job->rhs.x, member, column);
+        const double *work = work_of(job, member, column) + f->rows;
+        for (int32_t i = 0; i < f->width; i++)
+            set_scalar(x, job->factor.value_type, rows[i], work[i]);
     }
 }
 
@@ -130,17 +130,17 @@ static void extend_add_children(const plan *tree, const supernode *f, double *wo
 
 static void forward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
-    const supernode *f = &job->solver->plan.supernodes[index];
+    const supernode *f = &job->factor.plan->supernodes[index];
     gather(job, member, f, f->width);
     for (int64_t column = 0; column < job->rhs.count; column++)
-        extend_add_children(&job->solver->plan, f, work_of(job->solver, member, column));
+        extend_add_children(job->factor.plan, f, work_of(job, member, column));
     substitute(job, owner, member, f, true);
     scatter_pivots(job, member, f);
 }
 
 static void backward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
-    const supernode *f = &job->solver->plan.supernodes[index];
+    const supernode *f = &job->factor.plan->supernodes[index];
     gather(job, member, f, f->height);
     substitute(job, owner, member, f, false);
     scatter_pivots(job, member, f);
@@ -155,51 +155,52 @@ static void assemble_rows(const void *context, int64_t member, int64_t first, in
     const assembly_job *c = context;
     const vectors *rhs = &c->job->rhs;
     for (int64_t column = 0; column < rhs->count; column++) {
-        void *x = rhs_of(rhs, rhs->x, member, column);
-        const double *work = work_of(c->job->solver, member, column);
+        void *x = rhs_of(c->job, rhs->x, member, column);
+        const double *work = work_of(c->job, member, column);
         for (const assembly_row *r = c->rows + first; r < c->rows + end; r++) {
-            const int64_t *sources = c->job->solver->plan.row_sources + r->first_source;
-            double sum = real_at(x, rhs->is_double, r->row);
+            const int64_t *sources = c->job->factor.plan->row_sources + r->first_source;
+            double sum = scalar_at(x, c->job->factor.value_type, r->row);
             for (int32_t s = 0; s < r->source_count; s++) sum += work[sources[s] + r->shift];
-            set_real(x, rhs->is_double, r->row, sum);
+            set_scalar(x, c->job->factor.value_type, r->row, sum);
         }
     }
 }
 
 static void copy_rows(const void *context, int64_t member, int64_t first, int64_t end) {
-    const vectors *rhs = context;
-    size_t bytes = real_bytes(rhs->is_double), skipped = (size_t)first * bytes;
+    const substitution *job = context;
+    const vectors *rhs = &job->rhs;
+    size_t bytes = scalars[job->factor.value_type].bytes, skipped = (size_t)first * bytes;
     for (int64_t column = 0; column < rhs->count; column++)
-        memcpy(rhs_of(rhs, rhs->x, member, column) + skipped,
-               rhs_of(rhs, rhs->b, member, column) + skipped, (size_t)(end - first) * bytes);
+        memcpy(rhs_of(job, rhs->x, member, column) + skipped,
+               rhs_of(job, rhs->b, member, column) + skipped, (size_t)(end - first) * bytes);
 }
 
 static aw_status run_solve(const void *payload) {
     const substitution *job = payload;
-    const aw_cholesky *solver = job->solver;
-    const cpu_tables *self = solver->engine_state;
+    const numeric *factor = &job->factor;
+    const cpu_tables *self = tables_of(factor);
+    phase_span phases = phases_between(factor->plan, job->way.from_cut, job->way.to_cut);
     double count = (double)job->rhs.count;
     if (job->rhs.x != job->rhs.b)
-        walk_slices(solver, solver->plan.size,
-                    threads_for(solver, count * solver->plan.size * copy_time), copy_rows,
-                    &job->rhs);
-    for (int32_t i = job->phases.first; job->forward && i < job->phases.end; i++) {
-        const phase *p = &solver->plan.phases[i];
-        size_t threads = threads_for(solver, count * self->phases[i].solve_time);
-        walk_supernodes(solver, i, true, threads, forward_supernode, job);
-        walk_slices(solver, p->end_assembly_row - p->first_assembly_row, threads, assemble_rows,
-                    &(assembly_job){job, solver->plan.assembly_rows + p->first_assembly_row});
+        walk_slices(factor, factor->plan->size,
+                    threads_for(factor, count * factor->plan->size * copy_time), copy_rows, job);
+    for (int32_t i = phases.first; job->way.forward && i < phases.end; i++) {
+        const phase *p = &factor->plan->phases[i];
+        size_t threads = threads_for(factor, count * self->phases[i].solve_time);
+        walk_supernodes(factor, i, true, threads, forward_supernode, job);
+        walk_slices(factor, p->end_assembly_row - p->first_assembly_row, threads, assemble_rows,
+                    &(assembly_job){job, factor->plan->assembly_rows + p->first_assembly_row});
     }
-    for (int32_t i = job->phases.end; job->backward && i-- > job->phases.first;)
-        walk_supernodes(solver, i, false, threads_for(solver, count * self->phases[i].solve_time),
+    for (int32_t i = phases.end; job->way.backward && i-- > phases.first;)
+        walk_supernodes(factor, i, false, threads_for(factor, count * self->phases[i].solve_time),
                         backward_supernode, job);
     return AW_OK;
 }
 
-aw_status cpu_solve(aw_stream *stream, aw_cholesky *solver, factors of, phase_span phases,
-                    bool forward, bool backward, vectors rhs) {
-    const cpu_tables *self = solver->engine_state;
-    const arithmetic *math = arithmetic_for(self->instructions, of.is_double);
-    substitution payload = {solver, of, phases, forward, backward, rhs, math};
+aw_status cpu_solve(aw_stream *stream, const numeric *factor, void *workspace, sweep_span way,
+                    vectors rhs) {
+    const cpu_tables *self = tables_of(factor);
+    const arithmetic *math = arithmetic_for(self->instructions, factor->factor_type);
+    substitution payload = {*factor, workspace, way, rhs, math};
     return stream_queue_host_work(stream, run_solve, &payload, sizeof payload);
 }

@@ -1,6 +1,6 @@
 #include "cholesky/cpu/engine.h"
 
-/* At most `side`, nearly equal, and made of whole slivers. */
+/* At most `size`, nearly equal, and made of whole slivers. */
 static int32_t even_size(int32_t rows, int32_t size) {
     if (rows <= size) return size;
     size_t tiles = divide_up((size_t)rows, (size_t)size);

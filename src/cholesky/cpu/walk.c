@@ -4,15 +4,24 @@
 enum { SLICES_FOR_A_THREAD = 16 };
 static const double least_for_a_thread = 60; /* microseconds: about what it takes to wake one */
 
-size_t threads_for(const aw_cholesky *solver, double microseconds) {
-    const cpu_tables *self = solver->engine_state;
-    double worthwhile = microseconds * (double)solver->info.members / least_for_a_thread;
-    return (size_t)MAX(1, MIN(worthwhile, (double)self->worker_count));
+size_t threads_for(const numeric *factor, double microseconds) {
+    double worthwhile = microseconds * (double)factor->members / least_for_a_thread;
+    return (size_t)MAX(1, MIN(worthwhile, (double)factor->analysis->threads));
+}
+
+static void run_tasks(const numeric *factor, size_t threads, int64_t count, task_body *body,
+                      const void *context) {
+    cpu_scratch parts = cpu_scratch_at(factor, factor->scratch);
+    for (size_t i = 0; i < threads; i++)
+        parts.workers[i] = (worker){.stack = parts.stacks + i * parts.stack_bytes,
+                                    .progress = parts.progress + i * parts.progress_size};
+    workers_run(parts.workers, threads, count * factor->members, body, context);
 }
 
 typedef struct walk {
-    const aw_cholesky *solver;
+    const numeric *factor;
     const cpu_tables *tables;
+    atomic_int *counters;
     int32_t first_task;
     supernode_visitor *visit;
     const void *context;
@@ -21,8 +30,8 @@ typedef struct walk {
 /* Begins at the bottom. Whoever finishes the last child goes on to the parent, so none waits. */
 static void climb(const void *context, worker *self, int64_t item) {
     const walk *w = context;
-    int64_t members = w->solver->info.members, member = item % members;
-    atomic_int *children_done = scratch_of(w->solver, member).counters;
+    int64_t members = w->factor->members, member = item % members;
+    atomic_int *children_done = w->counters + member * w->factor->plan->supernode_count;
     const task *t = &w->tables->tasks[w->first_task + item / members];
     if (t->child_count) return;
     for (;;) {
@@ -37,8 +46,8 @@ static void climb(const void *context, worker *self, int64_t item) {
 
 static void descend(const void *context, worker *self, int64_t item) {
     const walk *w = context;
-    int64_t members = w->solver->info.members, member = item % members;
-    atomic_int *is_done = scratch_of(w->solver, member).counters;
+    int64_t members = w->factor->members, member = item % members;
+    atomic_int *is_done = w->counters + member * w->factor->plan->supernode_count;
     int64_t index = w->first_task + item / members;
     const task *t = &w->tables->tasks[index];
     if (t->parent >= 0) workers_await(self, &is_done[t->parent], true);
@@ -47,16 +56,16 @@ static void descend(const void *context, worker *self, int64_t item) {
     is_done[index] = true;
 }
 
-void walk_supernodes(const aw_cholesky *solver, int32_t phase_index, bool is_upward, size_t threads,
+void walk_supernodes(const numeric *factor, int32_t phase_index, bool is_upward, size_t threads,
                      supernode_visitor *visit, const void *context) {
-    const cpu_tables *self = solver->engine_state;
+    const cpu_tables *self = tables_of(factor);
     interval tasks = self->phases[phase_index].tasks;
-    for (int64_t member = 0; member < solver->info.members; member++) {
-        atomic_int *counters = scratch_of(solver, member).counters;
-        for (int32_t t = tasks.first; t < tasks.end; t++) atomic_init(&counters[t], 0);
-    }
-    workers_run(self->workers, threads, length_of(tasks) * solver->info.members,
-                is_upward ? climb : descend, &(walk){solver, self, tasks.first, visit, context});
+    atomic_int *counters = cpu_scratch_at(factor, factor->scratch).counters;
+    for (int64_t member = 0; member < factor->members; member++)
+        for (int32_t t = tasks.first; t < tasks.end; t++)
+            atomic_init(&counters[member * factor->plan->supernode_count + t], 0);
+    run_tasks(factor, threads, length_of(tasks), is_upward ? climb : descend,
+              &(walk){factor, self, counters, tasks.first, visit, context});
 }
 
 typedef struct slicing {
@@ -72,12 +81,11 @@ static void visit_slice(const void *context, worker *self, int64_t item) {
     s->visit(s->context, item / s->slices, first, MIN(first + s->length, s->count));
 }
 
-void walk_slices(const aw_cholesky *solver, int64_t count, size_t threads, slice_visitor *visit,
+void walk_slices(const numeric *factor, int64_t count, size_t threads, slice_visitor *visit,
                  const void *context) {
     if (!count) return;
-    const cpu_tables *self = solver->engine_state;
-    size_t wanted = divide_up(threads * SLICES_FOR_A_THREAD, (size_t)solver->info.members);
+    size_t wanted = divide_up(threads * SLICES_FOR_A_THREAD, (size_t)factor->members);
     size_t length = divide_up((size_t)count, wanted);
     slicing s = {count, (int64_t)length, (int64_t)divide_up((size_t)count, length), visit, context};
-    workers_run(self->workers, threads, s.slices * solver->info.members, visit_slice, &s);
+    run_tasks(factor, threads, s.slices, visit_slice, &s);
 }

@@ -43,7 +43,9 @@ static void help_or_back_off(worker *self, int *rounds) {
         int64_t unclaimed = other->pieces_unclaimed;
         if (!unclaimed) continue;
         int64_t at_work = other->pieces_unfinished - unclaimed;
-        if (at_work < fewest) chosen = other, fewest = at_work;
+        if (at_work >= fewest) continue;
+        chosen = other;
+        fewest = at_work;
     }
     if (chosen && take_piece(chosen))
         *rounds = 0;
@@ -51,10 +53,7 @@ static void help_or_back_off(worker *self, int *rounds) {
         back_off(rounds);
 }
 
-static void work(void *context, size_t index, size_t end) {
-    (void)end;
-    worker_group *team = context;
-    worker *self = &team->workers[index];
+static void work(worker_group *team, worker *self) {
     self->group = team;
     int64_t finished = 0;
     for (int64_t task; (task = team->tasks_claimed++) < team->task_count; finished++)
@@ -63,10 +62,15 @@ static void work(void *context, size_t index, size_t end) {
     for (int rounds = 0; team->tasks_finished < team->task_count;) help_or_back_off(self, &rounds);
 }
 
+static void start_workers(void *context, size_t first, size_t end) {
+    worker_group *team = context;
+    for (size_t i = first; i < end; i++) work(team, &team->workers[i]);
+}
+
 void workers_run(worker *workers, size_t size, int64_t task_count, task_body *body,
                  const void *context) {
     worker_group team = {workers, size, task_count, body, context, 0, 0};
-    if (task_count) parallel_for(size, size, work, &team);
+    if (task_count) parallel_for(size, size, start_workers, &team);
 }
 
 void workers_share(worker *self, int64_t piece_count, piece_body *body, const void *context) {

@@ -1,6 +1,17 @@
-// Factoring the supernodes of a phase. A task makes one tile, and writes it once: it gathers A and
-// the children's contribution blocks, subtracts the products of the tiles to its left, and
-// eliminates its pivots. No value is ever added by an atomic, so the order of every sum is fixed.
+// Multifrontal factorization of a phase, left-looking by tiles within each frontal matrix F:
+//
+//     F = A + the children's contribution blocks, each extended to F's rows      (extend-add)
+//     C(i, j) = F(i, j) - sum over k < j of L(i, k) L(j, k)'                     (subtract_left)
+//     L(j, j) L(j, j)' = C(j, j)   and   L(i, j) = C(i, j) / L(j, j)'            (eliminate)
+//
+//              pivots | contribution block
+//            +---+                             A task makes one tile and writes it once, so every
+//            |   |                             sum has a fixed order, and needs no atomic.
+//            +---+---+
+//     row j  | b | d |                         Task X reads a and b, and then d. It follows their
+//            +---+---+---+                     tasks 16 columns behind, by the rows' counters of
+//     row i  | a | X |   |                     finished columns. Right of the pivots, C is the
+//            +---+---+---+                     contribution block.
 #include "cholesky/gpu/tile.cuh"
 
 constexpr int BLOCKS_TOGETHER = 3;    // on a multiprocessor
@@ -25,7 +36,8 @@ template <class T> struct alignas(16) tile_shared {
 template <class T> struct tile_task {
     tile_shared<T> &shared;
     T *panel, *contributions;
-    int32_t *progress; // for each row of tiles, its finished columns
+    int32_t *progress;      // for each row of tiles, its finished columns
+    int32_t *children_done; // counts their tasks
     int leading, width, height;
     int first_row, first_column;
     tile<T> cells;
@@ -80,7 +92,7 @@ template <class T> struct tile_task {
             for (int c = 0; c < count; c++)
                 shared.tables.rows[c][threadIdx.x] =
                     row < height ? places[int64_t(c) * height + row] : -1;
-            if (threadIdx.x == 0) await_counter(progress - 1, own.awaited);
+            if (threadIdx.x == 0) await_counter(children_done, own.awaited);
             __syncthreads();
             for (int c = 0; c < count; c++) extend_add(c);
             __syncthreads();
@@ -141,40 +153,28 @@ template <class T> struct tile_task {
     }
 
     // A thread for each row. On the diagonal each works out the pivots for itself, which is faster
-    // than passing them round. A bad one becomes NaN, and is found later.
+    // than passing them round.
     __device__ __forceinline__ void solve_row(int first) {
         int row = threadIdx.x;
         int count = row >= rows() ? 0 : min(pivots(), is_diagonal() ? row + 1 : TILE) - first;
-        T x[STEP], l[STEP][STEP], inverses[STEP];
-        const T *corner = (is_diagonal() ? shared.unsolved : shared.slabs + first * PITCH) + first;
+        T x[STEP];
+        corner<T, STEP> square;
+        const T *from = (is_diagonal() ? shared.unsolved : shared.slabs + first * PITCH) + first;
 #pragma unroll
         for (int j = 0; j < STEP; j++) {
             x[j] = shared.unsolved[j * PITCH + row];
 #pragma unroll
-            for (int i = j; i < STEP; i++) l[i][j] = corner[j * PITCH + i];
+            for (int i = j; i < STEP; i++) square.l[i][j] = from[j * PITCH + i];
         }
         if (is_diagonal()) {
-#pragma unroll
-            for (int j = 0; j < STEP; j++) {
-                inverses[j] = inverse_root(l[j][j]);
-#pragma unroll
-                for (int i = j + 1; i < STEP; i++) {
-                    l[i][j] *= inverses[j];
-#pragma unroll
-                    for (int k = j + 1; k <= i; k++) l[i][k] -= l[i][j] * l[k][j];
-                }
-            }
+            square.factor();
         } else {
 #pragma unroll
-            for (int j = 0; j < STEP; j++) inverses[j] = shared.inverses[first + j];
+            for (int j = 0; j < STEP; j++) square.inverses[j] = shared.inverses[first + j];
         }
+        square.divide(x);
 #pragma unroll
-        for (int j = 0; j < STEP; j++) {
-            x[j] *= inverses[j];
-#pragma unroll
-            for (int k = j + 1; k < STEP; k++) x[k] -= x[j] * l[k][j];
-            solved(first)[j * PITCH + row] = j < count ? x[j] : 0;
-        }
+        for (int j = 0; j < STEP; j++) solved(first)[j * PITCH + row] = j < count ? x[j] : 0;
     }
 
     // Steps use two buffers in turn. The threads with no row to solve store the one before.
@@ -197,7 +197,13 @@ template <class T> struct tile_task {
         *(volatile int32_t *)(progress + first_row / TILE) = first_column + count;
     }
 
-    // Columns are published a slab at a time, so that the tiles that wait for them keep pace.
+    // A pipeline of steps of four columns, with a barrier at each |:
+    //
+    //     threads 0 to 63     hand over s | solve s     | update by s   hand over s + 1 | ...
+    //     threads 64 to 127   hand over s | store s - 1 | update by s   hand over s + 1 | ...
+    //
+    // So in step s, the stores up to s - 2 are behind a barrier. When those complete a slab, in the
+    // second step of the next, it is published, and the tiles that wait for it keep pace.
     __device__ __forceinline__ void eliminate() {
         int known = is_diagonal() ? TILE : 0;
 #pragma unroll
@@ -258,6 +264,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER)
                             (T *)memory.factor + member * memory.factor_size + own.shape.panel,
                             (T *)memory.contributions + member * memory.contributions_size,
                             counters + own.counters + 1,
+                            counters + own.counters,
                             own.shape.leading,
                             own.shape.width,
                             own.shape.height,
@@ -273,7 +280,10 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER)
         job.store_contribution(contribution);
         if (parent_counter < 0) continue;
         __syncthreads();
-        if (threadIdx.x == 0) publish_writes(), atomicAdd(counters + parent_counter, 1);
+        if (threadIdx.x == 0) {
+            publish_writes();
+            atomicAdd(counters + parent_counter, 1);
+        }
     }
 }
 
@@ -286,31 +296,23 @@ __global__ void __launch_bounds__(THREADS)
     if (index >= count) own.width = own.height = 0;
     for (int64_t member = blockIdx.y; member < memory.members; member += gridDim.y) {
         T *panel = (T *)memory.factor + member * memory.factor_size + own.panel;
-        T l[LEAF_WIDTH][LEAF_WIDTH], inverses[LEAF_WIDTH];
+        corner<T, LEAF_WIDTH> square;
 #pragma unroll
-        for (int j = 0; j < LEAF_WIDTH; j++) {
+        for (int j = 0; j < LEAF_WIDTH; j++)
 #pragma unroll
-            for (int i = j; i < LEAF_WIDTH; i++) {
-                l[i][j] = i < own.width ? panel[i + int64_t(j) * own.leading] : i == j;
-#pragma unroll
-                for (int k = 0; k < j; k++) l[i][j] -= l[i][k] * l[j][k];
-                if (i == j) inverses[j] = inverse_root(l[j][j]);
-                l[i][j] *= inverses[j];
-            }
-        }
+            for (int i = j; i < LEAF_WIDTH; i++)
+                square.l[i][j] = i < own.width ? panel[i + int64_t(j) * own.leading] : i == j;
+        square.factor();
         __syncwarp();
         for (int row = threadIdx.x % LEAF_LANES; row < own.height; row += LEAF_LANES) {
             T x[LEAF_WIDTH];
 #pragma unroll
             for (int j = 0; j < LEAF_WIDTH; j++)
                 x[j] = j < own.width ? panel[row + int64_t(j) * own.leading] : 0;
+            square.divide(x);
 #pragma unroll
-            for (int j = 0; j < LEAF_WIDTH; j++) {
-#pragma unroll
-                for (int k = 0; k < j; k++) x[j] -= x[k] * l[j][k];
-                x[j] *= inverses[j];
+            for (int j = 0; j < LEAF_WIDTH; j++)
                 if (j < own.width && row >= j) panel[row + int64_t(j) * own.leading] = x[j];
-            }
         }
     }
 }
@@ -345,12 +347,17 @@ __device__ __forceinline__ void add_source(T (&sums)[PATCH][PATCH], assembly_sou
 #pragma unroll
             for (int c = 0; c < PATCH; c++)
 #pragma unroll
-                for (int r = 0; r < PATCH; r++) sums[r][c] -= left[w][r] * right[w][c];
+                for (int r = 0; r < PATCH; r++)
+                    sums[r][c] += update_operand(left[w][r]) * right[w][c];
     }
 }
 
-// The first `busy` targets have a block each, and the rest a team. As many groups as fit there,
-// each with a thread for each patch of the target, take its sources in turn.
+// Extend-add from the roots of a phase into later ones: target += the sum of its sources. The first
+// `busy` targets have a block of threads each, and the rest a team.
+//
+// A target is covered by `down` x `across` threads, a group. Thread (p, q) of a group sums the
+// elements (p + i down, q + j across), for i and j below PATCH. Group g takes the sources g,
+// g + groups and so on. Last, each element adds up the groups' sums, in order, from shared memory.
 template <class T>
 __global__ void __launch_bounds__(SUM_THREADS)
     assemble_blocks(const assembly_target *targets, int64_t busy, int64_t count,

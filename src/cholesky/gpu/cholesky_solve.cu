@@ -1,6 +1,11 @@
-// Solving with the supernodes of a phase. S is the factor's type, and T the vectors'. Tiles on the
-// diagonal are solved by substitution: their inverses would cost digits on ill-conditioned
-// matrices.
+// Supernodal substitution for a phase, by tiles. With a supernode's pivots J and other rows R:
+//
+//     forward, from the leaves    y(J) = L(J, J) \ (b(J) + the children's u)
+//                                 u(R) = the children's u - L(R, J) y(J)
+//     backward, from the roots    x(J) = L(J, J)' \ (y(J) - L(R, J)' x(R))
+//
+// S is the factor's type, and T the vectors'. Tiles on the diagonal are solved by substitution:
+// their inverses would cost digits on ill-conditioned matrices.
 #include "cholesky/gpu/handover.cuh"
 
 constexpr int HALF = TILE / 2, PITCH = TILE + 1;
@@ -69,7 +74,7 @@ template <class T> struct diagonal_tile {
         constexpr int run = 8;
         int lane = threadIdx.x % HALF;
         T scales[2] = {inverses[lane], inverses[lane + HALF]};
-        if (IsForward) pair[0] *= scales[0], pair[1] *= scales[1];
+        for (int i = 0; i < 2 && IsForward; i++) pair[i] *= scales[i];
 #pragma unroll
         for (int done = 0; done < TILE; done += run) {
             int first = IsForward ? done : TILE - run - done, half = first / HALF;
@@ -89,7 +94,7 @@ template <class T> struct diagonal_tile {
                 if (done < HALF) pair[1 - half] -= factors[i][1 - half] * known;
             }
         }
-        if (!IsForward) pair[0] *= scales[0], pair[1] *= scales[1];
+        for (int i = 0; i < 2 && !IsForward; i++) pair[i] *= scales[i];
     }
 };
 

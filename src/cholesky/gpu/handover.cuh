@@ -22,7 +22,9 @@ __device__ __forceinline__ int await_counter(const int32_t *counter, int least) 
         if (seen >= least) return seen;
 #else
         seen = *(const volatile int32_t *)counter;
-        if (seen >= least) return __threadfence(), seen;
+        if (seen < least) continue;
+        __threadfence();
+        return seen;
 #endif
     }
 }

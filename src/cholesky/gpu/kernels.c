@@ -1,5 +1,4 @@
-#include "cholesky/gpu/kernels.h"
-
+#include "cholesky/engine.h"
 #include "cholesky/gpu/tasks.cuh"
 
 /* Too many blocks do no harm, as the last ones find no task left. */
@@ -11,9 +10,10 @@ static aw_status count_blocks(aw_device *device, persistent_kernel *self) {
     return AW_OK;
 }
 
-aw_status kernel_set_load(aw_device *device, aw_precision precision, kernel_set *self) {
-    const char *s = real_name(precision == AW_PRECISION_DOUBLE); /* of the factor */
-    const char *t = real_name(precision != AW_PRECISION_FLOAT);  /* of the values and vectors */
+aw_status gpu_load_kernels(numeric *factor) {
+    aw_device *device = factor->analysis->device;
+    kernel_set *self = &factor->kernels;
+    const char *s = scalars[factor->factor_type].name, *t = scalars[factor->value_type].name;
     TRY(builtin_kernel(device, &self->factor_tiles.kernel, "factor_tiles<%s>", s));
     TRY(builtin_kernel(device, &self->factor_leaves, "factor_leaves<%s>", s));
     TRY(builtin_kernel(device, &self->assemble_blocks, "assemble_blocks<%s>", s));

@@ -2,7 +2,7 @@
 #ifndef CHOLESKY_GPU_KERNELS_H
 #define CHOLESKY_GPU_KERNELS_H
 
-#include "cholesky/solver.h"
+#include <anywarp/kernel.h>
 
 /* One that takes tasks, and how many of its blocks the device runs at once. */
 typedef struct persistent_kernel {
@@ -17,6 +17,7 @@ typedef struct kernel_set {
     persistent_kernel factor_tiles, forward_tiles, backward_tiles;
 } kernel_set;
 
-aw_status kernel_set_load(aw_device *device, aw_precision precision, kernel_set *self);
+struct numeric;
+aw_status gpu_load_kernels(struct numeric *factor);
 
 #endif

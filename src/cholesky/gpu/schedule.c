@@ -51,8 +51,8 @@ schedule_size schedule_measure(const plan *self) {
     return size;
 }
 
-tables tables_at(void *base, const aw_cholesky *solver, const schedule_size *size) {
-    const plan *made = &solver->plan;
+tables tables_at(void *base, const symbolic *analysis, const schedule_size *size) {
+    const plan *made = &analysis->plan;
     arena parts = {base, 0};
     tables self;
 #define TAKE(field, count) self.field = arena_take(&parts, count, sizeof *self.field)
@@ -61,9 +61,9 @@ tables tables_at(void *base, const aw_cholesky *solver, const schedule_size *siz
     TAKE(child_rows, size->child_rows);
     TAKE(rows, made->row_count);
     TAKE(row_at, made->size);
-    TAKE(first_rows, solver->pattern.size + 1);
+    TAKE(first_rows, analysis->pattern.size + 1);
     for (int i = 0; i < PASS_COUNT; i++) TAKE(tasks[i], size->tasks[i]);
-    TAKE(places, solver->pattern.value_starts[solver->pattern.size]);
+    TAKE(places, pattern_value_count(&analysis->pattern));
     TAKE(diagonal_places, made->size);
     TAKE(diagonal_values, made->size);
     TAKE(targets, made->target_count);
@@ -180,19 +180,19 @@ static aw_status fill_tasks(const plan *self, const tables *into, task_span *spa
     return has_memory ? AW_OK : out_of_host_memory();
 }
 
-aw_status schedule_fill(const aw_cholesky *solver, const tables *into, task_span *spans) {
-    const plan *self = &solver->plan;
+aw_status schedule_fill(const symbolic *analysis, const tables *into, task_span *spans) {
+    const plan *self = &analysis->plan;
 #define COPY(field, from, count) \
     if (count) memcpy(into->field, (from)->field, (size_t)(count) * sizeof *into->field)
     COPY(row_at, self, self->size);
-    COPY(first_rows, &solver->pattern, solver->pattern.size + 1);
+    COPY(first_rows, &analysis->pattern, analysis->pattern.size + 1);
     COPY(targets, self, self->target_count);
     COPY(sources, self, self->source_count);
     COPY(assembly_rows, self, self->assembly_row_count);
     COPY(row_sources, self, self->row_source_count);
 #undef COPY
     for (int64_t i = 0; i < self->row_count; i++) into->rows[i] = self->row_at[self->rows[i]];
-    plan_place_values(self, &solver->pattern, (size_t)solver->options.threads, into->places,
+    plan_place_values(self, &analysis->pattern, analysis->threads, into->places,
                       into->diagonal_places, into->diagonal_values);
     link_supernodes(self, into);
     return fill_tasks(self, into, spans);

@@ -2,8 +2,8 @@
 #ifndef CHOLESKY_GPU_SCHEDULE_H
 #define CHOLESKY_GPU_SCHEDULE_H
 
+#include "cholesky/engine.h"
 #include "cholesky/gpu/tasks.cuh"
-#include "cholesky/solver.h"
 
 typedef enum pass { PASS_FACTOR, PASS_FORWARD, PASS_BACKWARD, PASS_COUNT } pass;
 
@@ -31,10 +31,10 @@ typedef struct task_span {
 } task_span;
 
 schedule_size schedule_measure(const plan *self);
-tables tables_at(void *base, const aw_cholesky *solver, const schedule_size *size);
+tables tables_at(void *base, const symbolic *analysis, const schedule_size *size);
 
 /* Fills tables on the host, and a span for each phase. */
-aw_status schedule_fill(const aw_cholesky *solver, const tables *into, task_span *spans);
+aw_status schedule_fill(const symbolic *analysis, const tables *into, task_span *spans);
 
 /* In microseconds, for a block that has a multiprocessor nearly to itself. */
 double front_work(double width, double height);

@@ -1,5 +1,15 @@
-// A tile in the registers of a block, laid out for NVIDIA's FP64 matrix instructions.
-#include "handover.cuh"
+// A tile of 64 x 64 in the registers of a block of four warps, laid out for NVIDIA's FP64 matrix
+// instructions. It is 4 x 4 copies of the square on the left, so that every warp has work in any
+// corner or triangle of it. A thread has at[r][c][0] and at[r][c][1] in the copy (r, c).
+//
+//         0        8        16           column  0 1   2 3   4 5   6 7
+//       0 +--------+--------+             row 0  [ 0]  [ 1]  [ 2]  [ 3]   a quad of lanes
+//         | warp 0 | warp 2 |             row 1  [ 4]  [ 5]  [ 6]  [ 7]
+//       8 +--------+--------+               ...
+//         | warp 1 | warp 3 |             row 7  [28]  [29]  [30]  [31]
+//      16 +--------+--------+                    the lanes of one warp
+#include "cholesky/gpu/handover.cuh"
+#include "cholesky/gpu/pivots.cuh"
 
 #if defined(AW_CUDA) && __CUDA_ARCH__ >= 800
 #define HAS_ASYNC_COPY
@@ -8,8 +18,6 @@
 // Shared memory holds columns of a tile, in slabs. The pitch keeps lanes on different banks.
 constexpr int SLAB = 16, PITCH = TILE + 4;
 
-// Each group of 32 threads has every other 8 x 8 block of the tile, so that all have work in any
-// corner or triangle of it.
 template <class T> struct tile {
     T at[4][4][2]; // a thread has 4 rows, and 4 pairs of columns
 
@@ -28,7 +36,7 @@ template <class T> struct tile {
         for (int k = 0; k < 4; k++) {
             T l[4];
 #pragma unroll
-            for (int r = 0; r < 4; r++) l[r] = left[k * PITCH + row(r)];
+            for (int r = 0; r < 4; r++) l[r] = update_operand(left[k * PITCH + row(r)]);
 #pragma unroll
             for (int c = 0; c < 4; c++) {
                 if (c < first || 16 * c >= columns) continue;
@@ -36,7 +44,7 @@ template <class T> struct tile {
                 for (int e = 0; e < 2; e++) {
                     T factor = right[k * PITCH + column(2 * c + e)];
 #pragma unroll
-                    for (int r = 0; r < 4; r++) at[r][c][e] -= l[r] * factor;
+                    for (int r = 0; r < 4; r++) at[r][c][e] += l[r] * factor;
                 }
             }
         }
@@ -66,7 +74,7 @@ __device__ __forceinline__ void tile<double>::subtract(const double *left, const
     // A branch would cost more than the instructions that it saves.
     double l[4];
 #pragma unroll
-    for (int r = 0; r < 4; r++) l[r] = -left[quad_lane() * PITCH + row(r)];
+    for (int r = 0; r < 4; r++) l[r] = update_operand(left[quad_lane() * PITCH + row(r)]);
 #pragma unroll
     for (int c = first; c < 4; c++) {
         double factor = right[quad_lane() * PITCH + first_column(c) + quad()];
@@ -114,15 +122,3 @@ template <class T> __device__ __forceinline__ T *opaque_address(T *pointer) {
 #endif
     return pointer;
 }
-
-// The whole chain of pivots waits on this, so it has no branch for the numbers that are not good
-// pivots anyway: zero, subnormal, negative or not finite. They give NaN.
-template <class T> __device__ __forceinline__ T inverse_root(T pivot) { return rsqrt(pivot); }
-#ifdef AW_CUDA
-template <> __device__ __forceinline__ double inverse_root(double pivot) {
-    double guess;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(pivot));
-    double error = fma(pivot * guess, -guess, 1.0);
-    return fma(fma(error, 0.375, 0.5), guess * error, guess);
-}
-#endif

@@ -31,20 +31,20 @@ static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
                                         [Z_BELOW] = "z_below",
                                         [Z_PIVOTS] = "z_pivots"};
     aw_device *device = solver->device;
-    const char *type = real_name(solver->factors.is_double);
+    const char *type = scalars[solver->factor.factor_type].name;
     for (int i = 0; i < INVERSION_STEP_COUNT; i++) {
         TRY(builtin_kernel(device, &self->by_strips[i], "by_strips<%s<%s>>", steps[i], type));
         TRY(builtin_kernel(device, &self->by_tiles[i], "by_tiles<%s<%s>>", steps[i], type));
     }
     TRY(builtin_kernel(device, &self->invert_triangles, "invert_triangles<%s>", type));
     return builtin_kernel(device, &self->gather, "gather_inverse<%s, %s>", type,
-                          real_name(solver->has_double_values));
+                          scalars[solver->factor.value_type].name);
 }
 
 /* Shares out the memory and fills the tables or, if there is no memory yet, only measures it. */
 static aw_status lay_out(aw_cholesky *solver, const inversion_schedule *schedule, arena *memory,
                          inverter *self) {
-    const plan *of = &solver->plan;
+    const plan *of = &solver->analysis->plan;
     inversion_tables *tables = &self->tables;
     const struct {
         void *pointer;
@@ -63,12 +63,12 @@ static aw_status lay_out(aw_cholesky *solver, const inversion_schedule *schedule
         void *to = arena_take(memory, (int64_t)uploads[i].bytes, 1);
         store_pointer(uploads[i].pointer, to);
         if (memory->base && uploads[i].bytes)
-            TRY(solver_upload(solver, to, uploads[i].from, uploads[i].bytes));
+            TRY(upload_table(solver->device, to, uploads[i].from, uploads[i].bytes));
     }
-    size_t element_bytes = real_bytes(solver->factors.is_double);
+    size_t element_bytes = scalars[solver->factor.factor_type].bytes;
     tables->factor_size = of->factor_size;
     tables->members = solver->info.members;
-    tables->l = solver->factors.values;
+    tables->l = solver->factor.values;
     tables->w = arena_take(memory, tables->members * of->factor_size, element_bytes);
     tables->z = arena_take(memory, tables->members * of->factor_size, element_bytes);
     return AW_OK;
@@ -94,13 +94,13 @@ static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule,
 /* A narrow supernode leaves most of a tile idle. That costs the CPU more, and so do the barriers.
  */
 static int32_t widest_in_strips(const aw_cholesky *solver) {
-    return solver->engine == &cpu_engine ? TILE_SIZE * 3 / 4 : TILE_SIZE / 4;
+    return solver->analysis->engine == &cpu_engine ? TILE_SIZE * 3 / 4 : TILE_SIZE / 4;
 }
 
 static aw_status make_inverter(aw_cholesky *solver, inverter **made) {
     inversion_schedule schedule;
-    TRY(inversion_schedule_create(&solver->plan, &solver->pattern, widest_in_strips(solver),
-                                  &schedule));
+    TRY(inversion_schedule_create(&solver->analysis->plan, &solver->analysis->pattern,
+                                  widest_in_strips(solver), &schedule));
     aw_status status = add_inverter(solver, &schedule, made);
     inversion_schedule_free(&schedule);
     return status;
@@ -151,5 +151,7 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
     TRY(launch(stream, self, self->gather, count, THREADS,
                AW_ARGS(self->tables, self->places, count, inverse, stride)));
     item_job job = {.step = UNSCALE_INVERSE, .count = count, .output = inverse, .stride = stride};
-    return solver->guards.scales ? solver->engine->for_items(stream, solver, &job) : AW_OK;
+    return solver->factor.guards.scales
+               ? solver->analysis->engine->for_items(stream, &solver->factor, &job)
+               : AW_OK;
 }

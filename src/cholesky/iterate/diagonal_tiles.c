@@ -12,26 +12,27 @@ enum {
 /* A tile is one of the caller's blocks. If those are all single rows, it is a piece of a
  * supervariable. */
 static int32_t end_of_tile(const aw_cholesky *solver, int32_t block) {
-    const supervariables *found = &solver->plan.supervariables;
-    if (solver->pattern.size < solver->plan.size) return block + 1;
+    const supervariables *found = &solver->analysis->plan.supervariables;
+    if (solver->analysis->pattern.size < solver->info.rows) return block + 1;
     int32_t rest = found->first_blocks[found->of_block[block] + 1] - block;
     return block + rest / (int32_t)divide_up((size_t)rest, MOST_FOUND_ROWS);
 }
 
 static int32_t rows_between(const aw_cholesky *solver, int32_t block, int32_t end) {
-    return solver->pattern.first_rows[end] - solver->pattern.first_rows[block];
+    return solver->analysis->pattern.first_rows[end] - solver->analysis->pattern.first_rows[block];
 }
 
 /* Tiles */
 
 static void list_tiles(const aw_cholesky *solver, int64_t cut, bool large, tiling *self,
                        diagonal_tile *tiles, int32_t *tile_of_block) {
-    const plan *layout = &solver->plan;
-    for (int32_t block = 0, end; block < solver->pattern.size; block = end) {
+    const plan *layout = &solver->analysis->plan;
+    for (int32_t block = 0, end; block < solver->analysis->pattern.size; block = end) {
         end = end_of_tile(solver, block);
         int32_t size = rows_between(solver, block, end);
         if (!is_after_cut(solver, block, cut) || (size > MOST_SMALL_ROWS) != large) continue;
-        int32_t row = solver->pattern.first_rows[block], position = layout->position_of[row];
+        int32_t row = solver->analysis->pattern.first_rows[block],
+                position = layout->position_of[row];
         for (int32_t i = block; i < end; i++) tile_of_block[i] = self->count;
         tiles[self->count++] =
             (diagonal_tile){.offset = plan_locate(layout, position, position),
@@ -53,7 +54,7 @@ static aw_status tiling_create(aw_cholesky *solver, int64_t cut, diagonal_tile *
     list_tiles(solver, cut, false, &made, tiles, tile_of_block);
     auxiliary_part parts[] = {
         {made.count, sizeof *tiles, .contents = tiles},
-        {solver->pattern.size, sizeof *tile_of_block, .contents = tile_of_block}};
+        {solver->analysis->pattern.size, sizeof *tile_of_block, .contents = tile_of_block}};
     TRY(auxiliary_add_parts(solver, &tiling_kind, cut, sizeof made, parts, COUNT_OF(parts),
                             created));
     made.auxiliary = **created;
@@ -67,8 +68,9 @@ aw_status tiling_at(aw_cholesky *solver, int64_t cut, const tiling **found) {
     auxiliary *kept = auxiliary_find(solver, &tiling_kind, cut);
     aw_status status = AW_OK;
     if (!kept) {
-        diagonal_tile *tiles = calloc((size_t)solver->pattern.size, sizeof *tiles);
-        int32_t *tile_of_block = calloc((size_t)solver->pattern.size, sizeof *tile_of_block);
+        diagonal_tile *tiles = calloc((size_t)solver->analysis->pattern.size, sizeof *tiles);
+        int32_t *tile_of_block =
+            calloc((size_t)solver->analysis->pattern.size, sizeof *tile_of_block);
         status = tiles && tile_of_block ? tiling_create(solver, cut, tiles, tile_of_block, &kept)
                                         : out_of_host_memory();
         free(tiles);
@@ -151,7 +153,7 @@ static aw_status sweep_create(aw_cholesky *solver, int64_t cut, sweep_draft *dra
 
     size_t launch_bytes = (size_t)draft->launch_count * sizeof(sweep_launch);
     auxiliary_part parts[] = {
-        {solver->pattern.size, sizeof(int32_t), .contents = draft->colours},
+        {solver->analysis->pattern.size, sizeof(int32_t), .contents = draft->colours},
         {dealt->row_count, sizeof(listed_row), .contents = dealt->rows.bytes},
         {dealt->group_count, sizeof(row_group), .contents = dealt->groups.bytes}};
     TRY(auxiliary_add_parts(solver, &sweep_kind, cut, sizeof(sweep) + launch_bytes, parts,

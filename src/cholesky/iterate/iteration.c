@@ -11,7 +11,7 @@ static int64_t blocks_for(int64_t rows) { return MIN(rows / ROWS_FOR_A_BLOCK + 1
 aw_status iteration_step(const iteration *self, const char *step, const aw_arg *args) {
     aw_kernel *kernel;
     TRY(builtin_kernel(self->solver->device, &kernel, "%s<%s>", step,
-                       real_name(self->solver->has_double_values)));
+                       scalars[self->solver->factor.value_type].name));
     aw_shape shape = shape_of(blocks_for(self->frame.row_count), self->frame.batch.total,
                               block_threads(self->solver, THREADS));
     return aw_launch(self->stream, kernel, &shape, args);
@@ -51,7 +51,6 @@ aw_status iteration_judge(const iteration *self, vector_batch which, vector_set 
 vectors iteration_vectors(const iteration *self, vector_set from, vector_set to) {
     return (vectors){.b = from.first,
                      .x = to.first,
-                     .is_double = self->solver->has_double_values,
                      .count = self->frame.batch.count,
                      .leading = from.leading,
                      .stride = from.stride};
@@ -70,7 +69,8 @@ aw_status iteration_read_options(iteration *self, const aw_iteration_options *gi
         return invalid("%s: preconditioner %lld is unknown", self->caller,
                        (long long)options->preconditioner);
     bool is_default = options->tolerance == 0;
-    if (is_default) options->tolerance = self->solver->has_double_values ? 1e-12 : 1e-5;
+    if (is_default)
+        options->tolerance = self->solver->factor.value_type == SCALAR_DOUBLE ? 1e-12 : 1e-5;
     self->aim = is_default && self->method->goes_to_floor ? 0 : options->tolerance;
     if (!options->most_iterations) options->most_iterations = self->method->most_iterations;
     return AW_OK;
@@ -86,14 +86,14 @@ typedef struct workspace {
 static aw_status workspace_for(aw_cholesky *solver, const method *kind, const workspace **found) {
     auxiliary *kept = auxiliary_find(solver, kind, 0);
     if (!kept) {
-        int64_t total = solver->info.members * solver->options.right_sides;
-        size_t rows = (size_t)solver->plan.size;
+        int64_t total = solver->info.members * MAX(1, solver->options.right_sides);
+        size_t rows = (size_t)solver->info.rows;
         auxiliary_part parts[2 + MOST_WORK_VECTORS] = {
             {total, .item_bytes = sizeof(progress)},
-            {total, .item_bytes = (size_t)blocks_for(solver->plan.size) * sizeof(double)}};
+            {total, .item_bytes = (size_t)blocks_for(solver->info.rows) * sizeof(double)}};
         for (int i = 0; i < kind->work_vectors; i++)
-            parts[2 + i] =
-                (auxiliary_part){total, .item_bytes = rows * real_bytes(solver->has_double_values)};
+            parts[2 + i] = (auxiliary_part){
+                total, .item_bytes = rows * scalars[solver->factor.value_type].bytes};
         TRY(auxiliary_add_parts(solver, kind, 0, sizeof(workspace), parts, COUNT_OF(parts), &kept));
         kept->depends_on_members = true;
         workspace *made = (workspace *)kept;
@@ -106,14 +106,14 @@ static aw_status workspace_for(aw_cholesky *solver, const method *kind, const wo
 }
 
 static void lay_out(iteration *self, const workspace *space, int64_t count) {
-    int64_t rows = self->solver->plan.size;
+    int64_t rows = self->solver->info.rows;
     self->frame = (iteration_frame){
         .batch = {count, count * self->solver->info.members, space->progress},
         .rows = self->product->rows,
         .row_count = self->product->row_count,
         .partial_sums = space->partial_sums,
-        .diagonal = self->solver->diagonal,
-        .scales = self->solver->guards.scales,
+        .diagonal = self->solver->factor.diagonal,
+        .scales = self->solver->factor.guards.scales,
         .matrix_rows = rows,
         .tolerance = self->options.tolerance,
         .aim = self->aim,
@@ -168,14 +168,15 @@ aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *repor
     aw_cholesky *solver = self->solver;
     const workspace *space;
     TRY(workspace_for(solver, self->method, &space));
-    int64_t members = solver->info.members, width = MIN(rhs.count, solver->options.right_sides);
+    int64_t members = solver->info.members,
+            width = MIN(rhs.count, MAX(1, solver->options.right_sides));
     self->seen = calloc((size_t)(members * width), sizeof *self->seen);
     if (!self->seen) return out_of_host_memory();
 
     misses missed = {0};
     aw_status status = AW_OK;
     for (int64_t first = 0; first < rhs.count && status == AW_OK; first += width) {
-        size_t skipped = (size_t)(first * rhs.leading) * real_bytes(solver->has_double_values);
+        size_t skipped = (size_t)(first * rhs.leading) * scalars[solver->factor.value_type].bytes;
         lay_out(self, space, MIN(width, rhs.count - first));
         status = self->method->run(self, set_of((const char *)rhs.b + skipped, &rhs),
                                    set_of((char *)rhs.x + skipped, &rhs));

@@ -26,7 +26,7 @@ static aw_status copy_every_row(const iteration *self, vector_set from, vector_s
     iteration whole = *self;
     whole.frame.batch.progress = NULL;
     whole.frame.rows = NULL;
-    whole.frame.row_count = self->solver->plan.size;
+    whole.frame.row_count = self->solver->info.rows;
     return iteration_step(&whole, "copy_best", AW_ARGS(whole.frame, from, to));
 }
 
@@ -62,7 +62,7 @@ aw_status aw_cholesky_pcg(aw_stream *stream, aw_cholesky *solver, int64_t cut,
     TRY(iteration_read_options(&self, options));
     TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, __func__));
     if (self.options.preconditioner == AW_PRECONDITION_FLOAT_FACTOR &&
-        solver->plan.factored_stages < solver->plan.stage_count)
+        solver->analysis->plan.factored_stages < solver->info.stage_count)
         return invalid("%s: the analysis is partial, so it has no room for a float factor",
                        __func__);
     TRY(product_at(stream, solver, cut, __func__, &self.product));

@@ -31,9 +31,9 @@ static aw_status invert_tiles(aw_stream *stream, aw_cholesky *solver, preconditi
     int32_t threads = block_threads(solver, THREADS);
     int64_t small_count = tiles->count - tiles->large_count;
     int64_t blocks = tiles->large_count + (small_count + threads - 1) / threads;
-    return launch(stream, "invert_tiles", real_name(solver->factors.is_double),
+    return launch(stream, "invert_tiles", scalars[solver->factor.factor_type].name,
                   shape_of(blocks, members, threads),
-                  AW_ARGS(solver->factors.values, solver->plan.factor_size, members, self->inverses,
+                  AW_ARGS(solver->factor.values, solver->info.storage_size, members, self->inverses,
                           tiles->large_count, tiles->count));
 }
 
@@ -49,22 +49,26 @@ static int64_t first_panel_after(const plan *self, int64_t cut) {
  * nearly all of it in bundle adjustment, get no memory. */
 static aw_status factor_in_float(aw_stream *stream, aw_cholesky *solver, preconditioner *self) {
     static const char kind;
-    int64_t members = solver->info.members, size = solver->plan.factor_size;
-    int64_t first = first_panel_after(&solver->plan, self->cut);
+    int64_t members = solver->info.members, size = solver->info.storage_size;
+    int64_t first = first_panel_after(&solver->analysis->plan, self->cut);
     int64_t left_out = first - first % ALIGNED_FLOATS;
     void *memory;
     TRY(memory_for(solver, &kind, self->cut, (size_t)(members * size - left_out) * sizeof(float),
                    &memory));
     void *copy = (void *)((uintptr_t)memory - (size_t)left_out * sizeof(float));
-    self->float_factors = (factors){.values = copy, .is_double = false};
+    self->float_factor = solver->factor;
+    self->float_factor.values = copy;
+    self->float_factor.factor_type = SCALAR_FLOAT;
+    TRY(solver->analysis->engine->load_kernels(&self->float_factor));
 
     int32_t threads = block_threads(solver, THREADS);
     int64_t blocks = threads == 1 ? 1 : MIN((size - first) / threads + 1, MOST_COPYING_BLOCKS);
-    TRY(launch(stream, "copy_to_float", real_name(solver->factors.is_double),
+    TRY(launch(stream, "copy_to_float", scalars[solver->factor.factor_type].name,
                shape_of(blocks, members, threads),
-               AW_ARGS(solver->factors.values, copy, first, size, size, members)));
-    return solver->engine->eliminate(stream, solver, self->float_factors,
-                                     phases_between(solver, self->cut, solver->plan.stage_count));
+               AW_ARGS(solver->factor.values, copy, first, size, size, members)));
+    return solver->analysis->engine->eliminate(
+        stream, &self->float_factor,
+        phases_between(solver->factor.plan, self->cut, solver->info.stage_count));
 }
 
 aw_status preconditioner_prepare(aw_stream *stream, aw_cholesky *solver, preconditioner *self) {
@@ -89,12 +93,12 @@ static aw_status launch_sweep(const iteration *run, sweep_launch part, bool is_b
 aw_status precondition(const iteration *run, vector_set r, vector_set z, vector_set spare) {
     const preconditioner *self = run->preconditioner;
     if (self->kind == AW_PRECONDITION_FLOAT_FACTOR)
-        return solver_solve(run->stream, run->solver, self->float_factors,
-                            phases_between(run->solver, self->cut, run->solver->plan.stage_count),
-                            true, true, iteration_vectors(run, r, z));
+        return solver_solve(run->stream, run->solver, &self->float_factor,
+                            (sweep_span){self->cut, run->solver->info.stage_count, true, true},
+                            iteration_vectors(run, r, z));
     if (self->kind == AW_PRECONDITION_BLOCK_JACOBI) {
         const product *all = run->product;
-        return launch(run->stream, "jacobi", real_name(run->solver->has_double_values),
+        return launch(run->stream, "jacobi", scalars[run->solver->factor.value_type].name,
                       shape_of(all->group_count, run->frame.batch.total, all->threads),
                       AW_ARGS(self->inverses, all->rows, all->groups, run->frame.batch, r, z));
     }

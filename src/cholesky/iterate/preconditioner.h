@@ -11,7 +11,7 @@ typedef struct preconditioner {
 
     tile_inverses inverses;
     const sweep *sweep;
-    factors float_factors;
+    numeric float_factor;
 } preconditioner;
 
 /* Makes it from the values that are in the solver's storage, given its kind and cut. */

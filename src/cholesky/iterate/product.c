@@ -11,7 +11,7 @@ enum {
 
 int32_t block_threads(const aw_cholesky *solver, int32_t for_gpu) {
     if (aw_device_describe(solver->device)->backend != AW_BACKEND_CPU) return for_gpu;
-    return solver->options.flags & AW_CHOLESKY_KERNELS ? EMULATED_THREADS : 1;
+    return solver->analysis->engine == &gpu_engine ? EMULATED_THREADS : 1;
 }
 
 int32_t row_groups_lanes(const row_groups *self, int32_t block) {
@@ -118,14 +118,14 @@ mapped_matrix matrix_of_values(const aw_cholesky *solver, const product *by, con
                            .values = values,
                            .added_diagonal = options->added_diagonal,
                            .stride = options->stride,
-                           .rows = solver->plan.size,
+                           .rows = solver->info.rows,
                            .diagonal_scale = 1 + options->relative_damping,
                            .damping = options->damping};
 }
 
 mapped_matrix matrix_of_storage(const aw_cholesky *solver, const product *by) {
-    return matrix_of_values(solver, by, solver->factors.values,
-                            AW_VALUES_OPTIONS(.stride = solver->plan.factor_size));
+    return matrix_of_values(solver, by, solver->factor.values,
+                            AW_VALUES_OPTIONS(.stride = solver->info.storage_size));
 }
 
 aw_status product_launch(aw_stream *stream, const product *self, const mapped_matrix *a,

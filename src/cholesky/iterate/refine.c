@@ -4,7 +4,7 @@
 /* It goes on from the latest trial, and x keeps the best. */
 static aw_status refine(iteration *self, vector_set b, vector_set x) {
     vector_set r = self->r, trial = self->spare[0];
-    sweep_span whole = {0, self->solver->plan.stage_count, true, true};
+    sweep_span whole = {0, self->solver->info.stage_count, true, true};
     TRY(iteration_begin(self, b, trial));
     for (bool is_running = true; is_running;) {
         TRY(solver_sweep(self->stream, self->solver, whole, iteration_vectors(self, r, r)));
@@ -30,7 +30,7 @@ aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void 
     vectors rhs;
     TRY(solver_ready(stream, solver, __func__));
     TRY(refuse_capture(stream, __func__));
-    TRY(solver_is_past(stream, solver, solver->plan.stage_count, __func__));
+    TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
     TRY(solver_read_values(stream, solver, values, values_options, &how, __func__));
     TRY(iteration_read_options(&self, options));
     TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, __func__));

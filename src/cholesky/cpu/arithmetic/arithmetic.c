@@ -12,13 +12,13 @@ instruction_set best_instruction_set(void) {
     return ISA_PORTABLE;
 }
 
-const arithmetic *arithmetic_for(instruction_set set, bool is_double) {
-    static const arithmetic *const tables[][2] = {
+const arithmetic *arithmetic_for(instruction_set set, scalar type) {
+    static const arithmetic *const tables[][SCALAR_COUNT] = {
         [ISA_PORTABLE] = {&portable_float, &portable_double},
 #ifdef HAS_WIDE_VECTORS
         [ISA_AVX2] = {&avx2_float, &avx2_double},
         [ISA_AVX512] = {&avx512_float, &avx512_double},
 #endif
     };
-    return tables[set][is_double];
+    return tables[set][type];
 }

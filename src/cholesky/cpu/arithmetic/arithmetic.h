@@ -6,6 +6,7 @@
 #ifndef CHOLESKY_CPU_ARITHMETIC_H
 #define CHOLESKY_CPU_ARITHMETIC_H
 
+#include "base/scalar.h"
 #include "cholesky/layout.cuh"
 
 #include <stdbool.h>
@@ -73,6 +74,6 @@ typedef enum instruction_set { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } instruction_
 
 /* The processor has this one, and those before it. */
 instruction_set best_instruction_set(void);
-const arithmetic *arithmetic_for(instruction_set set, bool is_double);
+const arithmetic *arithmetic_for(instruction_set set, scalar type);
 
 #endif

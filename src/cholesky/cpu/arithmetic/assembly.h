@@ -2,7 +2,7 @@
 #ifndef CHOLESKY_CPU_ARITHMETIC_ASSEMBLY_H
 #define CHOLESKY_CPU_ARITHMETIC_ASSEMBLY_H
 
-#include "cholesky/cpu/arithmetic/vector.h"
+#include "cholesky/cpu/arithmetic/pivots.h"
 
 enum {
     EXTENDED_COLUMNS = 4, /* that share the work of following the runs */
@@ -78,9 +78,7 @@ INLINE void assemble_strip(int columns, int vectors, int rows, const assembling 
             UNROLLED for (int v = 0; v < vectors; v++) {
                 left[v] = load(a + v * LANES, rows_in(v, vectors, rows));
             }
-            UNROLLED for (int j = 0; j < columns; j++) {
-                UNROLLED for (int v = 0; v < vectors; v++) sums[j][v] -= left[v] * b[j];
-            }
+            subtract_column(0, columns, vectors, sums, left, b);
         }
     }
     UNROLLED for (int j = 0; j < columns; j++) {

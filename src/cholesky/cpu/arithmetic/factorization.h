@@ -3,9 +3,7 @@
 #ifndef CHOLESKY_CPU_ARITHMETIC_FACTORIZATION_H
 #define CHOLESKY_CPU_ARITHMETIC_FACTORIZATION_H
 
-#include "cholesky/cpu/arithmetic/vector.h"
-
-#include <math.h>
+#include "cholesky/cpu/arithmetic/pivots.h"
 
 enum { DEPTH = 96 }; /* the most columns of a packed sliver */
 
@@ -13,9 +11,7 @@ INLINE void subtract_packed(int columns, int vectors, sliver_column *sums, const
                             const real *b, int64_t leading, int32_t depth) {
     for (int32_t k = 0; k < depth; k++, a += SLIVER_VECTORS, b += leading) {
         __builtin_prefetch(b + 2 * STRIP - 1);
-        UNROLLED for (int j = 0; j < columns; j++) {
-            UNROLLED for (int v = 0; v < vectors; v++) sums[j][v] -= a[v] * b[j];
-        }
+        subtract_column(0, columns, vectors, sums, a, b);
     }
 }
 
@@ -111,9 +107,7 @@ INLINE void divide_strip(int columns, int vectors, int rows, const triangle *l, 
     subtract_packed(columns, vectors, x, solved, l->values + first, leading, first);
     UNROLLED for (int j = 0; j < columns; j++) {
         UNROLLED for (int v = 0; v < vectors; v++) x[j][v] *= reciprocals[j];
-        UNROLLED for (int k = j + 1; k < columns; k++) {
-            UNROLLED for (int v = 0; v < vectors; v++) x[k][v] -= x[j][v] * corner[k + j * leading];
-        }
+        subtract_column(j + 1, columns, vectors, x, x[j], corner + j * leading);
     }
     UNROLLED for (int j = 0; j < columns; j++) {
         UNROLLED for (int v = 0; v < vectors; v++) {
@@ -150,28 +144,6 @@ FUNCTION void divide(void *b, const void *l, int64_t leading, int32_t rows, int3
 }
 
 /* The factorization. */
-
-INLINE real root_of_pivot(real pivot) {
-    if (!(pivot > 0 && pivot < INFINITY)) return NAN;
-    return _Generic(pivot, float : sqrtf, double : sqrt)(pivot);
-}
-
-INLINE void factor_corner(int size, real *a, int64_t leading, real *reciprocals) {
-    real l[STRIP][STRIP];
-    UNROLLED for (int j = 0; j < size; j++) {
-        UNROLLED for (int i = j; i < size; i++) l[j][i] = a[i + j * leading];
-    }
-    UNROLLED for (int j = 0; j < size; j++) {
-        real root = root_of_pivot(l[j][j]), reciprocal = 1 / root;
-        UNROLLED for (int i = 0; i < j; i++) a[i + j * leading] = 0;
-        a[j + j * leading] = root;
-        reciprocals[j] = reciprocal;
-        UNROLLED for (int i = j + 1; i < size; i++) a[i + j * leading] = l[j][i] *= reciprocal;
-        UNROLLED for (int k = j + 1; k < size; k++) {
-            UNROLLED for (int i = k; i < size; i++) l[k][i] -= l[j][i] * l[j][k];
-        }
-    }
-}
 
 /* Of at most DEPTH columns, a strip of rows at a time. */
 FUNCTION void factor_by_rows(real *a, int64_t leading, int32_t size) {

@@ -1,0 +1,70 @@
+/* The life of a symbolic analysis. */
+#include "cholesky/arrays.h"
+#include "cholesky/engine.h"
+
+#include <anywarp/memory.h>
+
+static aw_status analyze(symbolic *self, const aw_pattern *matrix,
+                         const aw_cholesky_options *options) {
+    cost_model costs = self->engine->costs(aw_device_describe(self->device));
+    TRY(pattern_read(matrix, &self->pattern));
+    TRY(plan_create(&self->pattern, options, &costs, &self->plan));
+    self->table_bytes = self->engine->table_bytes(self);
+
+    if (!NEW_ARRAY(self->order, self->plan.size)) return out_of_host_memory();
+    const supervariables *all = &self->plan.supervariables;
+    int64_t *next = self->order;
+    for (const int32_t *vertex = all->order; vertex < all->order + all->graph.size; vertex++)
+        for (int32_t r = 0; r < all->graph.weights[*vertex]; r++)
+            *next++ = self->pattern.first_rows[all->first_blocks[*vertex]] + r;
+    return AW_OK;
+}
+
+aw_status symbolic_create(aw_device *device, const aw_pattern *matrix,
+                          const aw_cholesky_options *options, symbolic **created) {
+    symbolic *self = *created = malloc(sizeof *self);
+    if (!self) return out_of_host_memory();
+    bool is_on_cpu = device->ops->queue_host_work && !(options->flags & AW_CHOLESKY_KERNELS);
+    *self = (symbolic){device, is_on_cpu ? &cpu_engine : &gpu_engine, .users = 1,
+                       .threads = (size_t)options->threads, .preparing = OS_MUTEX_INIT};
+    device_retain(device);
+    aw_status status = analyze(self, matrix, options);
+    if (status != AW_OK) symbolic_release(self);
+    return status;
+}
+
+static void free_tables(symbolic *self) {
+    aw_free(self->device, self->tables);
+    free(self->schedule);
+    self->tables = self->schedule = NULL;
+}
+
+aw_status symbolic_prepare(symbolic *self) {
+    aw_status status = AW_OK;
+    os_lock(&self->preparing);
+    if (!self->tables) {
+        status = aw_alloc(self->device, AW_MEMORY_DEVICE, self->table_bytes, &self->tables);
+        if (status == AW_OK) status = self->engine->prepare(self);
+        if (status != AW_OK) free_tables(self);
+    }
+    os_unlock(&self->preparing);
+    return status;
+}
+
+void symbolic_release(symbolic *self) {
+    if (--self->users) return;
+    free_tables(self);
+    pattern_free(&self->pattern);
+    plan_free(&self->plan);
+    free(self->order);
+    aw_device_close(self->device);
+    free(self);
+}
+
+aw_status upload_table(aw_device *device, const void *to, const void *from, size_t bytes) {
+    aw_stream *stream;
+    TRY(aw_stream_create(device, NULL, &stream));
+    aw_status status = aw_copy(stream, (void *)to, from, bytes);
+    aw_stream_destroy(stream);
+    return status;
+}
