@@ -2,6 +2,7 @@
 # Usage: links.sh ROOT
 # Checks that each link and anchor in the manual leads somewhere, that each path that a page or a
 # source file names exists, and that the index lists every page.
+# shellcheck disable=SC2013,SC2044 # no path in the project has a space
 set -eu
 cd "$1"
 folders='bench bindings cmake compat deploy docs examples include scripts src tests tools .ci'
