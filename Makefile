@@ -19,14 +19,18 @@ build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenbl
                   libsuitesparse-dev libmetis5 zlib1g-dev
 test_packages := $(build_packages) libcmocka-dev pkg-config gfortran
 
-sources = $(sort $(shell find include src compat tools tests examples -name '*.[ch]' \
+sources = $(sort $(shell find include src compat tools tests examples bench -name '*.[ch]' \
                               -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh'))
 
 # .ci/windows lints these.
 for_windows = src/base/os/windows/% tests/windows/% tests/support/windows/% %/windows.c
 
+# These need another solver's headers, and are not built.
+for_peers = $(filter-out %/anywarp.c,$(wildcard bench/solvers/*.c))
+
 # tests/hsa needs the headers in a ROCm install, which .ci/run provides.
-linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%) $(for_windows),$(filter %.c,$(sources)))
+linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%) $(for_windows) $(for_peers), \
+                      $(filter %.c,$(sources)))
 
 .PHONY: all run test-packages test-programs test package lint style tidy format clean
 .NOTPARALLEL:
