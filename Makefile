@@ -66,6 +66,7 @@ style:
 	@sh scripts/need-packages clang-format
 	@echo clang-format; clang-format --dry-run --Werror $(sources)
 	@echo layers; scripts/check-layers
+	@echo returns; scripts/check-returns $(sources)
 
 tidy: test-packages
 	@sh scripts/need-packages clang-tidy python3

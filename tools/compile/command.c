@@ -44,14 +44,6 @@ static void add_targets(strings *targets, const char *list) {
     }
 }
 
-static int refuse_option(int found, const char *last_word) {
-    if (found == ':') return complain(EXIT_USAGE, "%s needs a value", last_word);
-    /* The long options' codes are not characters, so this tells the two kinds apart. */
-    bool is_short = optopt > 0 && optopt <= UINT8_MAX;
-    return complain(EXIT_USAGE, "compile has no option %s. `anywarp compile --help` lists them",
-                    is_short ? (char[]){'-', (char)optopt, '\0'} : last_word);
-}
-
 static int read_options_into(request *asked, int argc, char **argv) {
     enum { KERNEL = UINT8_MAX + 1, GLOBAL, TARGET, FAST_MATH, DEPFILE, HELP };
     static const struct option options[] = {
@@ -59,7 +51,7 @@ static int read_options_into(request *asked, int argc, char **argv) {
         {"target", required_argument, NULL, TARGET}, {"output", required_argument, NULL, 'o'},
         {"fast-math", no_argument, NULL, FAST_MATH}, {"depfile", required_argument, NULL, DEPFILE},
         {"help", no_argument, NULL, HELP},           {0}};
-    for (int option; (option = getopt_long(argc, argv, ":ho:D:I:", options, NULL)) != -1;) {
+    for (int option; (option = next_option_of(argc, argv, ":ho:D:I:", options)) != -1;) {
         switch (option) {
         case KERNEL: strings_add(&asked->kernels, "%s", optarg); break;
         case GLOBAL: strings_add(&asked->globals, "%s", optarg); break;
@@ -70,8 +62,8 @@ static int read_options_into(request *asked, int argc, char **argv) {
         case DEPFILE: asked->depfile = optarg; break;
         case FAST_MATH: asked->flags |= AW_COMPILE_FAST_MATH; break;
         case 'h':
-        case HELP: return fputs(usage, stdout), 0;
-        default: return refuse_option(option, argv[optind - 1]);
+        case HELP: fputs(usage, stdout); return 0;
+        default: return EXIT_USAGE;
         }
     }
     return GO_ON;
