@@ -92,3 +92,13 @@ hsa_status_t hsa_amd_svm_prefetch_async(void *ptr, size_t size, hsa_agent_t hand
     return start(&(transfer){.completion = completion_signal, .wait_count = num_dep_signals},
                  dep_signals);
 }
+
+/* New in ROCm 7, so the header lacks it. */
+hsa_status_t hsa_amd_memory_get_preferred_copy_engine(hsa_agent_t to, hsa_agent_t from,
+                                                      uint32_t *engines);
+
+hsa_status_t hsa_amd_memory_get_preferred_copy_engine(hsa_agent_t to, hsa_agent_t from,
+                                                      uint32_t *engines) {
+    *engines = HSA_AMD_SDMA_ENGINE_0;
+    return HSA_STATUS_SUCCESS;
+}
