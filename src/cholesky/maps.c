@@ -65,10 +65,7 @@ static aw_status map_matrix(const pattern *matrix, host_map *self) {
     entry *unsorted;
     int64_t *ends;
     if (!NEW_ARRAY(unsorted, self->starts[size])) return out_of_host_memory();
-    if (!NEW_ARRAY(ends, size)) {
-        free(unsorted);
-        return out_of_host_memory();
-    }
+    TRY_OR_UNDO(NEW_ARRAY(ends, size) ? AW_OK : out_of_host_memory(), free(unsorted));
 
     for (int32_t i = 0; i < size; i++) ends[i] = self->starts[i];
     spread_entries(matrix, ends, unsorted);
@@ -250,10 +247,7 @@ static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *ma
         aw_status status =
             cut == CALLERS_VALUES ? map_matrix(matrix, &made) : map_schur(solver, cut, &made);
         if (status == AW_OK) status = auxiliary_add(solver, &kind, cut, sizeof(kept_map), 0, &kept);
-        if (status != AW_OK) {
-            host_map_free(&made);
-            return status;
-        }
+        TRY_OR_UNDO(status, host_map_free(&made));
         kept->free_host = free_arrays;
         ((kept_map *)kept)->arrays = made;
         ((kept_map *)kept)->map = (aw_block_map){matrix->size, matrix->first_rows, made.starts,
@@ -301,11 +295,9 @@ aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t var
     for (auxiliary_part *part = parts; part < parts + part_count; part++) {
         part->placed = arena_take(&memory, part->count, part->item_bytes);
         if (!part->contents || !part->count) continue;
-        aw_status status = upload_table(solver->device, part->placed, part->contents,
-                                        (size_t)part->count * part->item_bytes);
-        if (status == AW_OK) continue;
-        auxiliary_drop(solver, *added);
-        return status;
+        TRY_OR_UNDO(upload_table(solver->device, part->placed, part->contents,
+                                 (size_t)part->count * part->item_bytes),
+                    auxiliary_drop(solver, *added));
     }
     return AW_OK;
 }

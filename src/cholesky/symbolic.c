@@ -24,7 +24,7 @@ aw_status symbolic_create(aw_device *device, const aw_pattern *matrix,
                           const aw_cholesky_options *options, symbolic **created) {
     symbolic *self = *created = malloc(sizeof *self);
     if (!self) return out_of_host_memory();
-    bool is_on_cpu = device->ops->queue_host_work && !(options->flags & AW_CHOLESKY_KERNELS);
+    bool is_on_cpu = device_is_host(device) && !(options->flags & AW_CHOLESKY_KERNELS);
     *self = (symbolic){device, is_on_cpu ? &cpu_engine : &gpu_engine, .users = 1,
                        .threads = (size_t)options->threads, .preparing = OS_MUTEX_INIT};
     device_retain(device);

@@ -161,3 +161,23 @@ const char *disassemble_amd_kernel(const compile_target *target, const image *co
     buffer_free(&kernel.text);
     return text;
 }
+
+fence_counts count_write_backs(const char *listing_text) {
+    fence_counts counts = {0, 0};
+    bool is_pending = false;
+    for (const char *line = listing_text; *line; line = strchr(line, '\n') + 1) {
+        size_t length = strcspn(line, "\n");
+#define HAS(word) (memmem(line, length, word, sizeof(word) - 1) != NULL)
+        if (HAS("buffer_wbl2")) {
+            counts.all++;
+            is_pending = true;
+        } else if (HAS("vmcnt(0)")) {
+            is_pending = false;
+        } else if (is_pending && !HAS("scratch_") && (HAS("_store") || HAS("_atomic"))) {
+            counts.unawaited++;
+            is_pending = false;
+        }
+#undef HAS
+    }
+    return counts;
+}

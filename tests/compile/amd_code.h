@@ -11,4 +11,10 @@ void check_amd_metadata(const compile_target *target, const image *compiled);
 const char *disassemble_amd_kernel(const compile_target *target, const image *compiled,
                                    const char *link_name);
 
+/* On MI300: the write-backs of L2, and those that a store or an atomic follows with no wait. */
+typedef struct fence_counts {
+    int all, unawaited;
+} fence_counts;
+fence_counts count_write_backs(const char *listing_text);
+
 #endif

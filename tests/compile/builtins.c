@@ -18,6 +18,19 @@ static const aw_compile_options *const *const catalogues[] = {library_modules, l
                                                               tools_modules,   tools_families,
                                                               compat_modules,  compat_families};
 
+static void check_fences(const compile_target *target, const image *compiled) {
+    for (size_t i = 0; i < compiled->symbol_count; i++) {
+        const char *name = compiled->symbols[i].link_name;
+        if (compiled->symbols[i].kind != SYMBOL_KERNEL) continue;
+        const char *listing = disassemble_amd_kernel(target, compiled, name);
+        if (strstr(listing, "MSG_INTERRUPT")) continue; /* AMD's printf has fences of its own */
+        fence_counts found = count_write_backs(listing);
+        if (found.unawaited) FAIL("%s signals before its write-back has finished", name);
+        /* It releases where it publishes, and not where it waits. */
+        if (strstr(name, "factor_tiles")) assert_in_range(found.all, 1, 8);
+    }
+}
+
 static void check_compiles(const compile_target *target, const aw_compile_options *recipe) {
     aw_compile_options options;
     cache_entry entry;
@@ -34,6 +47,7 @@ static void check_compiles(const compile_target *target, const aw_compile_option
         assert_non_null(memmem(compiled.code, compiled.code_size, name, strlen(name) + 1));
     }
     if (target->backend == AW_BACKEND_HIP) check_amd_metadata(target, &compiled);
+    if (!strcmp(target->arch, "gfx942")) check_fences(target, &compiled);
     image_free(&compiled);
 }
 

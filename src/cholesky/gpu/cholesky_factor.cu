@@ -226,6 +226,7 @@ template <class T> struct tile_task {
                 else if (first > STEP && first % SLAB == STEP && height > TILE)
                     publish_columns(first - STEP);
                 if (threadIdx.x >= TILE && first) store_solved(first - STEP);
+                if (first % SLAB == 0) finish_stores();
                 __syncthreads();
                 const T *right = is_diagonal() ? solved(first) : shared.slabs + first * PITCH;
                 cells.subtract(solved(first), right, c, columns());
@@ -233,6 +234,7 @@ template <class T> struct tile_task {
         }
         if (threadIdx.x >= TILE) store_solved((pivots() - 1) / STEP * STEP);
         if (height <= TILE) return;
+        finish_stores();
         __syncthreads();
         publish_columns(pivots());
     }
@@ -279,6 +281,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_TOGETHER)
         if (contribution < 0 || job.pivots() >= job.columns()) continue;
         job.store_contribution(contribution);
         if (parent_counter < 0) continue;
+        finish_stores();
         __syncthreads();
         if (threadIdx.x == 0) {
             publish_writes();

@@ -20,6 +20,11 @@ __device__ __forceinline__ int await_counter(const int32_t *counter, int least) 
 #elif defined(AW_CPU)
         seen = __atomic_load_n(counter, __ATOMIC_ACQUIRE);
         if (seen >= least) return seen;
+#elif defined(AW_HIP)
+        seen = __hip_atomic_load(counter, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+        if (seen < least) continue;
+        AW_ACQUIRE_("agent");
+        return seen;
 #else
         seen = *(const volatile int32_t *)counter;
         if (seen < least) continue;
@@ -33,8 +38,17 @@ __device__ __forceinline__ int await_counter(const int32_t *counter, int least) 
 __device__ __forceinline__ void publish_writes() {
 #if defined(AW_CUDA) && __CUDA_ARCH__ >= 700
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#elif defined(AW_HIP)
+    AW_RELEASE_("agent");
 #else
     __threadfence();
+#endif
+}
+
+// Every thread calls this before that barrier. On CDNA, a barrier does not wait for stores.
+__device__ __forceinline__ void finish_stores() {
+#ifdef AW_HIP
+    aw_await_memory();
 #endif
 }
 

@@ -10,7 +10,7 @@ enum {
 };
 
 int32_t block_threads(const aw_cholesky *solver, int32_t for_gpu) {
-    if (aw_device_describe(solver->device)->backend != AW_BACKEND_CPU) return for_gpu;
+    if (!device_is_host(solver->device)) return for_gpu;
     return solver->analysis->engine == &gpu_engine ? EMULATED_THREADS : 1;
 }
 

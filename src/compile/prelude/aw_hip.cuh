@@ -11,6 +11,30 @@
     ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __func__))
 #endif
 
+// On MI300 a release writes back one chiplet's L2, and must wait for that. LLVM may drop the wait
+// (llvm-project#178316), so it is spelled out.
+AW_INLINE_ void aw_await_memory() {
+#ifdef __GFX9__
+    asm volatile("s_waitcnt vmcnt(0)" ::: "memory");
+#endif
+}
+
+#define AW_RELEASE_(scope) (__builtin_amdgcn_fence(__ATOMIC_RELEASE, scope), aw_await_memory())
+#define AW_ACQUIRE_(scope) __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, scope)
+
+AW_INLINE_ void aw_fence_device() {
+    AW_RELEASE_("agent");
+    AW_ACQUIRE_("agent");
+}
+
+AW_INLINE_ void aw_fence_system() {
+    AW_RELEASE_("");
+    AW_ACQUIRE_("");
+}
+
+#define __threadfence aw_fence_device
+#define __threadfence_system aw_fence_system
+
 AW_INLINE_ unsigned aw_lane() { return __lane_id(); }
 
 // A wave's lanes run in lock-step, so there is nobody to wait for.

@@ -48,7 +48,10 @@ inline unsigned __shfl(unsigned bits, int lane) {
 }
 
 inline void __builtin_amdgcn_wave_barrier() { __ballot(0); }
-inline void __builtin_amdgcn_fence(int, const char *) { __threadfence_block(); }
+inline void __builtin_amdgcn_fence(int order, const char *) { __atomic_thread_fence(order); }
+
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __hip_atomic_load(pointer, order, scope) __atomic_load_n(pointer, order)
 
 typedef struct __hip_texture *hipTextureObject_t;
 
