@@ -7,7 +7,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
-enum { METIS_OK = 1, METIS_OPTION_NITER = 6, METIS_OPTION_COUNT = 40 };
+enum { METIS_OK = 1, METIS_OPTION_COUNT = 40 };
 
 /* At each level of coarsening. The default of ten takes longer for no less fill. */
 enum { REFINEMENT_PASSES = 3 };
@@ -20,6 +20,8 @@ static struct metis_functions {
     int (*gk_malloc_init)(void);           /* it records this thread's allocations from now on */
     void (*gk_malloc_cleanup)(int prints); /* and frees those that are left */
 } metis;
+
+static int niter_option; /* its number */
 
 #define SYMBOL(name) \
     { #name, offsetof(struct metis_functions, name), REQUIRED }
@@ -94,6 +96,8 @@ static aw_status load_copy(void) {
 
     found.handle = copy.library;
     if (library_bind(&found, symbols, &metis) != AW_OK) return unusable(&found, aw_last_error());
+    /* The release that added this function also put a new option at 6. */
+    niter_option = os_library_symbol(copy.library, "METIS_CacheFriendlyReordering") ? 7 : 6;
     return has_32_bit_indices() ? AW_OK : unusable(&found, "its indices have 64 bits");
 }
 
@@ -112,7 +116,7 @@ static aw_status separate(const subgraph *part, int32_t *parts) {
     metis.gk_malloc_init();
     int32_t options[METIS_OPTION_COUNT], weight;
     metis.METIS_SetDefaultOptions(options);
-    options[METIS_OPTION_NITER] = REFINEMENT_PASSES;
+    options[niter_option] = REFINEMENT_PASSES;
     int code = metis.METIS_ComputeVertexSeparator(&part->size, part->starts, part->neighbours,
                                                   part->weights, options, &weight, parts);
     return code == METIS_OK ? AW_OK : fail(AW_ERROR_VENDOR, "METIS failed with status %d", code);
