@@ -31,9 +31,8 @@ enum { EXIT_NOT_COMPILED = 1, GO_ON = -1 };
 
 typedef struct request {
     const char *source, *output, *depfile;
-    strings kernels, globals, targets, defines;
+    strings kernels, globals, targets, defines, folders;
     uint64_t flags;
-    sources files;
 } request;
 
 static void add_targets(strings *targets, const char *list) {
@@ -56,7 +55,7 @@ static int read_options_into(request *asked, int argc, char **argv) {
         case KERNEL: strings_add(&asked->kernels, "%s", optarg); break;
         case GLOBAL: strings_add(&asked->globals, "%s", optarg); break;
         case 'D': strings_add(&asked->defines, "%s", optarg); break;
-        case 'I': strings_add(&asked->files.folders, "%s", optarg); break;
+        case 'I': strings_add(&asked->folders, "%s", optarg); break;
         case TARGET: add_targets(&asked->targets, optarg); break;
         case 'o': asked->output = optarg; break;
         case DEPFILE: asked->depfile = optarg; break;
@@ -80,7 +79,7 @@ static int read_request(request *asked, int argc, char **argv) {
     int exit_status = read_options_into(asked, argc, argv);
     if (exit_status != GO_ON) return exit_status;
     if (asked->kernels.failed || asked->globals.failed || asked->targets.failed ||
-        asked->defines.failed || asked->files.folders.failed)
+        asked->defines.failed || asked->folders.failed)
         return complain(EXIT_NOT_COMPILED, "out of memory");
     if (argc - optind > 1)
         return complain(EXIT_USAGE,
@@ -121,8 +120,7 @@ static void print_warning(void *context, aw_log_level level, const char *message
     if (level == AW_LOG_WARNING) fprintf(stderr, "%s\n", message);
 }
 
-static int build(request *asked) {
-    sources *files = &asked->files;
+static int build(const request *asked, sources *files) {
     const char *missing = missing_part(asked);
     if (missing)
         return complain(EXIT_USAGE, "compile needs %s. `anywarp compile --help` tells more",
@@ -162,8 +160,9 @@ static int build(request *asked) {
 int compile_command(int argc, char **argv) {
     request asked = {0};
     int exit_status = read_request(&asked, argc, argv);
-    if (exit_status == GO_ON) exit_status = build(&asked);
-    sources_free(&asked.files);
+    sources files = {.folders = asked.folders}; /* which it frees */
+    if (exit_status == GO_ON) exit_status = build(&asked, &files);
+    sources_free(&files);
     strings *lists[] = {&asked.kernels, &asked.globals, &asked.targets, &asked.defines};
     for (size_t i = 0; i < COUNT_OF(lists); i++) strings_free(lists[i]);
     return exit_status;
