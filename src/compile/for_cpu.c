@@ -80,19 +80,13 @@ static bool read_outside(const temp_folder *temp) {
     return is_outside;
 }
 
-static aw_status write_files(const temp_folder *temp, const translation *unit) {
-    aw_status status = AW_OK;
-    for (size_t i = 0; status == AW_OK && i < unit->names.count; i++) {
-        char name[OS_PATH_MAX];
-        snprintf(name, sizeof name, "source/%s", unit->names.items[i]);
-        status = temp_folder_write(temp, name, unit->texts.items[i], strlen(unit->texts.items[i]));
-    }
-    return status;
-}
-
 static aw_status run_compiler(const temp_folder *temp, const translation *unit, strings *command,
                               buffer *log, buffer *code) {
-    TRY(write_files(temp, unit));
+    for (size_t i = 0; i < unit->names.count; i++) {
+        char name[OS_PATH_MAX];
+        snprintf(name, sizeof name, "source/%s", unit->names.items[i]);
+        TRY(temp_folder_write(temp, name, unit->texts.items[i], strlen(unit->texts.items[i])));
+    }
     strings_add(command, "-I%s/source", temp->path);
     strings_add(command, "-o%s/module.so", temp->path);
     strings_add(command, "-MD");

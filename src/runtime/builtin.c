@@ -32,7 +32,7 @@ static const aw_compile_options *find_listed(const aw_compile_options *const *ta
 }
 
 /* The caller holds the device's lock. */
-static aw_status find_or_add(aw_device *device, const char name[NAME_CAPACITY], builtin **found) {
+static aw_status find_or_add(aw_device *device, const char *name, builtin **found) {
     for (*found = device->builtins; *found; *found = (*found)->next)
         if (lists(&(*found)->options, name, NAME_CAPACITY)) return AW_OK;
     const aw_compile_options *module = find_listed(library_modules, name, NAME_CAPACITY);
@@ -45,7 +45,7 @@ static aw_status find_or_add(aw_device *device, const char name[NAME_CAPACITY], 
                        .options = module ? *module : *family,
                        .compiling = OS_MUTEX_INIT,
                        .only_kernel = {added->name}};
-    memcpy(added->name, name, strlen(name) + 1);
+    snprintf(added->name, NAME_CAPACITY, "%s", name);
     if (!module) added->options.kernels = added->only_kernel;
     *found = device->builtins = added;
     return AW_OK;
@@ -65,12 +65,7 @@ static aw_status compile_once(aw_device *device, builtin *self) {
     return status;
 }
 
-aw_status builtin_kernel(aw_device *device, aw_kernel **kernel, const char *format, ...) {
-    char name[NAME_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name, sizeof name, format, arguments);
-    va_end(arguments);
+aw_status builtin_kernel_named(aw_device *device, aw_kernel **kernel, const char *name) {
     builtin *found;
     os_lock(&device->lock);
     aw_status status = find_or_add(device, name, &found);
@@ -78,6 +73,15 @@ aw_status builtin_kernel(aw_device *device, aw_kernel **kernel, const char *form
     TRY(status);
     if (!found->module) TRY(compile_once(device, found));
     return aw_module_kernel(found->module, name, kernel);
+}
+
+aw_status builtin_kernel(aw_device *device, aw_kernel **kernel, const char *format, ...) {
+    char name[NAME_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    return builtin_kernel_named(device, kernel, name);
 }
 
 void builtin_modules_destroy(aw_device *device) {

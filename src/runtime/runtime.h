@@ -140,7 +140,8 @@ aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_
 void module_free(aw_module *module);
 
 /* A kernel by its name, spelled as in a kernels.cmake. Its module is compiled on first use, and
- * kept while the device is open. */
+ * kept while the device is open. The first is quicker, for use at every launch. */
+aw_status builtin_kernel_named(aw_device *device, aw_kernel **kernel, const char *name);
 aw_status builtin_kernel(aw_device *device, aw_kernel **kernel, const char *format, ...)
     PRINTF_LIKE(3);
 

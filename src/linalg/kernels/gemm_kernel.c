@@ -15,7 +15,7 @@ static const char *const kernel_names[] = {
 
 static aw_status launch(aw_stream *stream, aw_format format, const dense_problem *p) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(stream->device, &kernel, "%s", kernel_names[format]));
+    TRY(builtin_kernel_named(stream->device, &kernel, kernel_names[format]));
     size_t tiles = divide_up((size_t)p->m, TILE) * divide_up((size_t)p->n, TILE) * (size_t)p->count;
     return aw_launch(stream, kernel,
                      AW_SHAPE(.grid = {MIN(tiles, MAX_BLOCKS)}, .block = {(size_t)SIDE * SIDE}),

@@ -8,7 +8,7 @@ enum { THREADS = 128, MOST_BLOCKS = 1 << 20 };
 static aw_status launch(aw_stream *stream, const char *name, size_t blocks, size_t threads,
                         const aw_arg *args) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(stream->device, &kernel, "%s", name));
+    TRY(builtin_kernel_named(stream->device, &kernel, name));
     return aw_launch(stream, kernel,
                      AW_SHAPE(.grid = {MIN(blocks, MOST_BLOCKS)}, .block = {threads}), args);
 }

@@ -16,7 +16,7 @@ typedef struct plan {
 
 static aw_status launch(aw_stream *stream, plan *how, const aw_arg *args) {
     aw_kernel *kernel;
-    TRY(builtin_kernel(stream->device, &kernel, "%s", how->name));
+    TRY(builtin_kernel_named(stream->device, &kernel, how->name));
     int64_t work_per_launch = (int64_t)how->work_per_block * MOST_BLOCKS;
     for (how->first = 0; how->first < how->work; how->first += work_per_launch) {
         size_t work = (size_t)MIN(how->work - how->first, work_per_launch);
