@@ -4,5 +4,5 @@
 template <unsigned... Codes> struct aw_parameters {};
 template <class... T>
 aw_parameters<(256 * sizeof(T) + aw_type<T>::letter)..., alignof(T)...>
-    aw_parameters_of(void (*)(T...));
+aw_parameters_of(void (*)(T...));
 template <class Parameters> __global__ void aw_signature() {}
