@@ -109,6 +109,10 @@ TEST(hiprtc_compiles_every_kernel_for_gfx942) { check_catalogues(target_for("gfx
 TEST(hiprtc_compiles_every_kernel_for_gfx1100) { check_catalogues(target_for("gfx1100")); }
 TEST(hiprtc_compiles_every_kernel_for_gfx1201) { check_catalogues(target_for("gfx1201")); }
 
+/* .ci/rocm runs these, with ROCm 7's compiler. */
+TEST(newest_hiprtc_compiles_every_kernel_for_gfx950) { check_catalogues(target_for("gfx950")); }
+TEST(newest_hiprtc_compiles_every_kernel_for_gfx1151) { check_catalogues(target_for("gfx1151")); }
+
 /* A card with a driver of that major version, in a process that has NVRTC 13 loaded too. */
 static compile_target with_nvrtc_12_0(const char *arch, int driver) {
     const char *root = os_environment("ANYWARP_TEST_NVRTC_12_0_ROOT");

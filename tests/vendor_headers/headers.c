@@ -55,6 +55,15 @@ TEST(hip_5s_headers_agree) { check_probes("hip", hip_headers("/usr/include")); }
 TEST(hip_6s_headers_agree) { check_probes("hip", hip_headers(gathered("hip-6.1"))); }
 TEST(hip_7s_headers_agree) { check_probes("hip", hip_headers(gathered("hip-7.1"))); }
 
+static const char *rocm_headers(void) {
+    const char *folder = os_environment("ANYWARP_TEST_ROCM_HEADERS");
+    if (!folder) skip_because("only .ci/rocm has the headers of AMD's maths libraries");
+    return hip_headers(folder);
+}
+
+TEST(rocms_runtime_headers_agree) { check_probes("hip", rocm_headers()); }
+TEST(rocms_maths_headers_agree) { check_probes("rocm", rocm_headers()); }
+
 typedef struct mistake {
     const char *file, *right, *wrong, *complaint;
 } mistake;
@@ -97,4 +106,16 @@ TEST(a_mistake_about_hip_is_caught) {
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++)
         check_caught(PROBES "/hip_runtime.cpp", hip_headers(gathered("hip-7.1")), &mistakes[i]);
+}
+
+TEST(rocms_headers_catch_a_mistake) {
+    const char *const blas = "linalg/gpu/hipblas_abi.h", *const sparse = "linalg/gpu/sparse_abi.h";
+    const mistake mistakes[] = {
+        {blas, "##dot_64", "##dot", "hipblasDdot has another type"},
+        {blas, "MODE_LOWER, 122", "MODE_LOWER, 121", "MODE_LOWER has another value"},
+        {sparse, "int64_t length", "int length", "hipsparseCreateDnVec has another type"},
+        {sparse, "CSR_ALG2, 3", "CSR_ALG2, 2", "CSR_ALG2 has another value"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        check_caught(PROBES "/rocm_maths.cpp", rocm_headers(), &mistakes[i]);
 }

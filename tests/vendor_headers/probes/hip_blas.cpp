@@ -1,4 +1,5 @@
-/* No package has hipblas.h. HIP 7's comes with the enums that hipBLAS shares with hipBLASLt. */
+/* What CI can check without hipblas.h: the enums that hipBLAS shares with hipBLASLt, which come
+ * with HIP 7's headers. rocm_maths.cpp checks the rest. */
 #include "hip_headers.h"
 
 #include "linalg/gpu/hipblas_abi.h"

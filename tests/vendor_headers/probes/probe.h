@@ -1,6 +1,5 @@
 /* Compile-time comparisons of our declarations with a vendor's header. This is C++ because C cannot
- * take a function's type apart. ../headers.c compiles every cuda*.cpp and hip*.cpp in this folder.
- */
+ * take a function's type apart. ../headers.c compiles every cuda*.cpp, hip*.cpp and rocm*.cpp. */
 #ifndef TESTS_ABI_PROBE_H
 #define TESTS_ABI_PROBE_H
 
