@@ -17,7 +17,7 @@ target_include_directories(hsa_stand_in SYSTEM PUBLIC ${HSA_INCLUDE_DIR})
 target_include_directories(hsa_stand_in PRIVATE .. ${PROJECT_SOURCE_DIR}/src
                                                 ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(hsa_stand_in PRIVATE -Wno-unused-parameter)
-target_link_libraries(hsa_stand_in PRIVATE Threads::Threads)
+target_link_libraries(hsa_stand_in PRIVATE interpreter)
 target_link_options(hsa_stand_in PRIVATE LINKER:--no-undefined
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_in/exports.map)
 set_target_properties(hsa_stand_in PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1

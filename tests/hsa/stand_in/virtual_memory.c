@@ -23,6 +23,7 @@ hsa_status_t hsa_amd_vmem_address_reserve(void **va, size_t size, uint64_t addre
 }
 
 hsa_status_t hsa_amd_vmem_address_free(void *va, size_t size) {
+    interpreter_remove_memory(va);
     return munmap(va, size) ? HSA_STATUS_ERROR_INVALID_ALLOCATION : HSA_STATUS_SUCCESS;
 }
 
@@ -45,11 +46,14 @@ hsa_status_t hsa_amd_vmem_handle_release(hsa_amd_vmem_alloc_handle_t memory_hand
 
 hsa_status_t hsa_amd_vmem_map(void *va, size_t size, size_t in_offset,
                               hsa_amd_vmem_alloc_handle_t memory_handle, uint64_t flags) {
-    bool fits = in_offset + size <= OBJECT(physical_memory, memory_handle)->bytes;
-    return fits ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    if (in_offset + size > OBJECT(physical_memory, memory_handle)->bytes)
+        return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    add_device_memory(va, size);
+    return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_vmem_unmap(void *va, size_t size) {
+    interpreter_remove_memory(va);
     return madvise(va, size, MADV_DONTNEED) ? HSA_STATUS_ERROR_INVALID_ALLOCATION
                                             : HSA_STATUS_SUCCESS;
 }
