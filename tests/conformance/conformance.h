@@ -19,6 +19,11 @@ extern aw_stream *stream;
 /* For what may disturb others on a shared GPU, such as managed memory or a fault. */
 void needs_exclusive_use(const char *why);
 
+/* Whether the tests' interpreter of AMD's machine code runs the kernels. It is so slow that tests
+ * take smaller problems there, and one that is large by its nature says why and is skipped. */
+bool is_interpreted(void);
+void needs_speed(const char *why);
+
 /* What these give lasts until the test ends. Host memory starts as zeros. */
 void *host_memory(size_t bytes);
 unsigned char *random_bytes(size_t count, uint64_t seed);

@@ -159,6 +159,7 @@ TEST(dense_potrs) {
 }
 
 TEST(dense_members_that_fill_a_device) {
+    needs_speed("it takes matrices of 1024 x 1024");
     run_trial_as(&(trial){SYRK, "UN", 1024, 0, 3, 2, 1, .count = 2}, STRIDED, false);
     run_trial_as(&(trial){TRSM, "RLTN", 1024, 1024, .alpha = 2, .count = 2}, STRIDED, false);
     run_trial_as(&(trial){POTRF, "L", 1024, .padding = 1, .count = 2, .flaw = {700, 700, -1}},
@@ -184,13 +185,16 @@ TEST(dense_potrf_reports_the_first_bad_pivot) {
                               {n, n, INFINITY},
                               {n, 1, INFINITY}};
         for (size_t j = 0; j < COUNT_OF(flaws); j++, turn++)
-            for (call_form form = 0; form < FORMS; form++)
+            for (call_form form = 0; form < FORMS; form++) {
+                bool is_sampled = n <= 33 || form == turn % (2 * FORMS + 1);
+                if (is_interpreted() && !is_sampled) continue;
                 run_trial_as(&(trial){POTRF, (turn / 2 + form / 2) % 2 ? "U" : "L", n, .padding = 1,
                                       .count = form < STRIDED ? 0
                                                : n < 64       ? 8
                                                               : 2,
                                       .flaw = flaws[j]},
                              form, (turn + form) % 2);
+            }
     }
 }
 
@@ -217,6 +221,7 @@ static void run_with_every_count(const trial *trials, size_t number) {
 }
 
 TEST(dense_batches_of_any_count) {
+    needs_speed("it takes batches of 70,000");
     static const trial tiny[] = {
         {GEMM, "NN", 2, 1, 3, 1.5, .beta = -0.5},
         {SYRK, "LN", 2, 0, 1, 1.5, .beta = -0.5},

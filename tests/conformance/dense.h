@@ -115,7 +115,8 @@ _Noreturn void fail_trial(const fixture *f, const char *format, ...) PRINTF_LIKE
 
 void run_trial_as(const trial *t, call_form form, bool is_double);
 
-/* In both types, and in each form that suits the count. */
+/* In both types, and in each form that suits the count. The interpreter gives each form one type.
+ */
 void run_trial(const trial *t);
 bool suits(const trial *t, call_form form);
 

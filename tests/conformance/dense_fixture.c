@@ -321,11 +321,13 @@ bool suits(const trial *t, call_form form) {
 }
 
 void run_trial(const trial *t) {
-    for (call_form form = 0; form < FORMS; form++) {
-        if (!suits(t, form)) continue;
-        run_trial_as(t, form, true);
-        run_trial_as(t, form, false);
-    }
+    int forms = 0;
+    for (call_form form = 0; form < FORMS; form++) forms += suits(t, form);
+    bool shares_out_types = is_interpreted() && forms > 1;
+    for (call_form form = 0; form < FORMS; form++)
+        for (int is_double = 1; is_double >= 0 && suits(t, form); is_double--)
+            if (!shares_out_types || is_double == (form + t->padding) % 2)
+                run_trial_as(t, form, is_double);
 }
 
 void needs_blas(void) {

@@ -131,7 +131,8 @@ TEST(graph_keeps_its_own_blas_scratch) {
     aw_graph_destroy(graphs[0]);
     aw_stream *other;
     OK(aw_stream_create(device, NULL, &other));
-    for (int i = 0; i < 8; i++) {
+    int rounds = is_interpreted() ? 1 : 8;
+    for (int i = 0; i < rounds; i++) {
         OK(aw_graph_launch(other, graphs[1]));
         OK(aw_graph_launch(stream, graphs[2]));
         OK(aw_sgemm(stream, AW_TRANS, AW_NO_TRANS, SIDE, SIDE, DEPTH, 4, ones, DEPTH, ones, DEPTH,
@@ -141,7 +142,8 @@ TEST(graph_keeps_its_own_blas_scratch) {
     aw_graph_destroy(graphs[1]);
     aw_graph_destroy(graphs[2]);
     const float *got = download(c, sizeof(float[3 * RESULTS])), alphas[] = {3, 2, 4};
-    for (int i = 0; i < 3 * RESULTS; i++) assert_true(got[i] == 8 * alphas[i / RESULTS] * DEPTH);
+    for (int i = 0; i < 3 * RESULTS; i++)
+        assert_true(got[i] == (float)(rounds * DEPTH) * alphas[i / RESULTS]);
 }
 
 static void *allocate_and_free(void *outcome) {

@@ -32,6 +32,14 @@ void needs_exclusive_use(const char *why) {
         skip_because("%s, which needs --exclusive on a GPU", why);
 }
 
+bool is_interpreted(void) {
+    return info->backend == AW_BACKEND_HIP && os_environment("ANYWARP_TEST_AMD_TARGET");
+}
+
+void needs_speed(const char *why) {
+    if (is_interpreted()) skip_because("%s, which is too much for the interpreter", why);
+}
+
 void *host_memory(size_t bytes) {
     void *memory = add_belonging()->host = calloc(bytes + !bytes, 1);
     if (!memory) FAIL("out of memory");

@@ -248,8 +248,9 @@ TEST(sparse_products_are_right_for_every_type_and_base) {
 }
 
 TEST(sparse_products_are_right_for_every_shape) {
+    int64_t many = is_interpreted() ? 1031 : 5003;
     const shape shapes[] = {{1, 1, 0, true},   {1, 67, 0, true},       {67, 1, 1, false},
-                            {40, 40, 0, true}, {5003, 997, 16, false}, {9, 20011, 3, true}};
+                            {40, 40, 0, true}, {many, 997, 16, false}, {9, 20011, 3, true}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) try_every_form(shapes[i], i % 2, i % 4);
 }
 
@@ -284,6 +285,7 @@ TEST(sparse_matrices_with_no_nonzeros_only_scale) {
 }
 
 TEST(sparse_products_take_more_columns_than_a_grid_has) {
+    needs_speed("it takes 70,001 columns");
     matrix a = make_matrix((shape){3, 2, 1, true}, false, 0);
     try_form(&a, (form){'N', 'N', 70001, 1, 2, 0.5});
     try_form(&a, (form){'T', 'T', 70001, 1, 2, 0});
@@ -365,7 +367,7 @@ static void *work(void *context) {
 }
 
 TEST(sparse_matrices_are_shared_by_threads_and_destroyed_while_busy) {
-    matrix a = make_matrix((shape){5003, 997, 16, true}, true, 0);
+    matrix a = make_matrix(is_interpreted() ? modest : (shape){5003, 997, 16, true}, true, 0);
     worker workers[4];
     for (size_t w = 0; w < COUNT_OF(workers); w++)
         for (size_t i = 0; i < COUNT_OF(overwriting); i++) {
