@@ -25,6 +25,8 @@ typedef enum aw_sensor {
     AW_SENSOR_LINK_MAX_GENERATION = 14,
     /* NVIDIA's code for the first hardware error since the sensors were opened; 0 if none. */
     AW_SENSOR_HARDWARE_XID = 15,
+    /* NVIDIA's code for what its driver says the GPU needs, such as 1 for a reset; 0 if nothing. */
+    AW_SENSOR_RECOVERY_ACTION = 16,
 } aw_sensor;
 
 enum {

@@ -53,25 +53,46 @@ static double throttle(amdgpu *self) {
     return reasons;
 }
 
+/* "de" counts deferred errors, where data could not be corrected and was poisoned. They are no part
+ * of "ue". */
+static const char *const corrected_keys[] = {"ce:", NULL};
+static const char *const uncorrected_keys[] = {"ue:", "de:", NULL};
+
 typedef struct error_total {
-    const char *key;
+    const char *device;
+    const char *const *keys;
     double count;
 } error_total;
 
 static bool add_errors(void *context, const char *path) {
     error_total *total = context;
     char *text = sysfs_read(NULL, "%s", path);
-    const char *line = text ? strstr(text, total->key) : NULL;
-    double count = line ? sysfs_leading_number(line + strlen(total->key)) : NAN;
-    if (!isnan(count)) total->count = either(total->count, 0) + count;
+    for (const char *const *key = total->keys; text && *key; key++) {
+        const char *line = strstr(text, *key);
+        double count = line ? sysfs_leading_number(line + strlen(*key)) : NAN;
+        if (!isnan(count)) total->count = either(total->count, 0) + count;
+    }
     free(text);
     return true;
 }
 
-/* Each block of the chip has a file, with the lines "ue: 0" and "ce: 2". */
-static double ecc_errors(const amdgpu *self, const char *key) {
-    error_total total = {key, NAN};
-    sysfs_each(self->device, "ras/*_err_count", add_errors, &total);
+/* A kernel that makes both of a block's files shows the same counters in each. */
+static bool add_errors_unless_in_aca(void *context, const char *path) {
+    const error_total *total = context;
+    const char *block = strrchr(path, '/') + 1;
+    int length = (int)(strlen(block) - strlen("_err_count"));
+    char *twin = sysfs_read(NULL, "%s/ras/aca_%.*s", total->device, length, block);
+    if (!twin) add_errors(context, path);
+    free(twin);
+    return true;
+}
+
+/* Each block of the chip has a file: aca_BLOCK on MI300 and MI350, and BLOCK_err_count on others.
+ * Its lines are "ue: 0", "ce: 2" and perhaps "de: 0". */
+static double ecc_errors(const amdgpu *self, const char *const *keys) {
+    error_total total = {self->device, keys, NAN};
+    sysfs_each(self->device, "ras/aca_*", add_errors, &total);
+    sysfs_each(self->device, "ras/*_err_count", add_errors_unless_in_aca, &total);
     return total.count;
 }
 
@@ -112,15 +133,16 @@ static double read_sensor(aw_sensors *sensors, aw_sensor sensor) {
     case AW_SENSOR_CLOCK: return megahertz(self, "sclk");
     case AW_SENSOR_MEMORY_CLOCK: return megahertz(self, "mclk");
     case AW_SENSOR_THROTTLE: return throttle(self);
-    case AW_SENSOR_ECC_CORRECTED: return ecc_errors(self, "ce:");
-    case AW_SENSOR_ECC_UNCORRECTED: return ecc_errors(self, "ue:");
+    case AW_SENSOR_ECC_CORRECTED: return ecc_errors(self, corrected_keys);
+    case AW_SENSOR_ECC_UNCORRECTED: return ecc_errors(self, uncorrected_keys);
     case AW_SENSOR_REMAP_PENDING: return has_bad_page(self, ": P\n");
     case AW_SENSOR_REMAP_FAILED: return has_bad_page(self, ": F\n");
     case AW_SENSOR_LINK_WIDTH: return link_width(self, "current");
     case AW_SENSOR_LINK_MAX_WIDTH: return best_link(self, link_width);
     case AW_SENSOR_LINK_GENERATION: return link_generation(self, "current");
     case AW_SENSOR_LINK_MAX_GENERATION: return best_link(self, link_generation);
-    case AW_SENSOR_HARDWARE_XID: break;
+    case AW_SENSOR_HARDWARE_XID:
+    case AW_SENSOR_RECOVERY_ACTION: break;
     }
     return NAN;
 }

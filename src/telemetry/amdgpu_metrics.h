@@ -4,11 +4,11 @@
 
 #include "base/common.h"
 
-enum { RESIDENCY_COUNT = 5 };
+enum { MAX_RESIDENCIES = 7 };
 
-/* MI300 and later tell only how long each throttler has been at work in all. */
+/* MI300 and later, and newer APUs, tell only how long each throttler has been at work in all. */
 typedef struct throttle_history {
-    _Atomic uint32_t residencies[RESIDENCY_COUNT];
+    _Atomic uint64_t residencies[MAX_RESIDENCIES];
 } throttle_history;
 
 /* The sum of AW_THROTTLE_ reasons, or NaN. With residencies, it covers the time since the call

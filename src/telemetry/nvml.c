@@ -4,8 +4,10 @@
 #include "base/library.h"
 #include "telemetry/sysfs.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef unsigned nvml_result; /* 0 is success */
 
@@ -18,6 +20,7 @@ enum {
     NVML_VOLATILE_ECC = 0,
     NVML_FI_DEV_MEMORY_TEMP = 82,
     NVML_FI_DEV_POWER_INSTANT = 186,
+    NVML_FI_DEV_GET_GPU_RECOVERY_ACTION = 230,
     NVML_EVENT_TYPE_XID = 0x8,
     NVML_ERROR_TIMEOUT = 10,
 
@@ -27,6 +30,8 @@ enum {
     REASON_HARDWARE_THERMAL = 0x40,
     REASON_POWER_BRAKE = 0x80,
 };
+
+#define WHOLE_CARD UINT_MAX /* in place of the number of a MIG instance */
 
 /* nvmlFieldValue_t. `type` counts the members of `value`. */
 typedef struct nvml_field {
@@ -57,7 +62,8 @@ typedef nvml_result nvml_get_kind(void *device, unsigned kind, unsigned *value);
 
 typedef struct nvml {
     aw_sensors base;
-    void *device;
+    void *device; /* always a whole card */
+    unsigned gpu_instance;
     double slot_width;
     void *events; /* NULL if Xids cannot be watched */
     atomic_int first_xid;
@@ -65,6 +71,8 @@ typedef struct nvml {
     nvml_result (*init)(void), (*shut_down)(void); /* NVML counts these */
     const char *(*result_text)(nvml_result result);
     nvml_find *find_by_uuid, *find_by_address;
+    nvml_get *is_instance, *instance_number;
+    nvml_result (*card_of_instance)(void *instance, void **card);
     nvml_get_kind *temperature, *clock;
     nvml_get *power, *power_limit, *retirement_pending;
     nvml_get *link_width, *link_max_width, *link_generation, *link_max_generation;
@@ -91,6 +99,9 @@ static const library_symbol symbols[] = {
     {"nvmlErrorString", offsetof(nvml, result_text), REQUIRED},
     {"nvmlDeviceGetHandleByUUID", offsetof(nvml, find_by_uuid), REQUIRED},
     {"nvmlDeviceGetHandleByPciBusId_v2", offsetof(nvml, find_by_address), REQUIRED},
+    {"nvmlDeviceIsMigDeviceHandle", offsetof(nvml, is_instance), OPTIONAL},
+    {"nvmlDeviceGetGpuInstanceId", offsetof(nvml, instance_number), OPTIONAL},
+    {"nvmlDeviceGetDeviceHandleFromMigDeviceHandle", offsetof(nvml, card_of_instance), OPTIONAL},
     {"nvmlDeviceGetTemperature", offsetof(nvml, temperature), OPTIONAL},
     {"nvmlDeviceGetClockInfo", offsetof(nvml, clock), OPTIONAL},
     {"nvmlDeviceGetPowerUsage", offsetof(nvml, power), OPTIONAL},
@@ -149,6 +160,8 @@ static double power(const nvml *self) {
 static double throttle(const nvml *self) {
     unsigned long long reasons;
     if (!self->throttle || self->throttle(self->device, &reasons)) return NAN;
+    /* The general bit is set with either of its known causes, heat and the power brake. */
+    if (reasons & REASON_HARDWARE_THERMAL) reasons &= ~(unsigned long long)REASON_HARDWARE_SLOWDOWN;
     int sum = 0;
     if (reasons & REASON_POWER_CAP) sum |= AW_THROTTLE_POWER_CAP;
     if (reasons & (REASON_SOFTWARE_THERMAL | REASON_HARDWARE_THERMAL)) sum |= AW_THROTTLE_THERMAL;
@@ -179,12 +192,18 @@ static double best_link_width(const nvml *self) {
     return is_limited ? self->slot_width : card;
 }
 
+static bool is_of_another_instance(const nvml *self, const nvml_event *event) {
+    return self->gpu_instance != WHOLE_CARD && event->gpu_instance != WHOLE_CARD &&
+           event->gpu_instance != self->gpu_instance;
+}
+
 static double first_hardware_xid(nvml *self) {
     if (!self->events) return NAN;
     nvml_result result = 0;
     for (nvml_event event;
          !self->first_xid && !(result = self->next_event(self->events, &event, 0));)
-        if (event.type == NVML_EVENT_TYPE_XID && aw_xid_meaning((int)event.xid))
+        if (event.type == NVML_EVENT_TYPE_XID && aw_xid_meaning((int)event.xid) &&
+            !is_of_another_instance(self, &event))
             atomic_compare_exchange_strong(&self->first_xid, &(int){0}, (int)event.xid);
     return self->first_xid || result == NVML_ERROR_TIMEOUT ? (double)self->first_xid : NAN;
 }
@@ -208,6 +227,7 @@ static double read_sensor(aw_sensors *sensors, aw_sensor sensor) {
     case AW_SENSOR_LINK_GENERATION: return positive(get(self, self->link_generation));
     case AW_SENSOR_LINK_MAX_GENERATION: return positive(get(self, self->link_max_generation));
     case AW_SENSOR_HARDWARE_XID: return first_hardware_xid(self);
+    case AW_SENSOR_RECOVERY_ACTION: return get_field(self, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
     }
     return NAN;
 }
@@ -229,9 +249,26 @@ static void watch_xids(nvml *self) {
         self->events = events;
 }
 
-/* A MIG instance has a UUID of its own, but the address of its card, which has the sensors. */
+/* CUDA's UUIDs have no prefix, so that of a MIG instance may come here spelled as a card's. */
+static nvml_result find_by_uuid(nvml *self, const char *uuid) {
+    nvml_result result = self->find_by_uuid(uuid, &self->device);
+    if (!result || strncmp(uuid, "GPU-", strlen("GPU-")) != 0) return result;
+    char of_instance[96];
+    snprintf(of_instance, sizeof of_instance, "MIG-%s", uuid + strlen("GPU-"));
+    return self->find_by_uuid(of_instance, &self->device) ? result : 0;
+}
+
+/* A MIG instance has a UUID of its own, but its card has the sensors and the events. */
+static nvml_result move_to_card(nvml *self) {
+    if (!self->card_of_instance || !(get(self, self->is_instance) > 0)) return 0;
+    double number = get(self, self->instance_number);
+    if (!isnan(number)) self->gpu_instance = (unsigned)number;
+    return self->card_of_instance(self->device, &self->device);
+}
+
 static aw_status find_device(nvml *self, const char *uuid, const char *pci_address) {
-    nvml_result result = *uuid ? self->find_by_uuid(uuid, &self->device) : 1;
+    nvml_result result = *uuid ? find_by_uuid(self, uuid) : 1;
+    if (!result) result = move_to_card(self);
     if (result && *pci_address) result = self->find_by_address(pci_address, &self->device);
     if (!result) return AW_OK;
     return fail(AW_ERROR_NO_DEVICE, "NVML finds no device with the UUID \"%s\" or at \"%s\": %s",
@@ -252,7 +289,7 @@ aw_status nvml_open(const char *root, const char *uuid, const char *pci_address,
     if (!*uuid && !*pci_address)
         return invalid("an NVIDIA device's sensors are found by its UUID or its PCI address");
     library found;
-    nvml bound = {.base = {read_sensor, release}};
+    nvml bound = {.base = {read_sensor, release}, .gpu_instance = WHOLE_CARD};
     TRY(open_library(&found));
     TRY(library_bind(&found, symbols, &bound));
     nvml_result result = bound.init();

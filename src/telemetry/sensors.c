@@ -25,6 +25,7 @@ static const char *const sensor_names[] = {
     [AW_SENSOR_LINK_GENERATION] = "link_generation",
     [AW_SENSOR_LINK_MAX_GENERATION] = "link_max_generation",
     [AW_SENSOR_HARDWARE_XID] = "hardware_xid",
+    [AW_SENSOR_RECOVERY_ACTION] = "recovery_action",
 };
 
 const char *aw_sensor_name(aw_sensor sensor) {
@@ -32,7 +33,8 @@ const char *aw_sensor_name(aw_sensor sensor) {
 }
 
 /* Left out are those that any program's bug can cause, such as 13, 31, 43 and 45, and those that
- * tell of an error that was put right, 63 and 92. */
+ * tell of an error that was put right, 63 and 92. NVLink 5's, 144 to 150, are only sometimes fatal,
+ * and the recovery action tells when. */
 const char *aw_xid_meaning(int xid) {
     switch (xid) {
     case 48: return "a double-bit ECC error";

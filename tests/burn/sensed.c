@@ -34,6 +34,14 @@ TEST(sensed_ecc_errors_and_xids_are_faults_even_at_the_very_end) {
     expect_device(1, "faulty", "Xid 79: the GPU fell off the bus");
 }
 
+TEST(sensed_call_for_a_reset_degrades_the_card) {
+    process burn = BURN("GPU-unlinked,GPU-well", "0.2");
+    finish(&burn, 3, "degraded");
+    const json_t *unlinked = expect_device(0, "degraded", "the driver asks for a reset of the GPU");
+    CONTAINS(rules_of(unlinked), "degraded:recovery_action");
+    expect_device(1, "pass", "right");
+}
+
 TEST(sensed_fault_stops_the_run_on_request) {
     process burn = BURN("GPU-well,GPU-falling", "2h", "--stop-on-error");
     finish(&burn, 1, "faulty");

@@ -14,3 +14,4 @@ endforeach()
 target_compile_definitions(nvml_old PRIVATE OLD_DRIVER)
 
 anywarp_test(sensors_sysfs COMMAND telemetry_tests sysfs_* LABELS memory)
+anywarp_test(sensors_attributes COMMAND telemetry_tests attributes_* LABELS memory)

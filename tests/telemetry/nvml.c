@@ -9,12 +9,16 @@ static aw_status open_without_sysfs(const char *uuid, const char *address, aw_se
     return sensors_open(temporary_folder(), AW_BACKEND_CUDA, uuid, address, sensors);
 }
 
-static double temperature_of(const char *uuid, const char *address) {
+static double reading_of(const char *uuid, const char *address, aw_sensor sensor) {
     aw_sensors *sensors;
     OK(aw_sensors_open(AW_BACKEND_CUDA, uuid, address, &sensors));
-    double celsius = aw_sensors_read(sensors, AW_SENSOR_TEMPERATURE);
+    double reading = aw_sensors_read(sensors, sensor);
     aw_sensors_close(sensors);
-    return celsius;
+    return reading;
+}
+
+static double temperature_of(const char *uuid, const char *address) {
+    return reading_of(uuid, address, AW_SENSOR_TEMPERATURE);
 }
 
 static int count_of(const char *name) {
@@ -86,6 +90,29 @@ TEST(nvml_new_keeps_the_first_xid_that_means_hardware) {
     assert_int_equal(count_of("nvml_mock_event_sets"), 0);
 }
 
+/* Xid 94 hits one instance, and then 119 the whole card. */
+TEST(nvml_new_blames_a_mig_instance_for_no_xid_of_another) {
+    assert_true(reading_of("GPU-spared", "0000:8a:00.0", AW_SENSOR_HARDWARE_XID) == 119);
+    assert_true(reading_of("MIG-spared", NULL, AW_SENSOR_HARDWARE_XID) == 119);
+    assert_true(reading_of("GPU-hit", "0000:8a:00.0", AW_SENSOR_HARDWARE_XID) == 94);
+    assert_true(reading_of("GPU-split", NULL, AW_SENSOR_HARDWARE_XID) == 94);
+    assert_true(reading_of("GPU-unlisted", "0000:8a:00.0", AW_SENSOR_HARDWARE_XID) == 94);
+    assert_true(temperature_of("MIG-hit", NULL) == 67);
+}
+
+TEST(nvml_new_does_not_blame_the_board_for_heat) {
+    assert_true(reading_of("GPU-scorched", NULL, AW_SENSOR_THROTTLE) == AW_THROTTLE_THERMAL);
+    assert_true(reading_of("GPU-slowed", NULL, AW_SENSOR_THROTTLE) == AW_THROTTLE_HARDWARE);
+    assert_true(reading_of("GPU-scorched-and-braked", NULL, AW_SENSOR_THROTTLE) ==
+                AW_THROTTLE_THERMAL + AW_THROTTLE_HARDWARE);
+}
+
+TEST(nvml_new_tells_of_a_fatal_nvlink_fault_by_the_recovery_action) {
+    assert_true(reading_of("GPU-unlinked", NULL, AW_SENSOR_RECOVERY_ACTION) == 1);
+    assert_true(reading_of("GPU-unlinked", NULL, AW_SENSOR_HARDWARE_XID) == 0);
+    assert_true(reading_of("GPU-well", NULL, AW_SENSOR_RECOVERY_ACTION) == 0);
+}
+
 /* The card has 16 lanes, of which 8 are in use. */
 TEST(nvml_new_takes_the_width_of_a_believable_slot_for_the_best) {
     static const int slot_and_best[][2] = {{8, 8}, {16, 16}, {32, 16}, {1, 16}, {255, 16}};
@@ -137,6 +164,7 @@ TEST(nvml_old_falls_back_on_older_calls) {
     READS(sensors, REMAP_PENDING, 1);
     READS(sensors, REMAP_FAILED, NAN);
     READS(sensors, HARDWARE_XID, NAN);
+    READS(sensors, RECOVERY_ACTION, NAN);
     READS(sensors, MEMORY_TEMPERATURE, NAN);
     aw_sensors_close(sensors);
 }

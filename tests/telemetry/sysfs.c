@@ -33,9 +33,9 @@ static aw_sensors *open_card(void) {
 
 static void put_metrics(char format, char revision, size_t size, size_t offset, const void *field,
                         size_t field_size) {
-    char metrics[256];
+    char metrics[264];
     memset(metrics, 0xff, sizeof metrics);
-    memcpy(metrics, (char[]){(char)size, 0, format, revision}, 4);
+    memcpy(metrics, (char[]){(char)size, (char)(size >> 8), format, revision}, 4);
     memcpy(metrics + offset, field, field_size);
     assert_int_equal(os_file_replace(text_of("%s/gpu_metrics", card), metrics, size, true), 0);
 }
@@ -84,9 +84,24 @@ TEST(sysfs_instinct_partition_without_an_edge_sensor) {
     READS(sensors, CLOCK, 1730);
     READS(sensors, MEMORY_CLOCK, 900);
     READS(sensors, ECC_CORRECTED, 42);
-    READS(sensors, ECC_UNCORRECTED, 1);
+    READS(sensors, ECC_UNCORRECTED, 10);
     READS(sensors, REMAP_PENDING, 1);
     READS(sensors, REMAP_FAILED, 0);
+    aw_sensors_close(sensors);
+}
+
+TEST(sysfs_ecc_errors_of_mi300_count_once_for_each_block) {
+    make_card();
+    put("ras/aca_umc", "ue: 3\nce: 40\nde: 0\n");
+    put("ras/aca_xgmi_wafl", "ue: 0\nce: 2\nde: 4\n");
+    aw_sensors *sensors = open_card();
+    for (int has_both_files = 0; has_both_files < 2; has_both_files++) {
+        if (has_both_files) put("ras/xgmi_wafl_err_count", "ue: 0\nce: 2\n");
+        READS(sensors, ECC_CORRECTED, 42);
+        READS(sensors, ECC_UNCORRECTED, 7);
+    }
+    put("ras/gfx_err_count", "ue: 1\nce: 0\n");
+    READS(sensors, ECC_UNCORRECTED, 8);
     aw_sensors_close(sensors);
 }
 
@@ -96,6 +111,7 @@ TEST(sysfs_missing_and_garbled_files_are_unknown) {
     put(HWMON "power1_average", "N/A\n");
     put("pp_dpm_sclk", "0: 500Mhz\n"), put("pp_dpm_mclk", "*");
     put("ras/umc_err_count", "ue:\n");
+    put("ras/aca_gfx", "Query currently inaccessible\n");
     put("gpu_metrics", "x");
     put("current_link_width", "0\n"), put("max_link_width", "255\n");
     put("../max_link_width", "16\n"), put("current_link_speed", "Unknown\n");
@@ -159,6 +175,25 @@ TEST(sysfs_residencies_count_only_while_they_grow) {
         READS(sensors, THROTTLE, 0);
         aw_sensors_close(sensors);
     }
+}
+
+TEST(sysfs_residencies_of_an_apu) {
+    static const int reasons[] = {
+        AW_THROTTLE_HARDWARE, AW_THROTTLE_POWER_CAP, AW_THROTTLE_POWER_CAP, AW_THROTTLE_POWER_CAP,
+        AW_THROTTLE_THERMAL,  AW_THROTTLE_THERMAL,   AW_THROTTLE_THERMAL};
+    uint32_t residencies[] = {1, 2, 3, 4, 5, 6, 7};
+    make_card();
+    put_metrics(3, 0, 264, 228, residencies, sizeof residencies);
+    aw_sensors *sensors = open_card();
+    READS(sensors, THROTTLE, 0);
+    for (size_t i = 0; i < COUNT_OF(reasons); i++) {
+        residencies[i]++;
+        put_metrics(3, 0, 264, 228, residencies, sizeof residencies);
+        READS(sensors, THROTTLE, reasons[i]);
+    }
+    put_metrics(3, 0, 255, 228, residencies, sizeof residencies); /* cut short */
+    READS(sensors, THROTTLE, NAN);
+    aw_sensors_close(sensors);
 }
 
 TEST(sysfs_jetson) {

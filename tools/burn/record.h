@@ -9,7 +9,7 @@
 #include "record/format.h"
 
 enum {
-    BURN_SENSOR_COUNT = AW_SENSOR_HARDWARE_XID + 1,
+    BURN_SENSOR_COUNT = AW_SENSOR_RECOVERY_ACTION + 1,
     /* From the error counters on, sensors are slow to read and slow to change. */
     BURN_FIRST_SLOW_SENSOR = AW_SENSOR_ECC_CORRECTED,
 };

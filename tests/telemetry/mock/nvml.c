@@ -25,6 +25,9 @@ typedef struct card {
     unsigned xids[5];                                /* to come, up to a 0 */
     bool hides_events;
     unsigned fades_after; /* so many temperatures, and then it gives no reading at all */
+    unsigned recovery_action;
+    unsigned xid_instances[5]; /* the MIG instance that each Xid hit, or 0 for none */
+    unsigned instance;         /* not 0 for a MIG instance, which is a part of "GPU-split" */
 } card;
 
 static card cards[] = {
@@ -35,6 +38,13 @@ static card cards[] = {
     {"GPU-decaying", "0000:3d:00.0", 63, 0x4, .lanes = 16, .new_uncorrected = 1},
     {"GPU-falling", "0000:4e:00.0", 64, 0x4, .lanes = 16, .xids = {45, 79, 48}},
     {"GPU-fading", "0000:5f:00.0", 65, 0x4, .lanes = 16, .fades_after = 3},
+    {"GPU-scorched", "0000:6a:00.0", 95, 0x8 | 0x40, .lanes = 16},
+    {"GPU-scorched-and-braked", "0000:6b:00.0", 95, 0x8 | 0x40 | 0x80, .lanes = 16},
+    {"GPU-slowed", "0000:6c:00.0", 50, 0x8, .lanes = 16},
+    {"GPU-unlinked", "0000:7a:00.0", 66, 0x4, .lanes = 16, .xids = {149}, .recovery_action = 1},
+    {"GPU-split", "0000:8a:00.0", 67, 0x4, .lanes = 16, .xids = {94, 119}, .xid_instances = {2}},
+    {"MIG-spared", "", .instance = 1},
+    {"MIG-hit", "", .instance = 2},
 };
 
 atomic_int nvml_mock_users, nvml_mock_event_sets;
@@ -124,6 +134,20 @@ int nvmlDeviceGetRemappedRows(card *device, unsigned *corrected, unsigned *uncor
     return support(device);
 }
 
+int nvmlDeviceIsMigDeviceHandle(card *device, unsigned *is_instance) {
+    *is_instance = device->instance != 0;
+    return SUCCESS;
+}
+
+int nvmlDeviceGetGpuInstanceId(card *device, unsigned *id) {
+    *id = device->instance;
+    return device->instance ? SUCCESS : INVALID;
+}
+
+int nvmlDeviceGetDeviceHandleFromMigDeviceHandle(card *device, card **whole) {
+    return device->instance ? find("GPU-split", true, whole) : INVALID;
+}
+
 typedef struct event_set {
     card *device;
     size_t delivered;
@@ -158,8 +182,9 @@ int nvmlDeviceRegisterEvents(card *device, unsigned long long types, event_set *
 int nvmlEventSetWait_v2(event_set *set, event *next, unsigned milliseconds) {
     if (milliseconds) abort(); /* a reading must not wait */
     if (!set->device || !set->device->xids[set->delivered]) return TIMEOUT;
+    unsigned instance = set->device->xid_instances[set->delivered];
     *next = (event){set->device, XID_CRITICAL_ERROR, set->device->xids[set->delivered++],
-                    UINT32_MAX, UINT32_MAX};
+                    instance ? instance : UINT32_MAX, UINT32_MAX};
     return SUCCESS;
 }
 #endif
@@ -179,6 +204,8 @@ int nvmlDeviceGetFieldValues(card *device, int count, field *fields) {
             at->value = has_new_fields ? 60 : 0;
         else if (at->id == 186 && at->scope == 0 && has_new_fields)
             at->value = 698250;
+        else if (at->id == 230 && has_new_fields)
+            at->value = device->recovery_action;
         else
             at->result = NOT_SUPPORTED;
     }

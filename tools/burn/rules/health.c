@@ -1,6 +1,7 @@
 /* What the sensors say. An unknown reading is NaN, for which every comparison here is false. */
 #include "burn/rules/rules.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* In the last 64 readings, which come ten a second. */
@@ -49,6 +50,27 @@ static void judge_remapping(const burn_record *record, json_t *findings) {
     if (record->latest[AW_SENSOR_REMAP_PENDING] > 0)
         burn_find(findings, "remap_pending", BURN_DEGRADED,
                   "a row remap is pending, so bad memory stays in use until the GPU is reset");
+}
+
+/* The codes are those of NVML's nvmlDeviceGpuRecoveryAction_t. */
+static const char *recovery_words(double action) {
+    switch ((int)fmin(action, INT_MAX)) {
+    case 1: return "a reset of the GPU";
+    case 2:
+    case 7: return "a reboot";
+    case 3: return "an end to the traffic between GPUs";
+    case 4: return "a reset of the GPU once its work has ended";
+    case 5: return "a recovery of the IMEX domain";
+    case 6: return "a reset of the GPU's PCIe bus";
+    default: return "a recovery";
+    }
+}
+
+static void judge_recovery(const burn_record *record, json_t *findings) {
+    double action = record->latest[AW_SENSOR_RECOVERY_ACTION];
+    if (action > 0)
+        burn_find(findings, "recovery_action", BURN_DEGRADED,
+                  "the driver asks for %s (recovery action %.0f)", recovery_words(action), action);
 }
 
 static void judge_temperature(const burn_record *record, json_t *findings) {
@@ -115,6 +137,7 @@ void burn_judge_health(const burn_record *record, json_t *findings) {
     judge_throttle(record, BURN_HARDWARE, "hardware_throttle",
                    "it was throttled by its board, as by a power brake,", findings);
     judge_remapping(record, findings);
+    judge_recovery(record, findings);
     judge_link(record, findings);
     judge_power(record, findings);
 }
