@@ -12,3 +12,8 @@ anywarp_test(burn_turn COMMAND burn_tests turn_*)
 anywarp_test(burn_sensed COMMAND burn_tests sensed_* LABELS memory threads)
 anywarp_test(burn_interrupted COMMAND burn_tests interrupted_*)
 anywarp_test(burn_node COMMAND burn_tests node_*)
+set(mocks ${PROJECT_BINARY_DIR}/tests/hip_mock/7)
+anywarp_test(burn_arithmetic COMMAND burn_tests arithmetic_* LABELS memory
+             ENVIRONMENT ANYWARP_LIBRARY_PATH=${mocks} ANYWARP_CACHE_DIR=${mocks}/cache
+                         HIP_MOCK_DEVICES=gfx1100,gfx90a,gfx942 HIP_MOCK_ADDS_AS_RDNA3=1
+                         OPENBLAS_NUM_THREADS=1)

@@ -230,7 +230,7 @@ TEST(matrix_sums_are_exact_in_any_order_at_every_depth) {
     static burn_problem problem;
     for (aw_format format = 0; aw_format_describe(format); format++)
         for (size_t k = 64; k <= burn_formats[format].k; k *= 2) {
-            burn_problem_generate(&problem, format, 64, k, k);
+            burn_problem_generate(&problem, format, 64, k, k, false);
             int64_t largest[2][BURN_WIDTH_PERIOD] = {{0}};
             for (size_t i = 0; i < BURN_WIDTH_PERIOD * problem.n + k; i++) {
                 size_t p = i % BURN_WIDTH_PERIOD;

@@ -14,7 +14,8 @@ typedef struct target {
 
 /* NULL if there is none. A name may go on with features, as in "gfx942:sramecc+". */
 static inline const target *target_named(const char *name) {
-    static const target targets[] = {{"gfx90a", 0x3f, true}, {"gfx942", 0x4c, false}, {0}};
+    static const target targets[] = {
+        {"gfx90a", 0x3f, true}, {"gfx942", 0x4c, false}, {"gfx1100", 0x41, true}, {0}};
     size_t length = strcspn(name, ":,");
     for (const target *known = targets; known->arch; known++)
         if (length == strlen(known->arch) && !strncmp(name, known->arch, length)) return known;

@@ -42,7 +42,8 @@ __global__ void scatter(Bits *operand, size_t n, size_t k, int exponent_bits, ui
     }
 }
 
-// Stands for any value that no cell could rightly hold. It is far larger than those that can.
+// Stands for any value that no cell could rightly hold. It is far larger than those that can. A
+// float adds its bits to it, so that a change shows even on a chip whose every answer is rounded.
 constexpr int64_t NOT_WHOLE = 0x5851f42d4c957f2d;
 
 // The way back is checked too, because a tiny wrong value would otherwise round to zero.
@@ -50,7 +51,7 @@ __device__ inline int64_t whole_of(float value, int exponent) {
     float unscaled = value * __uint_as_float(uint32_t(127 - exponent) << 23);
     int32_t whole = fabsf(unscaled) < 16777216.0f ? int32_t(unscaled) : 0;
     float again = float(whole) * __uint_as_float(uint32_t(127 + exponent) << 23);
-    return again == value ? whole : NOT_WHOLE;
+    return again == value ? whole : NOT_WHOLE + int64_t(bits_of(value));
 }
 
 __device__ inline int64_t whole_of(double value, int exponent) {

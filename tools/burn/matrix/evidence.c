@@ -67,6 +67,24 @@ static aw_status compare_with_first(burn_matrix *self, const burn_slot *slot, si
     return AW_OK;
 }
 
+/* The host takes nk steps to recompute a row, so of many wrong rows it studies an even sample. */
+aw_status burn_matrix_looks_rounded(burn_matrix *matrix, const burn_slot *slot, bool *is_rounded) {
+    const size_t most_steps = (size_t)1 << 30;
+    const burn_problem *problem = matrix->problem;
+    size_t n = problem->n, wrong_rows = 0;
+    for (size_t row = 0; row < n; row++) wrong_rows += slot->sums[row] != problem->checksums[row];
+    size_t stride = 1 + wrong_rows * n * problem->k / most_steps;
+    *is_rounded = false;
+    for (size_t row = 0, seen = 0; row < n; row++) {
+        if (slot->sums[row] == problem->checksums[row] || seen++ % stride) continue;
+        TRY(fetch_row(matrix, slot->stream, slot->result, row, matrix->row));
+        for (size_t column = 0; column < n; column++)
+            if (!burn_problem_is_near(problem, row, column, matrix->row[column].bits)) return AW_OK;
+    }
+    *is_rounded = true;
+    return AW_OK;
+}
+
 aw_status burn_matrix_investigate(burn_matrix *matrix, const burn_slot *slot,
                                   const uint64_t *expected, burn_tally *tally) {
     if (!tally->evidence || json_array_size(tally->evidence) >= BURN_MAX_EVIDENCE) return AW_OK;
@@ -86,8 +104,10 @@ aw_status burn_matrix_investigate(burn_matrix *matrix, const burn_slot *slot,
     TRY(fetch_row(matrix, slot->stream, slot->result, row, matrix->row));
     if (expected == matrix->repeats.first_sums)
         return compare_with_first(matrix, slot, row, evidence);
+    /* Where the chip rounds, the host cannot tell which cell changed. */
+    bool has_no_key = slot->is_repeat || matrix->has_rounded[matrix->problem->format];
     size_t column =
-        slot->is_repeat ? n : find_wrong_column(matrix, row, slot->sums[row] - expected[row]);
+        has_no_key ? n : find_wrong_column(matrix, row, slot->sums[row] - expected[row]);
     if (column < n)
         describe_cell(matrix, row, column, burn_problem_bits(matrix->problem, row, column),
                       "instead of", evidence);

@@ -147,7 +147,8 @@ static void generate_within(burn_matrix *self, aw_format format, size_t n, size_
     while (n > MIN_N &&
            (bytes_needed(self, format, n, k) > bytes || (double)(n * n * k) > multiplications))
         *(k > 2 * n ? &k : &n) /= 2;
-    burn_problem_generate(&self->problems[format], format, n, k, self->options.seed);
+    burn_problem_generate(&self->problems[format], format, n, k, self->options.seed,
+                          burn_matrix_arithmetic(self, format) == BURN_EXACT_IF_POSITIVE);
 }
 
 /* A small trial runs below the device's best rate, so the passes come out on the short side. */
@@ -212,6 +213,11 @@ json_t *burn_matrix_details(const burn_matrix *matrix) {
     json_t *is_permuted = repeats->order == BURN_ORDER_UNKNOWN
                               ? json_null()
                               : json_boolean(repeats->order == BURN_ORDER_IS_FREE);
-    return json_pack("{s:I, s:o}", "full_entropy_passes", (json_int_t)repeats->judged, "permuted",
-                     is_permuted);
+    json_t *shortfall = NULL;
+    if (matrix->has_rounded[matrix->problem->format])
+        shortfall = json_sprintf("its answers are slightly off, the same way on every repeat, and "
+                                 "anywarp does not know how %s rounds in this format",
+                                 aw_device_describe(matrix->device)->arch);
+    return json_pack("{s:I, s:o, s:o*}", "full_entropy_passes", (json_int_t)repeats->judged,
+                     "permuted", is_permuted, "shortfall", shortfall);
 }

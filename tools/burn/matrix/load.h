@@ -5,6 +5,7 @@
 
 #include "base/common.h"
 #include "burn/matrix.h"
+#include "burn/matrix/arithmetic.h"
 #include "burn/matrix/problem.h"
 
 enum { BURN_RING_SIZE = 4, BURN_BLOCK = 256, BURN_MAX_SPARES = 4096 };
@@ -55,6 +56,8 @@ struct burn_matrix {
     burn_problem problems[BURN_FORMAT_COUNT];
     bool is_sized[BURN_FORMAT_COUNT];
     int planted_errors_caught[BURN_FORMAT_COUNT];
+    bool has_rounded[BURN_FORMAT_COUNT]; /* exact operands, the same way each time */
+    uint64_t doubted_sums[BURN_MAX_N];
     burn_cell row[BURN_MAX_N], first_row[BURN_MAX_N];
 
     burn_problem *problem; /* the loaded one */
@@ -80,6 +83,10 @@ static inline size_t burn_matrix_result_bytes(const burn_matrix *matrix) {
     return problem->n * problem->n * aw_format_describe(problem->format)->result_bytes;
 }
 
+static inline burn_arithmetic burn_matrix_arithmetic(const burn_matrix *matrix, aw_format format) {
+    return burn_arithmetic_of(aw_device_describe(matrix->device), format);
+}
+
 /* The instance of a kernel for the size of the problem's operands. */
 aw_status burn_matrix_operand_kernel(burn_matrix *matrix, const char *stem, aw_kernel **kernel);
 
@@ -89,6 +96,9 @@ aw_status burn_matrix_try(burn_matrix *matrix, double *seconds);
 /* Adds to the tally's evidence from a slot whose sums are not those expected. */
 aw_status burn_matrix_investigate(burn_matrix *matrix, const burn_slot *slot,
                                   const uint64_t *expected, burn_tally *tally);
+
+/* Whether an exact pass whose sums are wrong has only errors that rounding could have made. */
+aw_status burn_matrix_looks_rounded(burn_matrix *matrix, const burn_slot *slot, bool *is_rounded);
 
 size_t burn_repeats_lines(size_t n); /* in each operand */
 aw_status burn_repeats_load(burn_matrix *matrix);

@@ -23,19 +23,20 @@ static int32_t random_exponent(const burn_format *format, uint64_t *random) {
 }
 
 /* A float's leading bit is not stored, so setting it makes all the others toggle. */
-static int32_t random_element(const burn_format *format, int bits, uint64_t *random) {
+static int32_t random_element(const burn_problem *problem, int bits, uint64_t *random) {
+    const burn_format *format = &burn_formats[problem->format];
     uint64_t drawn = burn_random(random);
     int32_t top = 1 << (bits - 1);
     if (!format->exponent_bits) return (int32_t)(drawn % (4 * (uint64_t)top)) - 2 * top;
     int32_t magnitude = top + (int32_t)(drawn % (uint64_t)top);
-    return drawn >> 63 ? -magnitude : magnitude;
+    return drawn >> 63 && !problem->is_positive ? -magnitude : magnitude;
 }
 
 static void generate_operand(const burn_problem *problem, const int widths[BURN_WIDTH_PERIOD],
                              uint64_t *random, burn_operand *operand) {
     const burn_format *format = &burn_formats[problem->format];
     for (size_t i = 0; i < BURN_WIDTH_PERIOD * problem->n + problem->k; i++)
-        operand->pool[i] = random_element(format, widths[i % BURN_WIDTH_PERIOD], random);
+        operand->pool[i] = random_element(problem, widths[i % BURN_WIDTH_PERIOD], random);
     /* Shuffled, so that neighbouring lines are unrelated and no two are the same. */
     for (size_t i = 0; i < problem->n; i++) {
         size_t other = burn_random(random) % (i + 1);
@@ -72,7 +73,7 @@ static void *compute_checksums(void *argument) {
 }
 
 void burn_problem_generate(burn_problem *problem, aw_format format, size_t n, size_t k,
-                           uint64_t seed) {
+                           uint64_t seed, bool is_positive) {
     burn_problem_checksums(problem);
     const burn_format *limits = &burn_formats[format];
     /* Then k products add up to less than the accumulator holds, whatever their signs. */
@@ -81,6 +82,8 @@ void burn_problem_generate(burn_problem *problem, aw_format format, size_t n, si
     problem->n = n;
     problem->k = k;
     problem->product_bits = bits;
+    problem->is_positive = is_positive;
+    problem->is_settled = false;
 
     /* Each side of the multiplier takes turns at being wide, and at an even share. */
     int wide = MIN(limits->operand_bits, bits - 2), half = bits / 2;
@@ -111,6 +114,21 @@ int64_t burn_problem_whole(const burn_problem *problem, size_t row, size_t colum
     int64_t sum = 0;
     for (size_t p = 0; p < problem->k; p++) sum += (int64_t)a[p] * b[p];
     return sum;
+}
+
+bool burn_problem_is_near(const burn_problem *problem, size_t row, size_t column, uint64_t bits) {
+    enum { TRUSTED_BITS = 16 }; /* at the top of the accumulator */
+    const burn_tables *tables = &problem->tables;
+    union {
+        uint32_t bits;
+        float value;
+    } stored = {(uint32_t)bits};
+    double whole =
+        ldexp(stored.value, -tables->a.line_exponents[row] - tables->b.line_exponents[column]);
+    int smallest_product = problem->product_bits - 2;
+    int limit =
+        MIN(smallest_product, burn_formats[problem->format].accumulator_bits - TRUSTED_BITS);
+    return fabs(whole - (double)burn_problem_whole(problem, row, column)) < ldexp(1, limit);
 }
 
 uint64_t burn_problem_bits(const burn_problem *problem, size_t row, size_t column) {

@@ -46,6 +46,7 @@ typedef struct burn_problem {
     aw_format format;
     size_t n, k;      /* powers of two; 0 in a zeroed problem */
     int product_bits; /* of an element of A and its partner in B, together */
+    bool is_positive; /* no operand is negative */
     burn_tables tables;
 
     /* A thread works out the checksums while the device starts on the load. */
@@ -54,15 +55,22 @@ typedef struct burn_problem {
     atomic_bool has_checksums;
     uint64_t weighted_line[BURN_MAX_K];
     uint64_t checksums[BURN_MAX_N];
+    bool is_settled; /* a pass has matched the checksums, or has given its own in their place */
 } burn_problem;
 
 /* `problem` is zeroed, or holds an earlier problem. */
 void burn_problem_generate(burn_problem *problem, aw_format format, size_t n, size_t k,
-                           uint64_t seed);
+                           uint64_t seed, bool is_positive);
 
 /* For each row, the sum of its cells' whole numbers times their columns' weights, modulo 2^64.
+ * On a chip that rounds, the load puts the chip's own sums in their place.
  * Waits for the thread, so this must be called before the problem's memory is freed. */
 const uint64_t *burn_problem_checksums(burn_problem *problem);
+
+/* Whether a cell, given as the bits of the float that the device stored, is near enough to its
+ * right value for rounding to be the cause. A product that was lost, or had the wrong sign, is
+ * always too far. */
+bool burn_problem_is_near(const burn_problem *problem, size_t row, size_t column, uint64_t bits);
 
 /* A cell's whole number, and the bits that the device should store for the cell. */
 int64_t burn_problem_whole(const burn_problem *problem, size_t row, size_t column);

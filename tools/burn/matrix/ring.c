@@ -89,12 +89,9 @@ static void choose_operands(burn_matrix *self, burn_slot *slot) {
     slot->shift = slot->is_repeat ? burn_repeats_next_shift(self) : (burn_shift){0};
 }
 
-static aw_status queue_pass(burn_matrix *self) {
-    size_t n = self->problem->n, index = self->queued++ % BURN_RING_SIZE;
-    burn_slot *slot = &self->ring[index];
-    uint64_t *sums = self->workspace->sums[index];
-    change_buffer(self, slot);
-    choose_operands(self, slot);
+static aw_status queue_product(burn_matrix *self, burn_slot *slot, burn_matrix_fault fault) {
+    size_t n = self->problem->n;
+    uint64_t *sums = self->workspace->sums[slot - self->ring];
     /* Or else a lost copy would leave the last pass's right answer here. */
     memset(slot->sums, 0, n * sizeof *sums);
     TRY(aw_fill_async(slot->stream, sums, &(uint32_t){0}, sizeof(uint32_t), 2 * n));
@@ -103,14 +100,22 @@ static aw_status queue_pass(burn_matrix *self) {
 
     TRY(aw_stream_wait_event(self->stream, slot->poisoned));
     TRY(aw_event_record(slot->started, self->stream));
-    TRY(multiply_with_fault(self, slot, self->fault));
-    self->fault = (burn_matrix_fault){0};
+    TRY(multiply_with_fault(self, slot, fault));
     TRY(aw_event_record(slot->multiplied, self->stream));
 
     TRY(aw_stream_wait_event(slot->stream, slot->multiplied));
     TRY(sum_rows(self, slot, sums));
     TRY(aw_copy_async(slot->stream, slot->sums, sums, n * sizeof *sums));
     return aw_event_record(slot->checked, slot->stream);
+}
+
+static aw_status queue_pass(burn_matrix *self) {
+    burn_slot *slot = &self->ring[self->queued++ % BURN_RING_SIZE];
+    burn_matrix_fault fault = self->fault;
+    self->fault = (burn_matrix_fault){0};
+    change_buffer(self, slot);
+    choose_operands(self, slot);
+    return queue_product(self, slot, fault);
 }
 
 /* Until the host has its checksums, a pass can leave its judgement to the next if they agree. */
@@ -123,6 +128,28 @@ static aw_status can_defer(burn_matrix *self, const burn_slot *slot, bool *agree
     return AW_OK;
 }
 
+/* A chip whose arithmetic is unknown may round where others do not. If a problem's first answer is
+ * only slightly off, and comes again bit for bit, its sums become those that later passes must
+ * have. This overwrites the slot's result. */
+static aw_status excuse_rounding(burn_matrix *self, burn_slot *slot, bool *is_excused) {
+    burn_problem *problem = self->problem;
+    *is_excused = false;
+    if (slot->is_repeat || problem->is_settled ||
+        burn_matrix_arithmetic(self, problem->format) != BURN_ARITHMETIC_UNKNOWN)
+        return AW_OK;
+    bool looks_rounded;
+    TRY(burn_matrix_looks_rounded(self, slot, &looks_rounded));
+    if (!looks_rounded) return AW_OK;
+    size_t bytes = problem->n * sizeof *slot->sums;
+    memcpy(self->doubted_sums, slot->sums, bytes);
+    TRY(queue_product(self, slot, (burn_matrix_fault){0}));
+    TRY(aw_event_wait(slot->checked));
+    if (memcmp(self->doubted_sums, slot->sums, bytes) != 0) return AW_OK;
+    memcpy(problem->checksums, slot->sums, bytes);
+    *is_excused = problem->is_settled = self->has_rounded[problem->format] = true;
+    return AW_OK;
+}
+
 static aw_status judge(burn_matrix *self, burn_slot *slot, uint64_t passes, burn_tally *tally) {
     size_t n = self->problem->n, wrong_rows = 0;
     const uint64_t *expected =
@@ -132,8 +159,20 @@ static aw_status judge(burn_matrix *self, burn_slot *slot, uint64_t passes, burn
     if (!expected) return AW_OK; /* a later repeat checks this one */
     for (size_t row = 0; row < n; row++) wrong_rows += slot->sums[row] != expected[row];
     tally->checked += passes * n * n;
+    if (!wrong_rows) {
+        self->problem->is_settled |= !slot->is_repeat;
+        return AW_OK;
+    }
+    /* The error is recorded first, since the device may fail while it is studied. */
+    size_t evidence_count = json_array_size(tally->evidence);
     tally->errors += passes * wrong_rows;
-    return wrong_rows ? burn_matrix_investigate(self, slot, expected, tally) : AW_OK;
+    TRY(burn_matrix_investigate(self, slot, expected, tally));
+    bool is_excused;
+    TRY(excuse_rounding(self, slot, &is_excused));
+    if (!is_excused) return AW_OK;
+    tally->errors -= passes * wrong_rows;
+    json_array_remove(tally->evidence, evidence_count);
+    return AW_OK;
 }
 
 static aw_status retire_pass(burn_matrix *self, burn_tally *tally) {
