@@ -15,6 +15,10 @@ static inline void set_to_none(int32_t *items, int64_t count) {
     memset(items, -1, (size_t)count * sizeof *items);
 }
 
+static inline int ascending(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
 /* For sorting into buckets. Count each bucket's items in ends[bucket + 1], call this, and then
  * place each item at ends[bucket + 1]++. That leaves the buckets' starts, and the total last. */
 static inline int64_t open_buckets(int64_t *ends, int64_t buckets) {

@@ -3,18 +3,6 @@
 
 #include "cholesky/arrays.h"
 
-/* An entry of the pattern: a block of values. */
-typedef struct entry_block {
-    int32_t first_row, first_column, height, width;
-} entry_block;
-
-static entry_block block_of_entry(const pattern *self, int32_t line, int64_t entry) {
-    int32_t index = self->indices[entry];
-    int32_t i = self->is_by_columns ? index : line, j = self->is_by_columns ? line : index;
-    return (entry_block){self->first_rows[i], self->first_rows[j], block_size(self, i),
-                         block_size(self, j)};
-}
-
 void pattern_list_elements(const pattern *self, value_element *elements) {
     for (int32_t line = 0; line < self->size; line++) {
         for (int64_t e = self->starts[line]; e < self->starts[line + 1]; e++) {

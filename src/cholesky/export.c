@@ -1,9 +1,9 @@
 /* L as the caller sees it. The supernodes hold zeros that are only padding, so the true pattern is
  * worked out again from the graph of supervariables. */
+#include "cholesky/analysis/analysis.h"
 #include "cholesky/solver.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* Supervariables are numbered here by their rank in the ordering. */
 typedef struct block_column {
@@ -70,10 +70,10 @@ static void write_factor(const exporter *self, const pattern *matrix) {
     for (int32_t rank = 0, first_row = 0; rank < all->graph.size; rank++) {
         int32_t vertex = all->order[rank];
         self->rank_of[vertex] = rank;
-        self->columns[rank] = (block_column){
-            .first_row = first_row,
-            .position = self->plan->position_of[matrix->first_rows[all->first_blocks[vertex]]],
-            .width = all->graph.weights[vertex]};
+        self->columns[rank] =
+            (block_column){.first_row = first_row,
+                           .position = self->plan->position_of[first_row_of(matrix, all, vertex)],
+                           .width = all->graph.weights[vertex]};
         first_row += all->graph.weights[vertex];
     }
 

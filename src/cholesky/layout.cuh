@@ -5,9 +5,8 @@
 #include <stdint.h>
 
 /* Some consecutive columns of L, stored as one dense column-major panel whose first rows are the
- * pivots. Eliminating them leaves a contribution block to the other rows: the lower triangle of a
- * square of order height - width, which is to be added to the parent or, for a root, to later
- * phases. */
+ * pivots. Eliminating them leaves a contribution block: the lower triangle of a square of order
+ * height - width, which is added to the parent or, for a root, to later phases. */
 typedef struct supernode {
     int64_t panel;        /* in the factor */
     int64_t contribution; /* negative if there is none, or it is never formed */

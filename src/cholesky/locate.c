@@ -22,8 +22,7 @@ typedef struct placing {
     int64_t *places, *diagonal_values;
 } placing;
 
-/* The place of a block's first element, and the steps from there. */
-static aw_block locate_block(const plan *self, int32_t row, int32_t column) {
+aw_block plan_locate_block(const plan *self, int32_t row, int32_t column) {
     int32_t i = self->position_of[row], j = self->position_of[column];
     int32_t leading = self->supernodes[self->supernode_at[MIN(i, j)]].leading;
     int64_t offset = plan_locate(self, MAX(i, j), MIN(i, j));
@@ -34,16 +33,15 @@ static void place_line(const placing *self, int32_t line) {
     const pattern *matrix = self->matrix;
     int64_t value = matrix->value_starts[line];
     for (int64_t e = matrix->starts[line]; e < matrix->starts[line + 1]; e++) {
-        int32_t index = matrix->indices[e];
-        int32_t i = matrix->is_by_columns ? index : line, j = matrix->is_by_columns ? line : index;
-        int32_t height = block_size(matrix, i), width = block_size(matrix, j);
+        entry_block own = block_of_entry(matrix, line, e);
+        bool is_diagonal = own.first_row == own.first_column;
         aw_block block = {-1, 0, 0};
         if (!matrix->is_ignored[e])
-            block = locate_block(self->plan, matrix->first_rows[i], matrix->first_rows[j]);
-        for (int32_t c = 0; c < width; c++) {
-            if (i == j) self->diagonal_values[matrix->first_rows[i] + c] = value + c;
-            for (int32_t r = 0; r < height; r++)
-                self->places[value++] = i == j && r <= c ? -1 : aw_block_element(block, r, c);
+            block = plan_locate_block(self->plan, own.first_row, own.first_column);
+        for (int32_t c = 0; c < own.width; c++) {
+            if (is_diagonal) self->diagonal_values[own.first_row + c] = value + c;
+            for (int32_t r = 0; r < own.height; r++)
+                self->places[value++] = is_diagonal && r <= c ? -1 : aw_block_element(block, r, c);
         }
     }
 }

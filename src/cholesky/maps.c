@@ -166,26 +166,13 @@ static int32_t find_row(components *self, int32_t vertex) {
     return count;
 }
 
-/* The block of the factor that begins at these rows of the caller's, from either triangle. */
-static aw_block locate(const plan *self, int32_t row, int32_t column) {
-    int32_t i = self->position_of[row], j = self->position_of[column];
-    aw_block lower = {plan_locate(self, MAX(i, j), MIN(i, j)), 1,
-                      self->supernodes[self->supernode_at[MIN(i, j)]].leading};
-    return i >= j ? lower : transposed(lower);
-}
-
-static int by_value(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
-/* Appends the blocks of the supervariable `other` to each block row of `supervariable`, after
- * `filled` entries. */
+/* Appends the blocks of `other` to each block row of `vertex`, after `filled` entries. */
 static void place_blocks(const aw_cholesky *solver, int32_t vertex, int32_t other, int64_t filled,
                          host_map *self) {
     const int32_t *firsts = solver->analysis->plan.supervariables.first_blocks,
                   *rows = solver->analysis->pattern.first_rows;
     int32_t top = rows[firsts[vertex]], left = rows[firsts[other]];
-    aw_block corner = locate(&solver->analysis->plan, top, left);
+    aw_block corner = plan_locate_block(&solver->analysis->plan, top, left);
     for (int32_t i = firsts[vertex]; i < firsts[vertex + 1]; i++)
         for (int32_t j = firsts[other]; j < firsts[other + 1]; j++) {
             aw_block block = vertex == other && i < j ? transposed(corner) : corner;
@@ -210,7 +197,7 @@ static aw_status map_rows(const aw_cholesky *solver, components *eliminated, hos
     for (int32_t vertex = 0; vertex < all->graph.size; vertex++) {
         if (all->stages[vertex] < eliminated->cut) continue;
         int32_t count = find_row(eliminated, vertex);
-        qsort(eliminated->found, (size_t)count, sizeof *found, by_value);
+        qsort(eliminated->found, (size_t)count, sizeof *found, ascending);
         for (int32_t k = 0, filled = 0; k < count; k++) {
             place_blocks(solver, vertex, found[k], filled, self);
             filled += firsts[found[k] + 1] - firsts[found[k]];
@@ -235,6 +222,8 @@ typedef struct kept_map {
     host_map arrays; /* if it is the host's */
 } kept_map;
 
+extern const char blocks_h[];
+
 static void free_arrays(auxiliary *self) { host_map_free(&((kept_map *)self)->arrays); }
 
 static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *map) {
@@ -242,16 +231,16 @@ static aw_status map_for_host(aw_cholesky *solver, int64_t cut, aw_block_map *ma
     auxiliary *kept = auxiliary_find(solver, &kind, cut);
     if (!kept) {
         const pattern *matrix = &solver->analysis->pattern;
-        host_map made = {0};
-        if (!NEW_ARRAY(made.starts, matrix->size + 1)) return out_of_host_memory();
+        kept_map made = {.auxiliary = {.kind = &kind, .variant = cut, .free_host = free_arrays}};
+        host_map *own = &made.arrays;
+        if (!NEW_ARRAY(own->starts, matrix->size + 1)) return out_of_host_memory();
         aw_status status =
-            cut == CALLERS_VALUES ? map_matrix(matrix, &made) : map_schur(solver, cut, &made);
-        if (status == AW_OK) status = auxiliary_add(solver, &kind, cut, sizeof(kept_map), 0, &kept);
-        TRY_OR_UNDO(status, host_map_free(&made));
-        kept->free_host = free_arrays;
-        ((kept_map *)kept)->arrays = made;
-        ((kept_map *)kept)->map = (aw_block_map){matrix->size, matrix->first_rows, made.starts,
-                                                 made.columns, made.blocks};
+            cut == CALLERS_VALUES ? map_matrix(matrix, own) : map_schur(solver, cut, own);
+        made.map = (aw_block_map){matrix->size, matrix->first_rows, own->starts, own->columns,
+                                  own->blocks};
+        if (status == AW_OK)
+            status = auxiliary_add(solver, &made.auxiliary, sizeof made, &(device_array){0}, &kept);
+        TRY_OR_UNDO(status, host_map_free(own));
     }
     *map = ((kept_map *)kept)->map;
     return AW_OK;
@@ -263,14 +252,14 @@ static aw_status map_for_kernels(aw_cholesky *solver, int64_t cut, const aw_bloc
     auxiliary *kept = auxiliary_find(solver, &kind, cut);
     if (!kept) {
         int64_t entries = host->starts[host->size];
-        auxiliary_part parts[] = {{host->size + 1, sizeof(int32_t), .contents = host->first_rows},
-                                  {host->size + 1, sizeof(int64_t), .contents = host->starts},
-                                  {entries, sizeof(int32_t), .contents = host->columns},
-                                  {entries, sizeof(aw_block), .contents = host->blocks}};
-        TRY(auxiliary_add_parts(solver, &kind, cut, sizeof(kept_map), parts, COUNT_OF(parts),
-                                &kept));
-        ((kept_map *)kept)->map = (aw_block_map){host->size, parts[0].placed, parts[1].placed,
-                                                 parts[2].placed, parts[3].placed};
+        kept_map made = {.auxiliary = {.kind = &kind, .variant = cut}, .map.size = host->size};
+        TRY(auxiliary_add(
+            solver, &made.auxiliary, sizeof made,
+            DEVICE_ARRAYS(DEVICE_ARRAY(made.map.first_rows, host->size + 1, host->first_rows),
+                          DEVICE_ARRAY(made.map.starts, host->size + 1, host->starts),
+                          DEVICE_ARRAY(made.map.columns, entries, host->columns),
+                          DEVICE_ARRAY(made.map.blocks, entries, host->blocks)),
+            &kept));
     }
     *map = ((kept_map *)kept)->map;
     return AW_OK;
@@ -282,23 +271,6 @@ aw_status map_at(aw_cholesky *solver, int64_t cut, aw_block_map *for_host,
     TRY(map_for_host(solver, cut, &host));
     if (for_kernels) TRY(map_for_kernels(solver, cut, &host, for_kernels));
     if (for_host) *for_host = host;
-    return AW_OK;
-}
-
-aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t variant,
-                              size_t host_bytes, auxiliary_part *parts, size_t part_count,
-                              auxiliary **added) {
-    arena sizes = {0};
-    for (size_t i = 0; i < part_count; i++) arena_take(&sizes, parts[i].count, parts[i].item_bytes);
-    TRY(auxiliary_add(solver, kind, variant, host_bytes, sizes.used, added));
-    arena memory = {.base = (*added)->memory};
-    for (auxiliary_part *part = parts; part < parts + part_count; part++) {
-        part->placed = arena_take(&memory, part->count, part->item_bytes);
-        if (!part->contents || !part->count) continue;
-        TRY_OR_UNDO(upload_table(solver->device, part->placed, part->contents,
-                                 (size_t)part->count * part->item_bytes),
-                    auxiliary_drop(solver, *added));
-    }
     return AW_OK;
 }
 

@@ -4,8 +4,6 @@
 
 #include "cholesky/solver.h"
 
-extern const char blocks_h[];
-
 /* In place of a cut: the matrix as the caller's values hold it. */
 enum { CALLERS_VALUES = -1 };
 
@@ -14,21 +12,8 @@ aw_status map_at(aw_cholesky *solver, int64_t cut, aw_block_map *for_host,
                  aw_block_map *for_kernels);
 
 static inline bool is_after_cut(const aw_cholesky *solver, int32_t block, int64_t cut) {
-    return solver->analysis->plan.supervariables
-               .stages[solver->analysis->plan.supervariables.of_block[block]] >= cut;
+    const supervariables *all = &solver->analysis->plan.supervariables;
+    return all->stages[all->of_block[block]] >= cut;
 }
-
-/* A part of an auxiliary's device memory. */
-typedef struct auxiliary_part {
-    int64_t count;
-    size_t item_bytes;
-    const void *contents; /* the host's, or NULL to leave it as it comes */
-    void *placed;
-} auxiliary_part;
-
-/* auxiliary_add, which also places and fills the parts. */
-aw_status auxiliary_add_parts(aw_cholesky *solver, const void *kind, int64_t variant,
-                              size_t host_bytes, auxiliary_part *parts, size_t part_count,
-                              auxiliary **added);
 
 #endif

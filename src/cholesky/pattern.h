@@ -44,4 +44,16 @@ static inline int32_t block_size(const pattern *self, int32_t block) {
     return self->first_rows[block + 1] - self->first_rows[block];
 }
 
+/* An entry of the pattern: a block of values. */
+typedef struct entry_block {
+    int32_t first_row, first_column, height, width;
+} entry_block;
+
+static inline entry_block block_of_entry(const pattern *self, int32_t line, int64_t entry) {
+    int32_t index = self->indices[entry];
+    int32_t i = self->is_by_columns ? index : line, j = self->is_by_columns ? line : index;
+    return (entry_block){self->first_rows[i], self->first_rows[j], block_size(self, i),
+                         block_size(self, j)};
+}
+
 #endif

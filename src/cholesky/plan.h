@@ -97,6 +97,9 @@ static inline int32_t plan_vertex_at(const plan *self, int32_t position) {
 /* Where the factor keeps the element at these positions, with row >= column. -1 if it does not. */
 int64_t plan_locate(const plan *self, int32_t row, int32_t column);
 
+/* The same for the block that begins at these rows of the caller's, from either triangle. */
+aw_block plan_locate_block(const plan *self, int32_t row, int32_t column);
+
 /* For each of the caller's values, its place in the factor, or -1 if it is not read or is on the
  * diagonal. For each of the caller's rows, the place of its diagonal element in the factor, and
  * among the values or -1. */

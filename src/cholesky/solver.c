@@ -170,21 +170,31 @@ auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t v
     return found;
 }
 
-aw_status auxiliary_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                        size_t device_bytes, auxiliary **added) {
-    void *memory;
-    TRY(take(solver, device_bytes, &memory));
-    auxiliary *made = calloc(1, host_bytes);
-    if (!made) {
-        give_back(solver, device_bytes, &memory);
-        return out_of_host_memory();
+static aw_status fill_arrays(aw_device *device, const device_array *array, arena *memory) {
+    for (; array->pointer; array++) {
+        void *placed = arena_take(memory, array->count, array->item_bytes);
+        store_pointer(array->pointer, placed);
+        if (placed && array->contents && array->count)
+            TRY(upload_table(device, placed, array->contents,
+                             (size_t)array->count * array->item_bytes));
     }
-    *made = (auxiliary){solver->auxiliaries, kind, variant, false, memory, device_bytes, NULL};
-    *added = solver->auxiliaries = made;
     return AW_OK;
 }
 
-void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped) {
+aw_status auxiliary_add(aw_cholesky *solver, auxiliary *made, size_t bytes,
+                        const device_array *arrays, auxiliary **added) {
+    arena sizes = {0};
+    TRY(fill_arrays(solver->device, arrays, &sizes));
+    TRY(take(solver, made->bytes = sizes.used, &made->memory));
+    aw_status status = fill_arrays(solver->device, arrays, &(arena){made->memory, 0});
+    if (status == AW_OK && !(*added = malloc(bytes))) status = out_of_host_memory();
+    TRY_OR_UNDO(status, give_back(solver, made->bytes, &made->memory));
+    made->next = solver->auxiliaries;
+    solver->auxiliaries = memcpy(*added, made, bytes);
+    return AW_OK;
+}
+
+static void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped) {
     auxiliary **link = &solver->auxiliaries;
     while (*link != dropped) link = &(*link)->next;
     *link = dropped->next;
@@ -204,13 +214,13 @@ void solver_make_room(aw_cholesky *solver, int64_t right_hand_sides) {
     while (capacity < MIN(right_hand_sides, MOST_AT_ONCE) &&
            ops->workspace_bytes(&solver->factor, 2 * capacity) <= most_bytes)
         capacity *= 2;
-    auxiliary *added;
-    if (capacity == solver->workspace.capacity ||
-        auxiliary_add(solver, &kind, capacity, sizeof *added,
-                      ops->workspace_bytes(&solver->factor, capacity), &added) != AW_OK)
-        return;
-    added->depends_on_members = true;
-    solver->workspace = (solve_workspace){added->memory, capacity};
+    if (capacity == solver->workspace.capacity) return;
+    auxiliary made = {.kind = &kind, .variant = capacity, .depends_on_members = true}, *added;
+    solve_workspace wider = {.capacity = capacity};
+    size_t bytes = ops->workspace_bytes(&solver->factor, capacity);
+    if (auxiliary_add(solver, &made, sizeof made, DEVICE_ARRAYS({&wider.memory, 1, bytes, NULL}),
+                      &added) == AW_OK)
+        solver->workspace = wider;
 }
 
 static void drop_members(aw_cholesky *self) {

@@ -75,11 +75,21 @@ aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, v
 
 auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t variant);
 
-/* Makes a zeroed object of `host_bytes` that begins with an `auxiliary`, with `device_bytes` of
- * memory that count against the limit. The solver owns it, until auxiliary_drop. */
-aw_status auxiliary_add(aw_cholesky *solver, const void *kind, int64_t variant, size_t host_bytes,
-                        size_t device_bytes, auxiliary **added);
-void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped);
+/* An array in an auxiliary's device memory. */
+typedef struct device_array {
+    void *pointer; /* the address of the pointer that is set to it. NULL ends a list. */
+    int64_t count;
+    size_t item_bytes;
+    const void *contents; /* the host's, or NULL to leave it as it comes */
+} device_array;
+#define DEVICE_ARRAYS(...) ((const device_array[]){__VA_ARGS__, {0}})
+#define DEVICE_ARRAY(pointer, count, contents) \
+    { (void *)&(pointer), count, sizeof *(pointer), contents }
+
+/* `made` begins an object of `bytes`, and has its kind and variant. The arrays get memory that
+ * counts against the limit, and then the solver keeps a copy of the object. */
+aw_status auxiliary_add(aw_cholesky *solver, auxiliary *made, size_t bytes,
+                        const device_array *arrays, auxiliary **added);
 
 /* Widens the workspace, if that can be done and is worth it. */
 void solver_make_room(aw_cholesky *solver, int64_t right_hand_sides);

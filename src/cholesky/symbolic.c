@@ -1,5 +1,5 @@
 /* The life of a symbolic analysis. */
-#include "cholesky/arrays.h"
+#include "cholesky/analysis/analysis.h"
 #include "cholesky/engine.h"
 
 #include <anywarp/memory.h>
@@ -16,7 +16,7 @@ static aw_status analyze(symbolic *self, const aw_pattern *matrix,
     int64_t *next = self->order;
     for (const int32_t *vertex = all->order; vertex < all->order + all->graph.size; vertex++)
         for (int32_t r = 0; r < all->graph.weights[*vertex]; r++)
-            *next++ = self->pattern.first_rows[all->first_blocks[*vertex]] + r;
+            *next++ = first_row_of(&self->pattern, all, *vertex) + r;
     return AW_OK;
 }
 

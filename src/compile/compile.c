@@ -4,8 +4,7 @@
 static aw_status run(const compile_target *target, const aw_compile_options *options,
                      image *compiled, buffer *log) {
     *compiled = (image){0};
-    return target->backend == AW_BACKEND_CPU ? compile_for_cpu(target, options, compiled, log)
-                                             : compile_for_gpu(target, options, compiled, log);
+    return traits_of(target)->compile(target, options, compiled, log);
 }
 
 aw_status compiler_probe(const compile_target *target) {

@@ -5,8 +5,11 @@
 #include "base/strings.h"
 #include "compile/compile.h"
 
-/* What the cache must know of one. None of it loads or runs the compiler. */
 typedef struct compiler_traits {
+    /* With NULL options, it only finds the compiler. What that says is added to `log`. */
+    aw_status (*compile)(const compile_target *target, const aw_compile_options *options,
+                         image *compiled, buffer *log);
+    /* The rest is what the cache must know. None of it loads or runs the compiler. */
     void (*add_flags)(const compile_target *target, uint64_t flags, strings *to);
     void (*identify)(const compile_target *target, buffer *identity); /* as in identity.h */
     /* Environment variables: those that choose its parts, and those that may add any flag at all,
@@ -17,14 +20,13 @@ typedef struct compiler_traits {
 extern const compiler_traits cxx_traits, nvrtc_traits, hiprtc_traits;
 
 static inline const compiler_traits *traits_of(const compile_target *target) {
-    if (target->backend == AW_BACKEND_CPU) return &cxx_traits;
-    return target->backend == AW_BACKEND_CUDA ? &nvrtc_traits : &hiprtc_traits;
+    static const compiler_traits *const all[] = {[AW_BACKEND_CUDA] = &nvrtc_traits,
+                                                 [AW_BACKEND_HIP] = &hiprtc_traits,
+                                                 [AW_BACKEND_CPU] = &cxx_traits};
+    return all[target->backend];
 }
 
-/* With NULL options, each only finds its compiler. What the compiler says is added to `log`. */
 aw_status compile_for_gpu(const compile_target *target, const aw_compile_options *options,
-                          image *compiled, buffer *log);
-aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
                           image *compiled, buffer *log);
 
 #endif

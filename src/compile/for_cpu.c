@@ -58,13 +58,6 @@ static void identify(const compile_target *target, buffer *identity) {
     identify_file(path, identity);
 }
 
-const compiler_traits cxx_traits = {
-    .add_flags = add_flags,
-    .identify = identify,
-    .part_variables = AW_NAMES("GCC_EXEC_PREFIX", "COMPILER_PATH", "LIBRARY_PATH"),
-    .flag_variables = AW_NAMES("CCC_OVERRIDE_OPTIONS"),
-};
-
 /* The compiler may be a script that adds an -include. Its Makefile rule tells what it read. */
 static bool read_outside(const temp_folder *temp) {
     buffer rule = {0};
@@ -128,8 +121,8 @@ static aw_status build(const compile_target *target, const aw_compile_options *o
     return status;
 }
 
-aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
-                          image *compiled, buffer *log) {
+static aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
+                                 image *compiled, buffer *log) {
     char compiler[OS_PATH_MAX];
     if (!find_compiler(compiler)) return report_no_compiler();
     if (!options) return AW_OK;
@@ -146,3 +139,11 @@ aw_status compile_for_cpu(const compile_target *target, const aw_compile_options
     TRY(add_symbols(compiled, SYMBOL_KERNEL, options->kernels, CPU_KERNEL_SYMBOL));
     return add_symbols(compiled, SYMBOL_GLOBAL, options->globals, CPU_GLOBAL_SYMBOL);
 }
+
+const compiler_traits cxx_traits = {
+    .compile = compile_for_cpu,
+    .add_flags = add_flags,
+    .identify = identify,
+    .part_variables = AW_NAMES("GCC_EXEC_PREFIX", "COMPILER_PATH", "LIBRARY_PATH"),
+    .flag_variables = AW_NAMES("CCC_OVERRIDE_OPTIONS"),
+};

@@ -102,6 +102,7 @@ static void identify(const compile_target *target, buffer *identity) {
 }
 
 const compiler_traits hiprtc_traits = {
+    .compile = compile_for_gpu,
     .add_flags = add_flags,
     .identify = identify,
     .part_variables = AW_NAMES("ROCM_PATH", "HIP_PATH", "LLVM_PATH", "HIP_DEVICE_LIB_PATH"),

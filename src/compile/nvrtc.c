@@ -142,6 +142,7 @@ static void identify(const compile_target *target, buffer *identity) {
 }
 
 const compiler_traits nvrtc_traits = {
+    .compile = compile_for_gpu,
     .add_flags = add_flags,
     .identify = identify,
     .part_variables = AW_NAMES("NV_NVVM_VERSION"),

@@ -34,10 +34,6 @@ void root_rows_free(root_rows *self) {
     free(self->entries);
 }
 
-static int ascending(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* Lists the first positions of the supervariable and of the later ones that it meets in the Schur
  * complement, in any order. */
 static int32_t list_met(const pattern *matrix, const root_rows *found, const plan *self,

@@ -137,8 +137,7 @@ static aw_status process(dissection *self, const piece *next, int32_t *marks) {
     return status;
 }
 
-static void work(void *context, size_t begin, size_t end) {
-    (void)begin, (void)end;
+static void work(void *context, size_t begin UNUSED, size_t end UNUSED) {
     dissection *self = context;
     int32_t *marks = calloc((size_t)self->whole->size, sizeof *marks);
     for (piece *next; (next = take(self)); free(next)) finish(self, process(self, next, marks));

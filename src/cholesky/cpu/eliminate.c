@@ -72,8 +72,7 @@ static void extend_add_children(const frontal *self, interval rows, interval col
     }
 }
 
-/* Takes from a tile what some finished pivots owe it. The first to reach the contribution block
- * sets it. */
+/* Updates a tile by some finished pivots. The first update of a contribution block sets it. */
 static void subtract(const frontal *self, interval rows, interval columns, interval pivots) {
     const supernode *f = self->f;
     bool is_panel = columns.first < f->width;

@@ -10,8 +10,7 @@ double cpu_solve_time(double width, double height) {
     return 0.05 + 0.002 * height + 0.0005 * width * height;
 }
 
-/* A fixed part, the chain of pivots, moving the panel and the contribution block, and the
- * arithmetic. */
+/* A fixed part, the chain of pivots, moving the frontal matrix, and the arithmetic. */
 double cpu_factor_time(double width, double height) {
     double others = height - width;
     double flops = width * (height * others + width * width / 3);
@@ -28,8 +27,7 @@ static double front_delay(double width, double height) {
 }
 
 /* It ignores the counts of threads and members, so that results do not depend on them. */
-static cost_model costs(const aw_device_info *device) {
-    (void)device;
+static cost_model costs(const aw_device_info *device UNUSED) {
     return (cost_model){front_work, front_delay, .workers = 4, .most_children = 64,
                         .padded_above = 48};
 }
@@ -131,10 +129,7 @@ static aw_status prepare(symbolic *analysis) {
     return cpu_place_values(self, analysis);
 }
 
-static aw_status load_kernels(numeric *factor) {
-    (void)factor;
-    return AW_OK;
-}
+static aw_status load_kernels(numeric *factor UNUSED) { return AW_OK; }
 
 const engine cpu_engine = {costs,     table_bytes,   scratch_bytes, workspace_bytes,
                            prepare,   load_kernels,  cpu_load,      cpu_eliminate,

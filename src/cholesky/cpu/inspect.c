@@ -32,8 +32,8 @@ typedef struct inspection_work {
     inspection job;
 } inspection_work;
 
-static void inspect_member(const void *context, int64_t member, int64_t first, int64_t end) {
-    (void)first, (void)end;
+static void inspect_member(const void *context, int64_t member, int64_t first UNUSED,
+                           int64_t end UNUSED) {
     const inspection_work *work = context;
     const safeguards *guards = &work->factor.guards;
     pivot_sums sum = no_pivots();

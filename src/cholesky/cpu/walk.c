@@ -74,8 +74,7 @@ typedef struct slicing {
     const void *context;
 } slicing;
 
-static void visit_slice(const void *context, worker *self, int64_t item) {
-    (void)self;
+static void visit_slice(const void *context, worker *self UNUSED, int64_t item) {
     const slicing *s = context;
     int64_t first = item % s->slices * s->length;
     s->visit(s->context, item / s->slices, first, MIN(first + s->length, s->count));

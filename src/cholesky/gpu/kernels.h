@@ -17,7 +17,4 @@ typedef struct kernel_set {
     persistent_kernel factor_tiles, forward_tiles, backward_tiles;
 } kernel_set;
 
-struct numeric;
-aw_status gpu_load_kernels(struct numeric *factor);
-
 #endif

@@ -75,8 +75,7 @@ tables tables_at(void *base, const symbolic *analysis, const schedule_size *size
     return self;
 }
 
-/* A child is done when the tiles with a part of its contribution block are, which all its others
- * precede. */
+/* A child is done when the tiles of its contribution block are, since those come last. */
 static void link_children(const plan *self, const tables *into, linked_supernode *own) {
     int32_t *places = into->child_rows + own->child_rows;
     set_to_none(places, (int64_t)own->shape.child_count * own->shape.height);

@@ -24,8 +24,7 @@ typedef struct task {
 
 typedef struct linked_supernode {
     supernode shape;
-    /* For each child in turn, and each row: which of the child's contribution block that is, or -1.
-     */
+    /* For each child in turn, and each row: its row in the child's contribution block, or -1. */
     int64_t child_rows;
     /* A member's counter of the children's finished tasks. After it comes one for each row of
      * tiles, of its finished columns. */

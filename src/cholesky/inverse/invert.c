@@ -41,63 +41,42 @@ static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
                           scalars[solver->factor.value_type].name);
 }
 
-/* Shares out the memory and fills the tables or, if there is no memory yet, only measures it. */
-static aw_status lay_out(aw_cholesky *solver, const inversion_schedule *schedule, arena *memory,
-                         inverter *self) {
+#define FROM_BUFFER(pointer, from) \
+    { (void *)&(pointer), (int64_t)(from).size, 1, (from).bytes }
+
+static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule,
+                              auxiliary **added) {
     const plan *of = &solver->analysis->plan;
-    inversion_tables *tables = &self->tables;
-    const struct {
-        void *pointer;
-        const void *from;
-        size_t bytes;
-    } uploads[] = {
-        {&tables->supernodes, of->supernodes, (size_t)of->supernode_count * sizeof *of->supernodes},
-        {&self->supernode_at, of->supernode_at, (size_t)of->size * sizeof *of->supernode_at},
-        {&tables->first_ancestors, schedule->first_ancestors.bytes, schedule->first_ancestors.size},
-        {&tables->owners, schedule->owners.bytes, schedule->owners.size},
-        {&tables->ancestors, schedule->ancestors.bytes, schedule->ancestors.size},
-        {&tables->ancestor_rows, schedule->ancestor_rows.bytes, schedule->ancestor_rows.size},
-        {&self->pieces, schedule->pieces.bytes, schedule->pieces.size},
-        {&self->places, schedule->places.bytes, schedule->places.size}};
-    for (size_t i = 0; i < COUNT_OF(uploads); i++) {
-        void *to = arena_take(memory, (int64_t)uploads[i].bytes, 1);
-        store_pointer(uploads[i].pointer, to);
-        if (memory->base && uploads[i].bytes)
-            TRY(upload_table(solver->device, to, uploads[i].from, uploads[i].bytes));
-    }
-    size_t element_bytes = scalars[solver->factor.factor_type].bytes;
-    tables->factor_size = of->factor_size;
-    tables->members = solver->info.members;
-    tables->l = solver->factor.values;
-    tables->w = arena_take(memory, tables->members * of->factor_size, element_bytes);
-    tables->z = arena_take(memory, tables->members * of->factor_size, element_bytes);
+    int64_t members = solver->info.members;
+    size_t factor_bytes = (size_t)of->factor_size * scalars[solver->factor.factor_type].bytes;
+    inverter made = {
+        .base = {.kind = &inverter_kind, .depends_on_members = true, .free_host = free_inverter},
+        .launches = schedule->launches,
+        .tables = {.l = solver->factor.values, .factor_size = of->factor_size, .members = members}};
+    const device_array arrays[] = {
+        DEVICE_ARRAY(made.tables.supernodes, of->supernode_count, of->supernodes),
+        DEVICE_ARRAY(made.supernode_at, of->size, of->supernode_at),
+        FROM_BUFFER(made.tables.first_ancestors, schedule->first_ancestors),
+        FROM_BUFFER(made.tables.owners, schedule->owners),
+        FROM_BUFFER(made.tables.ancestors, schedule->ancestors),
+        FROM_BUFFER(made.tables.ancestor_rows, schedule->ancestor_rows),
+        FROM_BUFFER(made.pieces, schedule->pieces),
+        FROM_BUFFER(made.places, schedule->places),
+        {&made.tables.w, members, factor_bytes, NULL},
+        {&made.tables.z, members, factor_bytes, NULL},
+        {0}};
+    TRY(load_kernels(solver, &made));
+    TRY(auxiliary_add(solver, &made.base, sizeof made, arrays, added));
+    schedule->launches = (buffer){0};
     return AW_OK;
 }
 
-static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule, inverter **made) {
-    arena measured = {0};
-    TRY(lay_out(solver, schedule, &measured, &(inverter){0}));
-    auxiliary *added;
-    TRY(auxiliary_add(solver, &inverter_kind, 0, sizeof(inverter), measured.used, &added));
-    added->depends_on_members = true;
-    added->free_host = free_inverter;
-
-    inverter *self = *made = (inverter *)added;
-    self->launches = schedule->launches;
-    schedule->launches = (buffer){0};
-    aw_status status = load_kernels(solver, self);
-    if (status == AW_OK) status = lay_out(solver, schedule, &(arena){added->memory, 0}, self);
-    if (status != AW_OK) auxiliary_drop(solver, added);
-    return status;
-}
-
-/* A narrow supernode leaves most of a tile idle. That costs the CPU more, and so do the barriers.
- */
+/* A narrow supernode leaves most of a tile idle. That and barriers cost the CPU more. */
 static int32_t widest_in_strips(const aw_cholesky *solver) {
     return solver->analysis->engine == &cpu_engine ? TILE_SIZE * 3 / 4 : TILE_SIZE / 4;
 }
 
-static aw_status make_inverter(aw_cholesky *solver, inverter **made) {
+static aw_status make_inverter(aw_cholesky *solver, auxiliary **made) {
     inversion_schedule schedule;
     TRY(inversion_schedule_create(&solver->analysis->plan, &solver->analysis->pattern,
                                   widest_in_strips(solver), &schedule));
@@ -142,11 +121,12 @@ aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t str
     TRY(solver_check_values(stream, solver, "inverse", inverse, stride, __func__));
     TRY(solver_is_past(stream, solver, solver->info.stage_count, __func__));
 
-    inverter *self = (inverter *)auxiliary_find(solver, &inverter_kind, 0);
-    if (!self && stream->capture)
+    auxiliary *kept = auxiliary_find(solver, &inverter_kind, 0);
+    if (!kept && stream->capture)
         return invalid("%s: its first use takes memory, so call it once before capturing",
                        __func__);
-    if (!self) TRY(make_inverter(solver, &self));
+    if (!kept) TRY(make_inverter(solver, &kept));
+    const inverter *self = (const inverter *)kept;
     TRY(queue_inversion(stream, self, solver->info.rows));
     TRY(launch(stream, self, self->gather, count, THREADS,
                AW_ARGS(self->tables, self->places, count, inverse, stride)));

@@ -30,26 +30,20 @@ static void find_all_ancestors(inversion_schedule *self, const plan *of) {
 }
 
 /* Z is kept below its diagonal only, so an element above is read from its mirror. */
-static int64_t *place_block(const plan *of, const pattern *matrix, int32_t block_row,
-                            int32_t block_column, int64_t *place) {
-    int32_t row = of->position_of[matrix->first_rows[block_row]];
-    int32_t column = of->position_of[matrix->first_rows[block_column]];
-    int64_t corner = plan_locate(of, MAX(row, column), MIN(row, column));
-    int64_t leading = of->supernodes[of->supernode_at[MIN(row, column)]].leading;
-    for (int32_t c = 0; c < block_size(matrix, block_column); c++)
-        for (int32_t r = 0; r < block_size(matrix, block_row); r++)
-            *place++ = corner + (row + r >= column + c ? r + c * leading : c + r * leading);
-    return place;
-}
-
 static void place_values(inversion_schedule *self, const plan *of, const pattern *matrix) {
-    size_t count = (size_t)matrix->value_starts[matrix->size];
+    size_t count = (size_t)pattern_value_count(matrix);
     int64_t *place = (void *)buffer_extend(&self->places, count * sizeof *place);
-    for (int32_t line = 0; place && line < matrix->size; line++)
-        for (int64_t entry = matrix->starts[line]; entry < matrix->starts[line + 1]; entry++)
-            place = matrix->is_by_columns
-                        ? place_block(of, matrix, matrix->indices[entry], line, place)
-                        : place_block(of, matrix, line, matrix->indices[entry], place);
+    for (int32_t line = 0; place && line < matrix->size; line++) {
+        for (int64_t entry = matrix->starts[line]; entry < matrix->starts[line + 1]; entry++) {
+            entry_block own = block_of_entry(matrix, line, entry);
+            aw_block block = plan_locate_block(of, own.first_row, own.first_column);
+            for (int32_t c = 0; c < own.width; c++)
+                for (int32_t r = 0; r < own.height; r++)
+                    *place++ = own.first_row == own.first_column && r < c
+                                   ? aw_block_element(block, c, r)
+                                   : aw_block_element(block, r, c);
+        }
+    }
 }
 
 /* The launches */

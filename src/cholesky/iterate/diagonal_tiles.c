@@ -9,8 +9,7 @@ enum {
     MOST_SERIAL_GROUPS = 2, /* in a colour that is not worth a launch */
 };
 
-/* A tile is one of the caller's blocks. If those are all single rows, it is a piece of a
- * supervariable. */
+/* A tile is one of the caller's blocks or, if those are single rows, part of a supervariable. */
 static int32_t end_of_tile(const aw_cholesky *solver, int32_t block) {
     const supervariables *found = &solver->analysis->plan.supervariables;
     if (solver->analysis->pattern.size < solver->info.rows) return block + 1;
@@ -48,20 +47,16 @@ static const char tiling_kind, sweep_kind;
 
 static aw_status tiling_create(aw_cholesky *solver, int64_t cut, diagonal_tile *tiles,
                                int32_t *tile_of_block, auxiliary **created) {
-    tiling made = {0};
+    tiling made = {.auxiliary = {.kind = &tiling_kind, .variant = cut}};
     list_tiles(solver, cut, true, &made, tiles, tile_of_block);
     made.large_count = made.count;
     list_tiles(solver, cut, false, &made, tiles, tile_of_block);
-    auxiliary_part parts[] = {
-        {made.count, sizeof *tiles, .contents = tiles},
-        {solver->analysis->pattern.size, sizeof *tile_of_block, .contents = tile_of_block}};
-    TRY(auxiliary_add_parts(solver, &tiling_kind, cut, sizeof made, parts, COUNT_OF(parts),
-                            created));
-    made.auxiliary = **created;
-    made.inverses.tiles = parts[0].placed;
-    made.inverses.tile_of_block = parts[1].placed;
-    *(tiling *)*created = made;
-    return AW_OK;
+    int32_t blocks = solver->analysis->pattern.size;
+    return auxiliary_add(
+        solver, &made.auxiliary, sizeof made,
+        DEVICE_ARRAYS(DEVICE_ARRAY(made.inverses.tiles, made.count, tiles),
+                      DEVICE_ARRAY(made.inverses.tile_of_block, blocks, tile_of_block)),
+        created);
 }
 
 aw_status tiling_at(aw_cholesky *solver, int64_t cut, const tiling **found) {
@@ -142,6 +137,8 @@ static void deal_tiles(sweep_draft *self) {
     }
 }
 
+static void free_launches(auxiliary *self) { free(((sweep *)self)->launches); }
+
 static aw_status sweep_create(aw_cholesky *solver, int64_t cut, sweep_draft *draft,
                               auxiliary **created) {
     const row_groups *dealt = &draft->row_groups;
@@ -151,20 +148,17 @@ static aw_status sweep_create(aw_cholesky *solver, int64_t cut, sweep_draft *dra
     deal_tiles(draft);
     if (dealt->rows.failed || dealt->groups.failed) return out_of_host_memory();
 
-    size_t launch_bytes = (size_t)draft->launch_count * sizeof(sweep_launch);
-    auxiliary_part parts[] = {
-        {solver->analysis->pattern.size, sizeof(int32_t), .contents = draft->colours},
-        {dealt->row_count, sizeof(listed_row), .contents = dealt->rows.bytes},
-        {dealt->group_count, sizeof(row_group), .contents = dealt->groups.bytes}};
-    TRY(auxiliary_add_parts(solver, &sweep_kind, cut, sizeof(sweep) + launch_bytes, parts,
-                            COUNT_OF(parts), created));
-    sweep *made = (sweep *)*created;
-    made->colours = parts[0].placed;
-    made->rows = parts[1].placed;
-    made->groups = parts[2].placed;
-    made->threads = dealt->threads;
-    made->launch_count = draft->launch_count;
-    memcpy(made->launches, draft->launches, launch_bytes);
+    sweep made = {.auxiliary = {.kind = &sweep_kind, .variant = cut, .free_host = free_launches},
+                  .threads = dealt->threads,
+                  .launch_count = draft->launch_count,
+                  .launches = draft->launches};
+    TRY(auxiliary_add(
+        solver, &made.auxiliary, sizeof made,
+        DEVICE_ARRAYS(DEVICE_ARRAY(made.colours, dealt->map->size, draft->colours),
+                      DEVICE_ARRAY(made.rows, dealt->row_count, dealt->rows.bytes),
+                      DEVICE_ARRAY(made.groups, dealt->group_count, dealt->groups.bytes)),
+        created));
+    draft->launches = NULL;
     return AW_OK;
 }
 

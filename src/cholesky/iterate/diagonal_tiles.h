@@ -24,7 +24,7 @@ typedef struct sweep {
     const listed_row *rows;
     const row_group *groups;
     int32_t threads, launch_count;
-    sweep_launch launches[];
+    sweep_launch *launches;
 } sweep;
 
 aw_status sweep_at(aw_cholesky *solver, int64_t cut, const sweep **found);

@@ -88,18 +88,14 @@ static aw_status workspace_for(aw_cholesky *solver, const method *kind, const wo
     if (!kept) {
         int64_t total = solver->info.members * MAX(1, solver->options.right_sides);
         size_t rows = (size_t)solver->info.rows;
-        auxiliary_part parts[2 + MOST_WORK_VECTORS] = {
-            {total, .item_bytes = sizeof(progress)},
-            {total, .item_bytes = (size_t)blocks_for(solver->info.rows) * sizeof(double)}};
+        workspace made = {.auxiliary = {.kind = kind, .depends_on_members = true}};
+        device_array arrays[3 + MOST_WORK_VECTORS] = {
+            DEVICE_ARRAY(made.progress, total, NULL),
+            DEVICE_ARRAY(made.partial_sums, total * blocks_for(solver->info.rows), NULL)};
         for (int i = 0; i < kind->work_vectors; i++)
-            parts[2 + i] = (auxiliary_part){
-                total, .item_bytes = rows * scalars[solver->factor.value_type].bytes};
-        TRY(auxiliary_add_parts(solver, kind, 0, sizeof(workspace), parts, COUNT_OF(parts), &kept));
-        kept->depends_on_members = true;
-        workspace *made = (workspace *)kept;
-        made->progress = parts[0].placed;
-        made->partial_sums = parts[1].placed;
-        for (int i = 0; i < kind->work_vectors; i++) made->vectors[i] = parts[2 + i].placed;
+            arrays[2 + i] = (device_array){&made.vectors[i], total,
+                                           rows * scalars[solver->factor.value_type].bytes, NULL};
+        TRY(auxiliary_add(solver, &made.auxiliary, sizeof made, arrays, &kept));
     }
     *found = (const workspace *)kept;
     return AW_OK;

@@ -13,8 +13,10 @@ static aw_status launch(aw_stream *stream, const char *name, const char *types, 
 static aw_status memory_for(aw_cholesky *solver, const void *kind, int64_t cut, size_t bytes,
                             void *pointer) {
     auxiliary *kept = auxiliary_find(solver, kind, cut);
-    if (!kept) TRY(auxiliary_add(solver, kind, cut, sizeof *kept, bytes, &kept));
-    kept->depends_on_members = true;
+    auxiliary made = {.kind = kind, .variant = cut, .depends_on_members = true};
+    if (!kept)
+        TRY(auxiliary_add(solver, &made, sizeof made, DEVICE_ARRAYS({pointer, 1, bytes, NULL}),
+                          &kept));
     store_pointer(pointer, kept->memory);
     return AW_OK;
 }

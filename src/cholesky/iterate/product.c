@@ -72,31 +72,24 @@ static const char product_kind;
 static aw_status product_create(aw_cholesky *solver, int64_t cut, auxiliary **created) {
     int64_t precision = solver->options.precision;
     if (cut == CALLERS_VALUES && precision == AW_PRECISION_MIXED) precision = AW_PRECISION_DOUBLE;
-    aw_kernel *kernel, *bound_kernel;
-    aw_block_map for_host, for_kernels;
+    product made = {.auxiliary = {.kind = &product_kind, .variant = cut},
+                    .threads = block_threads(solver, THREADS)};
     const char *types = precision_types(precision);
-    TRY(builtin_kernel(solver->device, &kernel, "multiply<%s>", types));
-    TRY(builtin_kernel(solver->device, &bound_kernel, "bound_residual<%s>", types));
-    TRY(map_at(solver, cut, &for_host, &for_kernels));
+    aw_block_map for_host;
+    TRY(builtin_kernel(solver->device, &made.kernel, "multiply<%s>", types));
+    TRY(builtin_kernel(solver->device, &made.bound_kernel, "bound_residual<%s>", types));
+    TRY(map_at(solver, cut, &for_host, &made.map));
 
-    row_groups dealt = {.map = &for_host, .threads = block_threads(solver, THREADS)};
+    row_groups dealt = {.map = &for_host, .threads = made.threads};
     aw_status status = deal_rows(solver, cut, &dealt);
-    auxiliary_part parts[] = {
-        {dealt.row_count, sizeof(listed_row), .contents = dealt.rows.bytes},
-        {dealt.group_count, sizeof(row_group), .contents = dealt.groups.bytes}};
+    made.row_count = dealt.row_count;
+    made.group_count = dealt.group_count;
     if (status == AW_OK)
-        status = auxiliary_add_parts(solver, &product_kind, cut, sizeof(product), parts,
-                                     COUNT_OF(parts), created);
-    if (status == AW_OK)
-        *(product *)*created = (product){.auxiliary = **created,
-                                         .kernel = kernel,
-                                         .bound_kernel = bound_kernel,
-                                         .map = for_kernels,
-                                         .rows = parts[0].placed,
-                                         .groups = parts[1].placed,
-                                         .row_count = dealt.row_count,
-                                         .group_count = dealt.group_count,
-                                         .threads = dealt.threads};
+        status = auxiliary_add(
+            solver, &made.auxiliary, sizeof made,
+            DEVICE_ARRAYS(DEVICE_ARRAY(made.rows, made.row_count, dealt.rows.bytes),
+                          DEVICE_ARRAY(made.groups, made.group_count, dealt.groups.bytes)),
+            created);
     row_groups_free(&dealt);
     return status;
 }

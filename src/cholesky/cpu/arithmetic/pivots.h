@@ -1,5 +1,4 @@
-/* The arithmetic of A = L L'. Every pivot and every product of L with its transpose is made here.
- */
+/* The arithmetic of A = L L'. Every pivot and every product of L with L' is made here. */
 #ifndef CHOLESKY_CPU_ARITHMETIC_PIVOTS_H
 #define CHOLESKY_CPU_ARITHMETIC_PIVOTS_H
 
@@ -7,8 +6,7 @@
 
 #include <math.h>
 
-/* For the columns j from `first` up to `end`, sums(i, j) loses a(i) b(j). Both are of one column of
- * L. */
+/* For j from `first` up to `end`, sums(i, j) loses a(i) b(j). Both are of one column of L. */
 INLINE void subtract_column(int first, int end, int vectors, sliver_column *sums, const vector *a,
                             const real *b) {
     UNROLLED for (int j = first; j < end; j++) {
