@@ -29,7 +29,8 @@ AW_API aw_status aw_pool_alloc(aw_pool *pool, aw_stream *stream, size_t bytes, v
 AW_API aw_status aw_pool_free(aw_pool *pool, aw_stream *stream, void *pointer);
 
 /* From now on, when the pool holds more than this, it gives unused memory back to the device by the
- * end of the next wait for a stream that freed into it. SIZE_MAX keeps everything. */
+ * end of the next wait for a stream that freed into it. SIZE_MAX sets no limit. HIP 7 may give
+ * some unused memory back sooner, whatever the threshold. */
 AW_API aw_status aw_pool_set_release_threshold(aw_pool *pool, size_t bytes);
 
 /* Gives unused memory back now, until about `keep_bytes` is left. Memory whose free has not been

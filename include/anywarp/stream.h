@@ -10,7 +10,7 @@ typedef struct aw_event aw_event;
 typedef struct aw_stream_options {
     size_t struct_size;
     /* Waiting work of a higher priority starts first. The default, 0, is the lowest, and a value
-     * past the device's highest means the highest. */
+     * past the device's highest means the highest. It is a hint: HIP 7.17 ignores it. */
     int64_t priority;
 } aw_stream_options;
 #define AW_STREAM_OPTIONS(...) AW_OPTIONS_(aw_stream_options, __VA_ARGS__)

@@ -1,6 +1,7 @@
 #include "base/library.h"
 
 #include "base/buffer.h"
+#include "base/os/file_stamp.h"
 
 #include <string.h>
 
@@ -21,6 +22,11 @@ bool library_find_loaded(const char *const *names, library *found) {
     for (; names && *names; names++)
         if (accept(os_library_if_loaded(*names), *names, found)) return true;
     return false;
+}
+
+bool library_search_loaded(const library_search *search, library *found) {
+    return library_find_loaded(search->names, found) ||
+           library_find_loaded(AW_NAMES(search->in_wheel), found);
 }
 
 static bool try_path(void *context, const char *path) {
@@ -48,6 +54,27 @@ static bool visit_folder(const library_visitor *visitor, const char *const *name
     return false;
 }
 
+static bool is_file(void *context UNUSED, const char *path) {
+    return os_file_stamp(path, &(os_stamp){0});
+}
+
+/* Elsewhere a name with no version is a link for developers, and may be to another release. */
+static bool is_rocm_of_a_wheel(const char *folder) {
+    const library_visitor exists = {.accepts = is_file};
+    return visit_folder(&exists, AW_NAMES(HIP_IN_WHEEL), OS_PATH_MAX, folder, "") &&
+           !visit_folder(&exists, AW_NAMES(HIP_7, HIP_6), OS_PATH_MAX, folder, "");
+}
+
+static bool visit_beside(const library_visitor *visitor, const library_search *search,
+                         const char *const *names) {
+    const char *folder = search->beside;
+    if (!folder || !*folder) return false;
+    if (visit_folder(visitor, names, OS_PATH_MAX, folder, "")) return true;
+    const library_visitor unlisted = {visitor->accepts, visitor->context, NULL};
+    return search->in_wheel && is_rocm_of_a_wheel(folder) &&
+           visit_folder(&unlisted, AW_NAMES(search->in_wheel), OS_PATH_MAX, folder, "");
+}
+
 static bool visit_folders(const library_visitor *visitor, const library_search *search,
                           const char *const *names) {
     if (!names || !*names) return false;
@@ -58,8 +85,7 @@ static bool visit_folders(const library_visitor *visitor, const library_search *
         if (length && visit_folder(visitor, names, (int)length, at, "")) return true;
         at += length;
     }
-    const char *beside = search->beside;
-    if (beside && *beside && visit_folder(visitor, names, OS_PATH_MAX, beside, "")) return true;
+    if (visit_beside(visitor, search, names)) return true;
     if (visit_folder(visitor, names, 0, "", "")) return true;
     for (const char *const *root = search->roots; root && *root; root++) {
         const char *prefix = **root == '$' ? os_environment(*root + 1) : *root;
@@ -91,7 +117,7 @@ static aw_status report_absence(const library_search *search, const attempts *tr
 aw_status library_open(const library_search *search, library *found) {
     attempts tried = {.found = found};
     /* A second copy of a runtime would not know the host program's streams and pointers. */
-    bool is_open = library_find_loaded(search->names, found) ||
+    bool is_open = library_search_loaded(search, found) ||
                    library_visit_paths(search, &(library_visitor){try_path, &tried, &tried.places});
     aw_status status = is_open ? AW_OK : report_absence(search, &tried);
     if (is_open) log_message(AW_LOG_INFO, "loaded %s from %s", search->title, found->path);

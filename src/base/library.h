@@ -14,6 +14,7 @@ typedef struct library_search {
     const char *const *names;       /* versioned, best first */
     const char *const *last_resort; /* unversioned, or of versions to report as unusable */
     const char *beside;             /* a folder to try before the system's */
+    const char *in_wheel;           /* its name if `beside` is the ROCm of a Python wheel */
     const char *const *roots;       /* install prefixes: "/opt/rocm", or "$ROCM_PATH" */
     const char *remedy;             /* "install ..." */
 } library_search;
@@ -38,6 +39,9 @@ bool library_visit_paths(const library_search *search, const library_visitor *vi
 
 /* The first of `names` that the process has loaded already. */
 bool library_find_loaded(const char *const *names, library *found);
+
+/* The same for a search: by its names, or else by its name in a wheel. */
+bool library_search_loaded(const library_search *search, library *found);
 
 void library_folder(const library *found, char folder[OS_PATH_MAX]);
 

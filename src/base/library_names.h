@@ -30,9 +30,15 @@
 #define HIPSPARSE_4 "libhipsparse.so.4"
 #define HIPSPARSE_1 "libhipsparse.so.1"
 
+/* PyTorch's wheels bring a ROCm of their own, whose files have no version in their names. */
+#define HIP_IN_WHEEL "libamdhip64.so"
+#define HIPRTC_IN_WHEEL "libhiprtc.so"
+#define HIPBLAS_IN_WHEEL "libhipblas.so"
+#define HIPSPARSE_IN_WHEEL "libhipsparse.so"
+
 /* libblas is last because it may be the slow reference code. */
-#define CPU_BLAS_NAMES                                                         \
-    "libopenblas.so.0", "libflexiblas.so.3", "libmkl_rt.so.2", "libblis.so.4", \
+#define CPU_BLAS_NAMES                                                                           \
+    "libopenblas.so.0", "libflexiblas.so.3", "libmkl_rt.so.3", "libmkl_rt.so.2", "libblis.so.4", \
         "libopenblas64.so.0", "libblas.so.3"
 #define CPU_BLAS_OTHERS "libopenblas.so", "libblas.so"
 #define CPU_LAPACK "liblapack.so.3"
@@ -72,7 +78,12 @@
 #define HIPSPARSE_4 "hipsparse.dll", "libhipsparse.dll"
 #define HIPSPARSE_1 HIPSPARSE_4
 
-#define CPU_BLAS_NAMES "libopenblas.dll", "openblas.dll", "mkl_rt.2.dll"
+#define HIP_IN_WHEEL NULL
+#define HIPRTC_IN_WHEEL NULL
+#define HIPBLAS_IN_WHEEL NULL
+#define HIPSPARSE_IN_WHEEL NULL
+
+#define CPU_BLAS_NAMES "libopenblas.dll", "openblas.dll", "mkl_rt.3.dll", "mkl_rt.2.dll"
 #define CPU_BLAS_OTHERS "libblas.dll"
 #define CPU_LAPACK "liblapack.dll"
 

@@ -4,9 +4,13 @@
 #include "compile/temp_folder.h"
 #include "compile/wire.h"
 
-static aw_status load(uint64_t runtime_major, const char *beside, rtc_api *api) {
+static aw_status load(uint64_t runtime_major, const char *beside, const char *hosts_copy,
+                      rtc_api *api) {
     static const library_symbol symbols[] = {RTC_SYMBOLS(RTC_SYMBOL, hiprtc, Code){0}};
     library_search search = hiprtc_search((int)runtime_major, beside);
+    const char *const only[] = {hosts_copy, NULL};
+    if (*hosts_copy)
+        search = (library_search){.title = search.title, .names = only, .remedy = search.remedy};
     library found;
     TRY(library_open(&search, &found));
     /* It loads its builtins and its code generator by name. */
@@ -21,13 +25,14 @@ static aw_status serve(const temp_folder *temp, buffer *request, rtc_job *job, r
     wire_reader from = {buffer_text(request), request->size, false};
     uint64_t runtime_major = wire_number(&from);
     const char *beside = wire_text(&from);
+    const char *hosts_copy = wire_text(&from);
     wire_strings(&from, &job->unit.names);
     wire_strings(&from, &job->unit.texts);
     wire_strings(&from, &job->flags);
     wire_strings(&from, &job->expressions);
     if (from.failed) return out_of_host_memory();
     rtc_api api;
-    TRY(load(runtime_major, beside, &api));
+    TRY(load(runtime_major, beside, hosts_copy, &api));
     return job->unit.names.count ? rtc_run(&api, job, result) : AW_OK;
 }
 

@@ -9,22 +9,19 @@
 extern const char compile_helper[];
 extern const size_t compile_helper_size;
 
-/* The helper looks there first. */
-static void find_folder(const compile_target *target, char beside[OS_PATH_MAX]) {
-    library loaded;
-    if (library_find_loaded(AW_NAMES(HIPRTC_7, HIPRTC_6), &loaded))
-        library_folder(&loaded, beside);
-    else
-        snprintf(beside, OS_PATH_MAX, "%s", target->runtime_folder ? target->runtime_folder : "");
+static library_search search_for(const compile_target *target) {
+    return hiprtc_search(target->runtime_major, target->runtime_folder);
 }
 
 static aw_status write_request(const temp_folder *temp, const compile_target *target,
                                const rtc_job *job) {
-    char beside[OS_PATH_MAX];
-    find_folder(target, beside);
+    library_search search = search_for(target);
+    library loaded;
     buffer request = {0};
     wire_put_number(&request, (uint64_t)target->runtime_major);
-    wire_put_text(&request, beside);
+    wire_put_text(&request, search.beside ? search.beside : "");
+    /* The helper takes the very file that the host program has loaded, if there is one. */
+    wire_put_text(&request, library_search_loaded(&search, &loaded) ? loaded.path : "");
     wire_put_strings(&request, &job->unit.names);
     wire_put_strings(&request, &job->unit.texts);
     wire_put_strings(&request, &job->flags);
@@ -95,10 +92,9 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *to)
 
 /* The compiler proper is in comgr, which is a package of its own on Linux. */
 static void identify(const compile_target *target, buffer *identity) {
-    char beside[OS_PATH_MAX];
-    find_folder(target, beside);
-    library_search search = hiprtc_search(target->runtime_major, beside);
-    identify_library(&search, AW_NAMES("libamd_comgr.so.3", "libamd_comgr.so.2"), identity);
+    library_search search = search_for(target);
+    identify_library(&search, AW_NAMES("libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"),
+                     identity);
 }
 
 const compiler_traits hiprtc_traits = {

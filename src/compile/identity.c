@@ -40,7 +40,7 @@ void identify_library(const library_search *search, const char *const *companion
     copies on_disk = {.companions = companions}, in_process = {.companions = companions};
     library_visit_paths(search, &(library_visitor){.accepts = add_copies, .context = &on_disk});
     library loaded;
-    if (library_find_loaded(search->names, &loaded)) add_copy(&in_process, loaded.path);
+    if (library_search_loaded(search, &loaded)) add_copy(&in_process, loaded.path);
     /* The host program may have brought its own. Our loading one must not change the answer. */
     bool is_the_hosts = !strstr(buffer_text(&on_disk.found), buffer_text(&in_process.found));
     buffer_print(identity, "%s", buffer_text(is_the_hosts ? &in_process.found : &on_disk.found));

@@ -64,5 +64,6 @@ library_search hiprtc_search(int runtime_major, const char *beside) {
     library_search search = any_hiprtc;
     search.names += runtime_major == 6;
     search.beside = beside;
+    search.in_wheel = HIPRTC_IN_WHEEL;
     return search;
 }

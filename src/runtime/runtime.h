@@ -13,6 +13,7 @@ typedef struct scratch {
     struct scratch *next;
     void *last_use; /* a backend event */
     void (*destroy)(struct scratch *);
+    void (*retire)(struct scratch *); /* unless NULL, called before its stream is destroyed */
 } scratch;
 
 /* The captures that a wait for a device would ruin, and those waits. */

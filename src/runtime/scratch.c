@@ -36,6 +36,7 @@ aw_status scratch_lock(aw_stream *stream, aw_status (*create)(aw_device *, scrat
 void scratch_unlock(aw_stream *stream) { os_unlock(&stream->scratch_lock); }
 
 void scratch_retire(aw_device *device, scratch *retired, void *stream) {
+    if (retired->retire) retired->retire(retired);
     if (stream != NO_STREAM &&
         (BACKEND(device, event_create, AW_EVENT_NO_TIMING, &retired->last_use) != AW_OK ||
          BACKEND(device, event_record, retired->last_use, stream) != AW_OK)) {

@@ -15,6 +15,12 @@ static size_t figure_of(aw_pool *pool, aw_pool_figure figure) {
     return bytes;
 }
 
+/* HIP 7 gives part of a freed block back, whatever the threshold. */
+static void check_keeps(aw_pool *pool, size_t bytes) {
+    bool keeps_part = !strncmp(aw_device_describe(device)->driver, "HIP 7", strlen("HIP 7"));
+    assert_true(figure_of(pool, AW_POOL_RESERVED) >= (keeps_part ? 1 : bytes));
+}
+
 static void use_and_free(aw_pool *pool, size_t bytes) {
     void *memory;
     OK(aw_pool_alloc(pool, stream, bytes, &memory));
@@ -74,7 +80,7 @@ TEST(pool_counts_keeps_and_trims) {
     OK(aw_stream_wait(stream));
     assert_int_equal(figure_of(pool, AW_POOL_USED), 0);
     assert_true(figure_of(pool, AW_POOL_PEAK_USED) >= 48 * MIB);
-    assert_true(figure_of(pool, AW_POOL_RESERVED) >= 48 * MIB);
+    check_keeps(pool, 48 * MIB);
     OK(aw_pool_trim(pool, 0));
     assert_int_equal(figure_of(pool, AW_POOL_RESERVED), 0);
     assert_true(figure_of(pool, AW_POOL_PEAK_RESERVED) >= 48 * MIB);
@@ -86,7 +92,7 @@ TEST(pool_releases_what_is_over_its_threshold) {
     OK(aw_pool_set_release_threshold(pool, 256 * MIB));
     use_and_free(pool, 48 * MIB);
     OK(aw_stream_wait(stream));
-    assert_true(figure_of(pool, AW_POOL_RESERVED) >= 48 * MIB);
+    check_keeps(pool, 48 * MIB);
     OK(aw_pool_set_release_threshold(pool, 0));
     use_and_free(pool, 48 * MIB);
     OK(aw_stream_wait(stream));

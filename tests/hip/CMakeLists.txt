@@ -4,6 +4,8 @@ add_dependencies(hip_tests hip_mocks anywarp_command anywarp-conformance cholesk
 anywarp_test(hip_6_conformance COMMAND hip_tests conformance_on_6_* LABELS memory)
 anywarp_test(hip_7_conformance COMMAND hip_tests conformance_on_7_*)
 anywarp_test(hip_batches COMMAND hip_tests batches_*)
+anywarp_test(hip_maths COMMAND hip_tests maths_*)
+anywarp_test(hip_host COMMAND hip_tests host_*)
 anywarp_test(hip_burn COMMAND hip_tests burn_*)
 anywarp_test(hip_cholesky COMMAND hip_tests cholesky_*)
 anywarp_test(hip_loading COMMAND hip_tests loading_*)

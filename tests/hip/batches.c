@@ -1,6 +1,8 @@
 /* Batches that take the vendor two calls. The conformance suite's are too much for the mocks. */
 #include "hip/harness.h"
 
+#include "runtime/runtime.h"
+
 enum { MEMBERS = 65537, DEPTH = 25, ROWS = 33, SIDES = 9 };
 
 static float *filled(aw_stream *stream, size_t count, float value) {
@@ -41,6 +43,7 @@ HIP_TEST(batches_of_products_reach_each_member_once) {
 HIP_TEST(batches_of_solves_reach_each_member_once) {
     enum { cells = ROWS * SIDES };
     aw_stream *stream = stream_on("hip:1");
+    aw_stream_device(stream)->lacks_compiler = true; /* or our own kernels would take it */
     float *identity = filled(stream, ROWS * ROWS, 0), *b = filled(stream, MEMBERS * cells, 3);
     OK(aw_strsm_strided(stream, AW_LEFT, AW_LOWER, AW_NO_TRANS, AW_UNIT, ROWS, SIDES, 2, identity,
                         ROWS, 0, b, ROWS, cells, MEMBERS, NULL));

@@ -4,10 +4,7 @@
 
 const char *mocks_of(int major) { return text_of(BUILD_DIR "/tests/hip_mock/%d", major); }
 
-int version_of(const char *name, int major) {
-    if (!strcmp(name, "hipblas")) return major - 4;
-    return strcmp(name, "hipsolver") ? major : major - 6;
-}
+int version_of(const char *name, int major) { return strcmp(name, "hipblas") ? major : major - 4; }
 
 process run_over_mocks(int major, const char *const *arguments, const char *const *settings) {
     const char *environment[16] = {text_of("ANYWARP_LIBRARY_PATH=%s", mocks_of(major)),

@@ -59,7 +59,13 @@ static const struct {
     {"Ddot-async Sdot-async", "hipblasSetPointerMode"},
     {"Ddot Ddot-async", "hipblasDdot"},
     {"Sdot Sdot-async", "hipblasSdot"},
-    {"", "hipblasDtrsv hipblasStrsv"},
+    {"Dsyrk Dpotrf", "hipblasDsyrk"},
+    {"Ssyrk Spotrf", "hipblasSsyrk"},
+    {"DgemmStridedBatched Dpotrf", "hipblasDgemmStridedBatched"},
+    {"SgemmStridedBatched Spotrf", "hipblasSgemmStridedBatched"},
+    /* Our own kernels do these. */
+    {"", "hipblasDtrsv hipblasStrsv hipblasDtrsm hipblasStrsm hipblasDtrsmBatched "
+         "hipblasStrsmBatched hipblasDnrm2 hipblasSnrm2 hipblasDnrm2_64 hipblasSnrm2_64"},
 };
 
 /* The stop of the dense tour that is named after this symbol, if any. */
@@ -70,7 +76,7 @@ static const char *routine_of(const char *symbol) {
 }
 
 static const char *tour_that_needs(const char *symbol) {
-    bool is_dense = routine_of(symbol) || strstr(symbol, "PointerMode") || strstr(symbol, "solver");
+    bool is_dense = routine_of(symbol) || strstr(symbol, "PointerMode");
     return is_dense ? every_routine : whole_tour;
 }
 
@@ -128,7 +134,6 @@ TEST(loading_without_each_symbol_in_turn) {
         check_without_each_symbol_of("amdhip64", major);
         check_without_each_symbol_of("hiprtc", major);
         check_without_each_symbol_of("hipblas", major);
-        check_without_each_symbol_of("hipsolver", major);
     }
 }
 
@@ -181,10 +186,6 @@ TEST(loading_takes_every_library_from_one_release) {
     run = run_body(6, whole_tour, AW_NAMES(both, "ANYWARP_LOG=info"));
     EXITS(run, 0);
     assert_null(strstr(run.err, mocks_of(7)));
-
-    run = run_body(6, every_routine, AW_NAMES(both, "ANYWARP_LOG=info"));
-    EXITS(run, 0);
-    CONTAINS(run.err, "libhipsolver.so.0");
 }
 
 static void use_all_but_hiprtc_and_hipblas(void) {
@@ -217,8 +218,8 @@ TEST(loading_the_runtime_alone_names_what_is_missing_when_it_is_needed) {
 
 static void use_hipblas_alone(void) {
     for (const stop *at = dense_tour; at->name; at++) {
-        if (strstr(at->name, "potrf"))
-            FAILS(AW_ERROR_NO_LIBRARY, "libhipsolver.so.1", tour_visit(at, "hip:1"));
+        if (strstr(at->name, "potrf") || strstr(at->name, "nrm2"))
+            FAILS(AW_ERROR_NO_LIBRARY, "libhiprtc.so.7", tour_visit(at, "hip:1"));
         else
             OK(tour_visit(at, "hip:1"));
     }

@@ -1,13 +1,11 @@
 /* The mocks catch the mistakes that they are there for. */
 #include "hip/harness.h"
 
-#include "hip_mock/solver/hipsolver.h"
+#include "hip_mock/blas/hipblas.h"
 
-#include <math.h>
 #include <signal.h>
 
 #define BLAS(function) ((__typeof__(&(function)))mock_symbol("hipblas", #function))
-#define SOLVER(function) ((__typeof__(&(function)))mock_symbol("hipsolver", #function))
 
 static hipStream_t new_stream(void) {
     hipStream_t stream;
@@ -143,23 +141,4 @@ HIP_TEST_ENDING_WITH(out_of_reach, mock_of_hipblas_heeds_the_pointer_mode) {
     hipblasHandle_t handle = new_blas();
     HIP_OK(BLAS(hipblasSetPointerMode)(handle, HIPBLAS_POINTER_MODE_DEVICE));
     BLAS(hipblasSnrm2)(handle, 1, new_memory(), 1, &(float){0});
-}
-
-HIP_TEST(mock_of_hipsolver_takes_only_its_own_numbers_and_passes_a_nan) {
-    enum { cublas_upper = 1, workspace_bytes = 256 };
-    struct {
-        float a;
-        int info;
-    } found = {NAN, -1}, *cell = new_memory();
-    hipsolverHandle_t handle;
-    HIP_OK(SOLVER(hipsolverDnCreate)(&handle));
-    assert_int_equal(SOLVER(hipsolverDnSpotrf)(handle, (hipblasFillMode_t)cublas_upper, 1, &cell->a,
-                                               1, new_memory(), workspace_bytes, &cell->info),
-                     HIPSOLVER_STATUS_INVALID_ENUM);
-    HIP_OK(HIP(hipMemcpyAsync)(cell, &found, sizeof found, hipMemcpyHostToDevice, NULL));
-    HIP_OK(SOLVER(hipsolverDnSpotrf)(handle, HIPBLAS_FILL_MODE_UPPER, 1, &cell->a, 1, new_memory(),
-                                     workspace_bytes, &cell->info));
-    HIP_OK(HIP(hipMemcpyAsync)(&found, cell, sizeof found, hipMemcpyDeviceToHost, NULL));
-    HIP_OK(HIP(hipDeviceSynchronize)());
-    assert_int_equal(found.info, 0);
 }

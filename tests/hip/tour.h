@@ -17,7 +17,8 @@ typedef struct stop {
 
 extern const stop tour[];
 
-/* Each stop reaches one function of hipBLAS or hipSOLVER, and is named after it: "Ddot". */
+/* Each stop reaches one function of hipBLAS, or what stands for it, and is named after it: "Ddot".
+ */
 extern const stop dense_tour[];
 
 /* The visit's own, which goes when it ends, as does the memory of its device. */

@@ -14,8 +14,6 @@ file(GLOB sources CONFIGURE_DEPENDS blas/*.c)
 list(FILTER sources EXCLUDE REGEX "/release_")
 mock_parts(hipblas_parts ${sources})
 
-mock_parts(hipsolver_parts solver/hipsolver.c)
-
 # The compiler's helper loads this one, and has no sanitizer.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS rtc/*.c)
@@ -59,12 +57,9 @@ endfunction()
 
 foreach(major 6 7)
     math(EXPR blas_major "${major} - 4")
-    math(EXPR solver_major "${major} - 6")
     mock_library(amdhip64 ${major} ${major})
     mock_library(hiprtc ${major} ${major})
     mock_library(hipblas ${blas_major} ${major} blas/release_${blas_major}.c)
-    mock_library(hipsolver ${solver_major} ${major})
-    target_link_libraries(hipsolver_${major} PRIVATE amdhip64_${major})
     target_link_libraries(amdhip64_${major} PRIVATE anywarp_internal)
     target_link_libraries(hipblas_${major} PRIVATE amdhip64_${major} anywarp_internal)
     target_link_libraries(hiprtc_${major} PRIVATE helper_base)

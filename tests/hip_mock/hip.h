@@ -85,6 +85,8 @@ typedef struct hipDeviceProp_tR0000 hipDeviceProp_tR0000;
 HIP_API hipError_t hipInit(unsigned flags);
 HIP_API hipError_t hipRuntimeGetVersion(int *version);
 HIP_API const char *hipGetErrorName(hipError_t result);
+HIP_API hipError_t hipGetLastError(void);
+HIP_API hipError_t hipPeekAtLastError(void);
 HIP_API hipError_t hipGetDeviceCount(int *count);
 HIP_API hipError_t hipGetDevice(int *device);
 HIP_API hipError_t hipSetDevice(int device);

@@ -52,6 +52,8 @@ struct gpu_device;
 typedef struct gpu_api {
     gpu_result (*init)(unsigned flags);
     const char *(*result_name)(gpu_result result);
+    gpu_result (*peek_error)(void); /* these two are NULL where a thread keeps no last error */
+    gpu_result (*take_error)(void);
     gpu_result (*device_count)(int *count);
     gpu_result (*device_get)(int *device, int ordinal);
     gpu_result (*device_name)(char *name, int capacity, int device);

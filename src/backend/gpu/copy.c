@@ -66,6 +66,17 @@ aw_status gpu_host_register(backend_device *device, void *start, size_t bytes, v
     return status;
 }
 
+typedef struct connection {
+    gpu_device *gpu, *peer;
+    gpu_result result;
+} connection;
+
+static void *enable_peer(void *context) {
+    connection *made = context;
+    made->result = GPU_RESULT(made->gpu, peer_enable, made->peer);
+    return NULL;
+}
+
 aw_status gpu_connect(backend_device *device, backend_device *peer) {
     gpu_device *gpu = gpu_of(device);
     int is_possible = 0;
@@ -74,6 +85,14 @@ aw_status gpu_connect(backend_device *device, backend_device *peer) {
     if (!is_possible)
         return fail(AW_ERROR_UNSUPPORTED, "unsupported: %s cannot reach the memory of %s", gpu->id,
                     peer->info.id);
-    gpu_result result = GPU_RESULT(gpu, peer_enable, gpu_of(peer));
-    return result == GPU_PEER_ENABLED_ALREADY ? AW_OK : gpu_status(gpu, result, "peer_enable");
+    /* "Enabled already" is no failure, but would replace an error that this thread has waiting. */
+    connection made = {.gpu = gpu, .peer = gpu_of(peer)};
+    bool has_last_error = gpu->api->peek_error && !gpu_has_no_last_error(gpu->api);
+    os_thread thread;
+    if (has_last_error && os_thread_start(enable_peer, &made, &thread) == 0)
+        os_thread_join(thread);
+    else
+        enable_peer(&made);
+    if (made.result == GPU_PEER_ENABLED_ALREADY) return AW_OK;
+    return gpu_status(gpu, made.result, "peer_enable");
 }

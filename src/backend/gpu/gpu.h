@@ -29,7 +29,8 @@ typedef struct gpu_vendor {
     void (*release)(gpu_device *device);
 
     /* Both vendors act on the thread's current device. `enter` makes it this one, and gives what
-     * `restore` needs to put the host program's back, or 0 if there is nothing to put back. */
+     * `restore` needs to put the host program's state back, or 0 if there is nothing to put back.
+     */
     gpu_result (*enter)(const gpu_device *device, uintptr_t *previous);
     void (*restore)(uintptr_t previous);
 
@@ -66,9 +67,18 @@ aw_status gpu_failure(gpu_device *gpu, gpu_result result, const char *call);
 /* The vendor's name for a result. */
 const char *gpu_result_name(const gpu_vendor *vendor, gpu_result result);
 
+/* HIP keeps a thread's last error until it is asked for, and the host program checks its launches
+ * that way. So ours are taken back after our calls, unless one of the host's was waiting before. */
+static inline bool gpu_has_no_last_error(const gpu_api *api) {
+    return api->peek_error && api->peek_error() == GPU_SUCCESS;
+}
+
 static inline aw_status gpu_enter(gpu_device *gpu, uintptr_t *previous) {
     gpu_result result = gpu->vendor->enter(gpu, previous);
-    return result ? gpu_failure(gpu, result, "select the device") : AW_OK;
+    if (result == GPU_SUCCESS) return AW_OK;
+    if (*previous) gpu->vendor->restore(*previous);
+    *previous = 0;
+    return gpu_failure(gpu, result, "select the device");
 }
 
 static inline void gpu_leave(const gpu_device *gpu, uintptr_t previous) {

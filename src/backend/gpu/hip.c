@@ -10,6 +10,7 @@
 enum { HIP_OWN_CONSTANTS(OWN_CONSTANT) };
 
 static hip_own_api hip;
+static gpu_vendor vendor;
 
 static gpu_result copy(void *to, const void *from, size_t bytes, void *stream) {
     return hip.copy(to, from, bytes, HIP_COPY_BY_ADDRESS, stream);
@@ -74,22 +75,29 @@ static gpu_result describe(gpu_device *gpu) {
 static gpu_result retain(gpu_device *gpu UNUSED) { return GPU_SUCCESS; }
 static void release(gpu_device *gpu UNUSED) {}
 
+/* The bits of `previous`. Those from DEVICE_SHIFT up are the device to go back to. */
+enum { HAD_NO_ERROR = 1, HAD_OTHER_DEVICE = 2, DEVICE_SHIFT = 2 };
+
 static gpu_result enter(const gpu_device *gpu, uintptr_t *previous) {
     int current = 0;
-    *previous = 0;
+    *previous = gpu_has_no_last_error(gpu->api) ? HAD_NO_ERROR : 0;
     gpu_result result = hip.device_current(&current);
     if (result || current == gpu->base.info.ordinal) return result;
-    *previous = (uintptr_t)current + 1;
+    *previous |= HAD_OTHER_DEVICE | (uintptr_t)current << DEVICE_SHIFT;
     return hip.device_select(gpu->base.info.ordinal);
 }
 
-static void restore(uintptr_t previous) { hip.device_select((int)(previous - 1)); }
+static void restore(uintptr_t previous) {
+    if (previous & HAD_OTHER_DEVICE) hip.device_select((int)(previous >> DEVICE_SHIFT));
+    if (previous & HAD_NO_ERROR) vendor.api.take_error();
+}
 
 static gpu_vendor vendor = {
     .backend = AW_BACKEND_HIP,
     .runtime_name = "HIP",
     .search = {.title = "the HIP runtime",
                .names = AW_NAMES(HIP_7, HIP_6),
+               .in_wheel = HIP_IN_WHEEL,
                .last_resort = AW_NAMES(HIP_OTHERS),
                .roots = ROCM_ROOTS,
                .remedy = OS_CHOOSE("Install ROCm 6 or later (the package hip-runtime-amd)",

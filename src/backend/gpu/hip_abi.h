@@ -10,6 +10,8 @@
 #define HIP_SYMBOLS(X) \
     X(init, hipInit, REQUIRED) \
     X(result_name, hipGetErrorName, REQUIRED) \
+    X(peek_error, hipPeekAtLastError, REQUIRED) \
+    X(take_error, hipGetLastError, REQUIRED) \
     X(device_count, hipGetDeviceCount, REQUIRED) \
     X(device_get, hipDeviceGet, REQUIRED) \
     X(device_name, hipDeviceGetName, REQUIRED) \

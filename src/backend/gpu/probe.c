@@ -30,7 +30,10 @@ static aw_status check_version(gpu_vendor *vendor, const library *runtime, int *
 
 int gpu_attribute(const gpu_device *gpu, int attribute) {
     int value = 0;
-    return gpu->api->device_attribute(&value, attribute, gpu->handle) ? 0 : value;
+    bool had_no_error = gpu_has_no_last_error(gpu->api);
+    gpu_result result = gpu->api->device_attribute(&value, attribute, gpu->handle);
+    if (had_no_error) gpu->api->take_error();
+    return result ? 0 : value;
 }
 
 static size_t size_attribute(const gpu_device *gpu, int attribute) {
@@ -106,16 +109,9 @@ static aw_status count_devices(const gpu_vendor *vendor, const library *runtime,
     return AW_OK;
 }
 
-aw_status gpu_probe(gpu_vendor *vendor, backend_devices *found) {
-    library *runtime = &vendor->runtime;
-    int major, count = 0;
-    TRY(library_open(&vendor->search, runtime));
-    library_folder(runtime, vendor->folder);
-    TRY(check_version(vendor, runtime, &major));
-    TRY(library_bind(runtime, vendor->symbols, &vendor->api));
-    TRY(vendor->adapt(runtime, &vendor->api));
-    TRY(count_devices(vendor, runtime, &count));
-
+static aw_status list_devices(const gpu_vendor *vendor, int major, backend_devices *found) {
+    int count = 0;
+    TRY(count_devices(vendor, &vendor->runtime, &count));
     gpu_device *devices = calloc((size_t)count, sizeof *devices);
     if (!devices) return out_of_host_memory();
     for (int i = 0; i < count; i++) {
@@ -127,4 +123,18 @@ aw_status gpu_probe(gpu_vendor *vendor, backend_devices *found) {
     }
     *found = (backend_devices){&devices->base, sizeof *devices, (size_t)count};
     return AW_OK;
+}
+
+aw_status gpu_probe(gpu_vendor *vendor, backend_devices *found) {
+    library *runtime = &vendor->runtime;
+    int major;
+    TRY(library_open(&vendor->search, runtime));
+    library_folder(runtime, vendor->folder);
+    TRY(check_version(vendor, runtime, &major));
+    TRY(library_bind(runtime, vendor->symbols, &vendor->api));
+    TRY(vendor->adapt(runtime, &vendor->api));
+    bool had_no_error = gpu_has_no_last_error(&vendor->api);
+    aw_status status = list_devices(vendor, major, found);
+    if (had_no_error) vendor->api.take_error();
+    return status;
 }

@@ -2,14 +2,6 @@
 #include "linalg/gpu/blas.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* Outgrown memory is kept, since queued work or a graph may still use it. Sizes at least double. */
-struct spare_memory {
-    struct spare_memory *outgrown;
-    void *start;
-    size_t bytes;
-};
 
 static aw_status load(blas_vendor *vendor, const backend_device *device) {
     library_search search = vendor->search;
@@ -18,14 +10,19 @@ static aw_status load(blas_vendor *vendor, const backend_device *device) {
     library found;
     TRY(library_open(&search, &found));
     library_folder(&found, vendor->folder);
-    for (const char *const *name = vendor->newer_release; *name; name++)
-        vendor->is_newer_release |= strstr(found.path, *name) != NULL;
+    vendor->is_newer_release = vendor->is_newer(&found, device);
     TRY(library_bind(&found, vendor->symbols, &vendor->api));
     return vendor->adapt(&found, device, &vendor->api);
 }
 
+static blas_vendor *vendor_for(const backend_device *device) {
+    return device->info.backend == AW_BACKEND_CUDA ? &cublas_vendor : &hipblas_vendor;
+}
+
+blas_quirks blas_quirks_of(const backend_device *device) { return vendor_for(device)->quirks; }
+
 aw_status blas_vendor_of(const backend_device *device, const blas_vendor **vendor) {
-    blas_vendor *own = device->info.backend == AW_BACKEND_CUDA ? &cublas_vendor : &hipblas_vendor;
+    blas_vendor *own = vendor_for(device);
     if (!own->is_tried) {
         os_lock(&own->lock);
         if (!own->is_tried) own->loading = outcome_keep(load(own, device));
@@ -45,25 +42,56 @@ aw_status blas_status(const blas_session *session, blas_result result, const cha
                 result);
 }
 
+/* With the device current. */
+static aw_status memory_add(gpu_device *gpu, struct spare_memory **latest, size_t bytes) {
+    struct spare_memory *added = malloc(sizeof *added);
+    if (!added) return out_of_host_memory();
+    *added = (struct spare_memory){*latest, NULL, bytes};
+    TRY_OR_UNDO(
+        gpu_status(gpu, gpu->api->device_alloc(&added->start, bytes), "allocating a workspace"),
+        free(added));
+    *latest = added;
+    return AW_OK;
+}
+
+static void memory_free(const gpu_device *gpu, bool is_current, struct spare_memory *latest) {
+    while (latest) {
+        struct spare_memory *outgrown = latest->outgrown;
+        if (is_current) gpu->api->device_free(latest->start);
+        free(latest);
+        latest = outgrown;
+    }
+}
+
+/* With the device current, and while the stream is still there. */
+static void leave_stream(blas_session *session) {
+    session->vendor->api.set_stream(session->handle, NULL);
+    session->has_stream = false;
+    math_library_leave_stream(&session->solver);
+    math_library_leave_stream(&session->sparse);
+}
+
+static void session_retire(scratch *base) {
+    blas_session *session = (blas_session *)base;
+    uintptr_t previous = 0;
+    if (session->gpu->vendor->enter(session->gpu, &previous) == GPU_SUCCESS) leave_stream(session);
+    gpu_leave(session->gpu, previous);
+}
+
 static void session_destroy(scratch *base) {
     blas_session *session = (blas_session *)base;
     gpu_device *gpu = session->gpu;
     uintptr_t previous = 0;
-    if (gpu->vendor->enter(gpu, &previous) == GPU_SUCCESS) {
-        if (session->solver.handle) session->solver.destroy(session->solver.handle);
-        if (session->sparse.handle) session->sparse.destroy(session->sparse.handle);
-        for (const struct spare_memory *spare = session->spare; spare; spare = spare->outgrown)
-            gpu->api->device_free(spare->start);
+    bool is_current = gpu->vendor->enter(gpu, &previous) == GPU_SUCCESS;
+    if (is_current) {
+        if (session->solver.handle) session->solver.calls.destroy(session->solver.handle);
+        if (session->sparse.handle) session->sparse.calls.destroy(session->sparse.handle);
         if (session->spare_info) gpu->api->device_free(session->spare_info);
         if (session->handle) session->vendor->api.destroy(session->handle);
-        if (session->workspace) gpu->api->device_free(session->workspace);
     }
+    memory_free(gpu, is_current, session->spare);
+    memory_free(gpu, is_current, session->workspace);
     gpu_leave(gpu, previous);
-    while (session->spare) {
-        struct spare_memory *spare = session->spare;
-        session->spare = spare->outgrown;
-        free(spare);
-    }
     if (session->fp8) session->vendor->fp8_plan_destroy(session->fp8);
     free(session);
 }
@@ -75,11 +103,8 @@ static aw_status session_equip(blas_session *session) {
     TRY(gpu_status(session->gpu, session->gpu->api->device_alloc(&made, sizeof(int32_t)),
                    "allocating for BLAS"));
     session->spare_info = made;
-    if (api->set_workspace) {
-        gpu_result result = session->gpu->api->device_alloc(&made, BLAS_WORKSPACE_BYTES);
-        TRY(gpu_status(session->gpu, result, "allocating a workspace for BLAS"));
-        session->workspace = made;
-    }
+    if (api->set_workspace)
+        TRY(memory_add(session->gpu, &session->workspace, BLAS_WORKSPACE_BYTES));
     TRY(blas_status(session, api->create(&made), "making a handle"));
     session->handle = made;
     /* Results then repeat bit for bit. It is NVIDIA's default, but not AMD's. */
@@ -96,6 +121,7 @@ static aw_status session_create(aw_device *device, scratch **created) {
                               .gpu = gpu_of(device->backend),
                               .vendor = vendor,
                               .spare_info_lock = OS_MUTEX_INIT};
+    if (vendor->quirks.reads_old_stream) session->base.retire = session_retire;
     uintptr_t previous = 0;
     aw_status status = gpu_enter(session->gpu, &previous);
     if (status == AW_OK) status = session_equip(session);
@@ -105,13 +131,16 @@ static aw_status session_create(aw_device *device, scratch **created) {
     return AW_OK;
 }
 
+static blas_result use_workspace(const blas_session *session) {
+    const struct spare_memory *workspace = session->workspace;
+    return session->vendor->api.set_workspace(session->handle, workspace->start, workspace->bytes);
+}
+
 static blas_result use_stream(blas_session *session, void *stream) {
     if (session->has_stream && session->stream == stream) return BLAS_SUCCESS;
-    const blas_api *api = &session->vendor->api;
-    blas_result result = api->set_stream(session->handle, stream);
+    blas_result result = session->vendor->api.set_stream(session->handle, stream);
     /* Setting the stream makes cuBLAS forget the workspace. */
-    if (!result && session->workspace)
-        result = api->set_workspace(session->handle, session->workspace, BLAS_WORKSPACE_BYTES);
+    if (!result && session->workspace) result = use_workspace(session);
     session->stream = stream;
     session->has_stream = !result;
     return result;
@@ -135,6 +164,8 @@ aw_status blas_begin(aw_stream *stream, blas_session **session) {
 }
 
 aw_status blas_finish(aw_stream *stream, blas_session *session, aw_status status) {
+    /* The session will be the graph's, which may outlive the stream. */
+    if (stream->capture && session->vendor->quirks.reads_old_stream) leave_stream(session);
     gpu_leave(session->gpu, session->previous_device);
     scratch_unlock(stream);
     return check_for_lost_device(stream, status);
@@ -146,21 +177,20 @@ aw_status blas_end(aw_stream *stream, blas_session *session, blas_result result,
 
 aw_status blas_spare_memory(blas_session *session, size_t bytes, void **memory) {
     enum { SMALLEST = 2 << 20 };
-    struct spare_memory *latest = session->spare;
-    if (!latest || latest->bytes < bytes) {
-        struct spare_memory *added = malloc(sizeof *added);
-        if (!added) return out_of_host_memory();
-        *added =
-            (struct spare_memory){latest, NULL, MAX(bytes, latest ? 2 * latest->bytes : SMALLEST)};
-        gpu_result result = session->gpu->api->device_alloc(&added->start, added->bytes);
-        if (result) {
-            free(added);
-            return gpu_failure(session->gpu, result, "allocating a workspace");
-        }
-        session->spare = added;
-    }
-    *memory = session->spare->start;
+    size_t held = session->spare ? session->spare->bytes : 0;
+    if (held < bytes)
+        TRY(memory_add(session->gpu, &session->spare, MAX(bytes, held ? 2 * held : SMALLEST)));
+    *memory = bytes ? session->spare->start : NULL;
     return AW_OK;
+}
+
+bool blas_enlarge_workspace(blas_session *session, blas_result result, size_t enough_bytes) {
+    const blas_vendor *vendor = session->vendor;
+    bool is_short =
+        vendor->quirks.outgrows_workspace && result == vendor->constants.result.out_of_memory;
+    if (!is_short || !session->workspace || session->workspace->bytes >= enough_bytes) return false;
+    return memory_add(session->gpu, &session->workspace, 2 * session->workspace->bytes) == AW_OK &&
+           use_workspace(session) == BLAS_SUCCESS;
 }
 
 blas_result blas_allow_tf32(blas_session *session, bool is_allowed) {

@@ -71,7 +71,7 @@ static blas_result call_narrow(call x, const dense_problem *p) {
                     x.ldc);
     default: break;
     }
-    if (x.n == 1 && !p->is_right && p->alpha == 1 && x.typed->trsv)
+    if (is_solve_of_one_vector(p) && x.typed->trsv)
         return CALL(trsv, x.triangle, x.trans_a, x.diagonal, x.m, x.a, x.lda, x.c, 1);
     return CALL(trsm, x.side, x.triangle, x.trans_a, x.diagonal, x.m, x.n, &x.alpha, x.a, x.lda,
                 x.c, x.ldc);
@@ -115,11 +115,21 @@ static aw_status check_width(const dense_problem *p) {
                                                        : refuse_64_bits("the vendor's BLAS");
 }
 
+/* rocBLAS may copy the output, and keep a strip of inverted blocks beside it. */
+static size_t ample_workspace(const dense_problem *p, int count) {
+    enum { STRIP = 256 };
+    return (size_t)(p->m + STRIP) * (size_t)(p->n + STRIP) * (size_t)count * element_size(p);
+}
+
 aw_status vendor_blas(aw_stream *stream, const dense_problem *p) {
     TRY(check_width(p));
     blas_session *session;
     TRY(begin(stream, &session));
-    return blas_finish(stream, session, status_of(session, call_one(session, p)));
+    blas_result result;
+    do {
+        result = call_one(session, p);
+    } while (blas_enlarge_workspace(session, result, ample_workspace(p, 1)));
+    return blas_finish(stream, session, status_of(session, result));
 }
 
 /* Some releases put the member in a grid's y or z. */
@@ -145,9 +155,14 @@ static aw_status call_some(aw_stream *stream, blas_session *session, const dense
     void *(*rooms)[MOST_MEMBERS_IN_A_CALL] = spare;
     TRY(list_of(stream, p, &p->a, first, count, rooms[0], &x.a));
     TRY(list_of(stream, p, &p->c, first, count, rooms[2], &x.c));
-    if (p->routine == DENSE_TRSM)
-        return status_of(session, CALL(trsm_batched, x.side, x.triangle, x.trans_a, x.diagonal, x.m,
-                                       x.n, &x.alpha, x.a, x.lda, x.c, x.ldc, count));
+    if (p->routine == DENSE_TRSM) {
+        blas_result result;
+        do {
+            result = CALL(trsm_batched, x.side, x.triangle, x.trans_a, x.diagonal, x.m, x.n,
+                          &x.alpha, x.a, x.lda, x.c, x.ldc, count);
+        } while (blas_enlarge_workspace(session, result, ample_workspace(p, count)));
+        return status_of(session, result);
+    }
     TRY(list_of(stream, p, &p->b, first, count, rooms[1], &x.b));
     return status_of(session, CALL(gemm_batched, x.trans_a, x.trans_b, x.m, x.n, x.k, &x.alpha, x.a,
                                    x.lda, x.b, x.ldb, &x.beta, x.c, x.ldc, count));

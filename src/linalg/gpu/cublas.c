@@ -15,6 +15,10 @@ static const char *const *names(const backend_device *device) {
     return can_use_13 ? newest_first : newest_first + 1;
 }
 
+static bool is_newer(const library *found, const backend_device *device UNUSED) {
+    return strstr(found->path, CUBLAS_13) != NULL;
+}
+
 static aw_status adapt(const library *found, const backend_device *device UNUSED,
                        blas_api *api UNUSED) {
     return cublaslt_bind(found);
@@ -32,13 +36,11 @@ static const char *lacks_format(const char *arch, aw_format format) {
 }
 
 blas_vendor cublas_vendor = {
-    .search = {.title = "cuBLAS",
-               .roots = CUDA_ROOTS,
-               .remedy = "Install cuBLAS (NVIDIA's package libcublas, or pip's nvidia-cublas)"},
-    .newer_release = AW_NAMES(CUBLAS_13),
+    .search = {.title = "cuBLAS", .roots = CUDA_ROOTS, .remedy = CUDA_REMEDY("cuBLAS", "cublas")},
     .symbols = (const library_symbol[]){CUBLAS_SYMBOLS(BLAS_SYMBOL){0}},
     .constants = {CUBLAS_CONSTANTS(BLAS_CONSTANT)},
     .names = names,
+    .is_newer = is_newer,
     .adapt = adapt,
     .lacks_format = lacks_format,
     .fp8_gemm = cublaslt_fp8_gemm,

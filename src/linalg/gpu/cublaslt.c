@@ -106,5 +106,5 @@ blas_result cublaslt_fp8_gemm(blas_session *session, const gemm_problem *p) {
     float alpha = (float)p->alpha, beta = (float)p->beta;
     return lt.multiply(session->handle, plan->operation, &alpha, p->a, plan->a, p->b, plan->b,
                        &beta, p->c, plan->c, p->c, plan->c, plan->choice.algorithm,
-                       session->workspace, BLAS_WORKSPACE_BYTES, session->stream);
+                       session->workspace->start, BLAS_WORKSPACE_BYTES, session->stream);
 }

@@ -16,6 +16,10 @@ enum {
     PANEL = 64,
 };
 
+static blas_quirks quirks_of(const aw_stream *stream) {
+    return blas_quirks_of(stream->device->backend);
+}
+
 static int64_t largest_size(const dense_problem *p) { return MAX(p->m, MAX(p->n, p->k)); }
 
 /* A kernel that fails for want of a compiler has queued nothing, and the vendor can take over. The
@@ -73,10 +77,17 @@ static aw_status update(aw_stream *stream, const dense_problem *p) {
 
 static aw_status solve(aw_stream *stream, const dense_problem *p) {
     if (p->result) TRY(kernel_find_bad_diagonal(stream, p, &p->a, p->result, false));
-    if (is_best_alone(p)) return member_by_member(stream, p, vendor_blas);
     int64_t size = triangle_size(p), sides = p->m + p->n - size;
-    if (size <= (sides <= FEW_SIDES ? SMALL_TRIANGLE_MAX : LARGEST_OWN_SOLVE))
-        RETURN_IF_IT_CAN_RUN(stream, small_solve(stream, p));
+    int64_t largest_own = sides <= FEW_SIDES ? SMALL_TRIANGLE_MAX : LARGEST_OWN_SOLVE;
+    if (quirks_of(stream).trsm_may_wait && !is_solve_of_one_vector(p)) {
+        aw_status ready = stream->device->lacks_compiler
+                              ? AW_ERROR_NO_LIBRARY
+                              : blocked_solve_prepare(stream, p, largest_own);
+        if (ready == AW_OK) return blocked_solve(stream, p, largest_own);
+        if (!means_no_compiler(ready)) return ready;
+    }
+    if (is_best_alone(p)) return member_by_member(stream, p, vendor_blas);
+    if (size <= largest_own) RETURN_IF_IT_CAN_RUN(stream, small_solve(stream, p));
     return vendor_batch(stream, p);
 }
 
@@ -126,8 +137,8 @@ static aw_status factor_by_panels(aw_stream *stream, const dense_problem *p) {
 static aw_status factor(aw_stream *stream, const dense_problem *p) {
     if (p->n <= SMALL_TRIANGLE_MAX) return small_factor(stream, p);
     if (p->result) TRY(kernel_helpers_prepare(stream)); /* while the matrix is still whole */
-    return is_best_alone(p) ? member_by_member(stream, p, vendor_potrf)
-                            : factor_by_panels(stream, p);
+    bool suits_vendor = is_best_alone(p) && !quirks_of(stream).potrf_has_a_race;
+    return suits_vendor ? member_by_member(stream, p, vendor_potrf) : factor_by_panels(stream, p);
 }
 
 static aw_status factor_and_wait(aw_stream *stream, const dense_problem *p) {
@@ -143,8 +154,24 @@ static aw_status factor_and_wait(aw_stream *stream, const dense_problem *p) {
     return status;
 }
 
+static aw_status norm_in_session(aw_stream *stream, blas_session *session, const dense_problem *p) {
+    void *spare;
+    TRY(blas_spare_memory(session, sizeof(double[NORM_MOST_PARTS + 1]), &spare));
+    double *parts = spare, *total = parts + NORM_MOST_PARTS;
+    TRY(kernel_norm(stream, p, parts, p->waits ? total : p->result));
+    return p->waits ? aw_copy(stream, p->result, total, element_size(p)) : AW_OK;
+}
+
+static aw_status norm(aw_stream *stream, const dense_problem *p) {
+    if (!quirks_of(stream).nrm2_is_unscaled) return vendor_blas(stream, p);
+    blas_session *session;
+    TRY(blas_begin(stream, &session));
+    return blas_finish(stream, session, norm_in_session(stream, session, p));
+}
+
 aw_status gpu_dense(aw_stream *stream, const dense_problem *p) {
     switch (p->routine) {
+    case DENSE_NRM2: return norm(stream, p);
     case DENSE_GEAM: return add(stream, p);
     case DENSE_GEMM: return multiply(stream, p);
     case DENSE_SYRK: return update(stream, p);

@@ -14,6 +14,11 @@ static const char *const *names(const backend_device *device) {
     return uses_hipblas_3(device) ? third : second;
 }
 
+/* The file's name may have no version. */
+static bool is_newer(const library *found UNUSED, const backend_device *device) {
+    return uses_hipblas_3(device);
+}
+
 /* On Windows both releases are called hipblas.dll, and a driver may bring both runtimes. */
 static aw_status check_runtime(const library *found, const backend_device *device) {
     const library *runtime = &((const gpu_device *)device)->vendor->runtime;
@@ -41,12 +46,20 @@ static const char *lacks_format(const char *arch, aw_format format) {
 
 blas_vendor hipblas_vendor = {
     .search = {.title = "hipBLAS",
+               .in_wheel = HIPBLAS_IN_WHEEL,
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipblas of the same ROCm release as HIP"},
-    .newer_release = AW_NAMES(HIPBLAS_3),
+    .quirks = {.nrm2_is_unscaled = true,
+               .trsm_may_wait = true,
+               .potrf_has_a_race = true,
+               .outgrows_workspace = true,
+               .reads_old_stream = true,
+               .needs_second_spmv = true,
+               .transposed_sparse_reads_output = true},
     .symbols = (const library_symbol[]){HIPBLAS_SYMBOLS(BLAS_SYMBOL){0}},
     .constants = {HIPBLAS_CONSTANTS(BLAS_CONSTANT)},
     .names = names,
+    .is_newer = is_newer,
     .adapt = adapt,
     .lacks_format = lacks_format,
     .lock = OS_MUTEX_INIT,

@@ -8,11 +8,9 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` names a field
 #define HIPBLAS_ROUTINES(X, type, Type) \
     X(type.dot, hipblas##Type##dot, OPTIONAL) \
-    X(type.nrm2, hipblas##Type##nrm2, OPTIONAL) \
     X(type.axpy, hipblas##Type##axpy, OPTIONAL) \
     X(type.scal, hipblas##Type##scal, OPTIONAL) \
     X(type.wide_dot, hipblas##Type##dot_64, OPTIONAL) \
-    X(type.wide_nrm2, hipblas##Type##nrm2_64, OPTIONAL) \
     X(type.wide_axpy, hipblas##Type##axpy_64, OPTIONAL) \
     X(type.wide_scal, hipblas##Type##scal_64, OPTIONAL) \
     X(type.gemv, hipblas##Type##gemv, OPTIONAL) \

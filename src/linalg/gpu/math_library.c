@@ -33,7 +33,7 @@ aw_status math_library_prepare(blas_session *session, const math_library *self,
     if (!handle->handle) {
         void *made = NULL;
         TRY(math_library_status(self, calls.create(&made), "making a handle"));
-        *handle = (math_library_handle){.handle = made, .destroy = calls.destroy};
+        *handle = (math_library_handle){.handle = made, .calls = calls};
     }
     if (handle->has_stream && handle->stream == session->stream) return AW_OK;
     handle->has_stream = false;
@@ -42,4 +42,9 @@ aw_status math_library_prepare(blas_session *session, const math_library *self,
     handle->stream = session->stream;
     handle->has_stream = true;
     return AW_OK;
+}
+
+void math_library_leave_stream(math_library_handle *handle) {
+    if (handle->handle) handle->calls.set_stream(handle->handle, NULL);
+    handle->has_stream = false;
 }

@@ -6,6 +6,12 @@
 #include "base/library.h"
 #include "linalg/gpu/api.h"
 
+/* What to do about a missing library of NVIDIA's. */
+#define CUDA_REMEDY(title, package)                                             \
+    "Install " title " (NVIDIA's package lib" package "; pip's nvidia-" package \
+    " for CUDA 13 and nvidia-" package                                          \
+    "-cu12 go under site-packages/nvidia, which is not searched)"
+
 typedef struct math_library {
     library_search search;          /* but for its names and folder, which depend on the device */
     const char *const *releases[2]; /* its names for CUDA 13 or HIP 7, and for CUDA 12 or HIP 6 */
@@ -31,7 +37,7 @@ typedef struct math_library_calls {
 /* A part of a BLAS session. It is zeroed until its first use. */
 typedef struct math_library_handle {
     void *handle, *stream;
-    blas_result (*destroy)(void *handle);
+    math_library_calls calls;
     bool has_stream;
 } math_library_handle;
 
@@ -41,5 +47,8 @@ struct blas_session;
  */
 aw_status math_library_prepare(struct blas_session *session, const math_library *self,
                                math_library_calls calls, math_library_handle *handle);
+
+/* Sets the handle, if there is one, to the null stream. */
+void math_library_leave_stream(math_library_handle *handle);
 
 #endif

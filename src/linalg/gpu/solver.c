@@ -1,4 +1,4 @@
-/* One large Cholesky factor, by cuSOLVER or hipSOLVER. */
+/* One large Cholesky factor, by cuSOLVER. */
 #include "linalg/gpu/dense.h"
 
 #include "linalg/gpu/solver_abi.h"
@@ -6,26 +6,15 @@
 
 #define SYMBOL(field, symbol, need) {#symbol, offsetof(solver_api, field), need},
 
-static solver_api cusolver_api, hipsolver_api;
+static solver_api cusolver_api;
 
 static math_library cusolver = {
     .search = {.title = "cuSOLVER",
                .roots = CUDA_ROOTS,
-               .remedy =
-                   "Install cuSOLVER (NVIDIA's package libcusolver, or pip's nvidia-cusolver)"},
+               .remedy = CUDA_REMEDY("cuSOLVER", "cusolver")},
     .releases = {AW_NAMES(CUSOLVER_12), AW_NAMES(CUSOLVER_11)},
     .symbols = (const library_symbol[]){CUSOLVER_SYMBOLS(SYMBOL){0}},
     .table = &cusolver_api,
-    .lock = OS_MUTEX_INIT,
-};
-
-static math_library hipsolver = {
-    .search = {.title = "hipSOLVER",
-               .roots = ROCM_ROOTS,
-               .remedy = "Install the package hipsolver of the same ROCm release as HIP"},
-    .releases = {AW_NAMES(HIPSOLVER_1), AW_NAMES(HIPSOLVER_0)},
-    .symbols = (const library_symbol[]){HIPSOLVER_SYMBOLS(SYMBOL){0}},
-    .table = &hipsolver_api,
     .lock = OS_MUTEX_INIT,
 };
 
@@ -54,13 +43,12 @@ static aw_status factor(blas_session *session, const math_library *solver, const
 
 aw_status vendor_potrf(aw_stream *stream, const dense_problem *p) {
     const backend_device *device = stream->device->backend;
-    math_library *solver = device->info.backend == AW_BACKEND_CUDA ? &cusolver : &hipsolver;
-    if (!fits_32_bits(p)) return refuse_64_bits(solver->search.title);
+    if (!fits_32_bits(p)) return refuse_64_bits(cusolver.search.title);
     blas_session *session;
     TRY(blas_begin(stream, &session));
     int32_t *info = p->result ? p->result : session->spare_info;
-    aw_status status = math_library_load(solver, device);
-    if (status == AW_OK) status = factor(session, solver, p, info);
+    aw_status status = math_library_load(&cusolver, device);
+    if (status == AW_OK) status = factor(session, &cusolver, p, info);
     TRY(blas_finish(stream, session, status));
     /* Not every release stops at a NaN or an infinity. */
     return p->result ? kernel_find_bad_diagonal(stream, p, &p->c, info, true) : AW_OK;

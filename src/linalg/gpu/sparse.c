@@ -5,6 +5,7 @@
 #include "linalg/dense.h"
 #include "linalg/gpu/blas.h"
 #include "linalg/gpu/sparse_abi.h"
+#include "linalg/kernels/kernels.h"
 
 #include <stdlib.h>
 
@@ -16,8 +17,7 @@ static sparse_api cusparse_api, hipsparse_api;
 static math_library cusparse = {
     .search = {.title = "cuSPARSE",
                .roots = CUDA_ROOTS,
-               .remedy =
-                   "Install cuSPARSE (NVIDIA's package libcusparse, or pip's nvidia-cusparse)"},
+               .remedy = CUDA_REMEDY("cuSPARSE", "cusparse")},
     .releases = {AW_NAMES(CUSPARSE_12), AW_NAMES(CUSPARSE_12)},
     .symbols = (const library_symbol[]){CUSPARSE_SYMBOLS(SPARSE_SYMBOL){0}},
     .table = &cusparse_api,
@@ -26,6 +26,7 @@ static math_library cusparse = {
 
 static math_library hipsparse = {
     .search = {.title = "hipSPARSE",
+               .in_wheel = HIPSPARSE_IN_WHEEL,
                .roots = ROCM_ROOTS,
                .remedy = "Install the package hipsparse of the same ROCm release as HIP"},
     .releases = {AW_NAMES(HIPSPARSE_4), AW_NAMES(HIPSPARSE_1)},
@@ -38,8 +39,8 @@ static math_library *library_of(const aw_csr *a) {
     return a->device->backend->info.backend == AW_BACKEND_CUDA ? &cusparse : &hipsparse;
 }
 
-/* An analysis makes later products with a vector faster. A graph's products do without: AMD's
- * analysis waits for the stream, and NVIDIA's would not be done until the graph first ran. */
+/* An analysis makes later products with a vector faster. A graph's products do without, since it
+ * would not be done until the graph first ran. */
 typedef enum plan_use { VECTOR_ANALYSED, VECTOR_UNANALYSED, DENSE_MATRIX } plan_use;
 
 /* The descriptors for one use of a matrix by one session. An analysis belongs to one descriptor,
@@ -126,16 +127,13 @@ void gpu_sparse_forget(aw_csr *matrix) {
     gpu_leave(gpu, previous);
 }
 
-/* AMD's default may analyse the matrix unasked. Its second algorithm needs no analysis. */
-static int algorithm_of(const sparse_call *call, const sparse_plan *plan) {
-    return plan->use == VECTOR_UNANALYSED && call->library == &hipsparse ? SPARSE_MV_SECOND
-                                                                         : SPARSE_MV_DEFAULT;
+static int algorithm_of(const sparse_call *call) {
+    return call->session->vendor->quirks.needs_second_spmv ? SPARSE_MV_SECOND : SPARSE_MV_DEFAULT;
 }
 
-#define CALL_MV(call, function, plan, last)                                                      \
-    CALL(call, function, (call)->session->sparse.handle, (call)->operation, &(call)->alpha,      \
-         (plan)->a, (plan)->x, &(call)->beta, (plan)->y, (call)->type, algorithm_of(call, plan), \
-         last)
+#define CALL_MV(call, function, plan, last)                                                 \
+    CALL(call, function, (call)->session->sparse.handle, (call)->operation, &(call)->alpha, \
+         (plan)->a, (plan)->x, &(call)->beta, (plan)->y, (call)->type, algorithm_of(call), last)
 
 /* After a failure, the next product takes up where this left off. */
 static aw_status get_ready(const sparse_call *call, sparse_plan *plan) {
@@ -196,6 +194,17 @@ static aw_status multiply_matrix(const sparse_call *call) {
     return status;
 }
 
+static aw_status clear_output(aw_stream *stream, const sparse_product *p) {
+    if (p->n == 1 || p->ldc == p->m)
+        return aw_fill_async(stream, p->c, &(uint64_t){0}, value_size(p->a), (size_t)(p->m * p->n));
+    return kernel_add(stream, &(dense_problem){.routine = DENSE_GEAM,
+                                               .is_double = p->a->is_double,
+                                               .m = p->m,
+                                               .n = p->n,
+                                               .count = 1,
+                                               .c = {.first = p->c, .leading = p->ldc}});
+}
+
 static aw_status multiply(aw_stream *stream, blas_session *session, const sparse_product *p) {
     math_library *sparse = library_of(p->a);
     TRY(math_library_load(sparse, stream->device->backend));
@@ -212,10 +221,14 @@ static aw_status multiply(aw_stream *stream, blas_session *session, const sparse
                               .operation = p->trans_a ? SPARSE_TRANSPOSED : SPARSE_PLAIN,
                               .alpha = scalar_of(&typed, p->alpha),
                               .beta = scalar_of(&typed, p->beta)};
+    const blas_quirks *quirks = &session->vendor->quirks;
+    if (quirks->transposed_sparse_reads_output && p->trans_a && p->beta == 0)
+        TRY(clear_output(stream, p));
     /* In some releases of CUDA 12, SpMV faults unless y is aligned to 16 bytes. */
     bool may_fault =
         sparse == &cusparse && !session->vendor->is_newer_release && (uintptr_t)p->c % 16;
     if (!p->is_vector || may_fault) return multiply_matrix(&call);
+    if (quirks->needs_second_spmv) return multiply_vector(&call, VECTOR_UNANALYSED);
     bool is_captured = stream->capture ||
                        (stream->is_wrapped && gpu_may_be_capturing(session->gpu, stream->handle));
     bool can_analyse = api->mv_preprocess && !is_captured && !p->a->is_changing;

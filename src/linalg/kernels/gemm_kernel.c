@@ -23,6 +23,11 @@ static aw_status launch(aw_stream *stream, aw_format format, const dense_problem
                              p->beta, p->c, p->count, (int)p->part));
 }
 
+aw_status kernel_product_prepare(aw_stream *stream) {
+    aw_kernel *kernel;
+    return builtin_kernel(stream->device, &kernel, "%s", kernel_names[AW_FORMAT_FP32]);
+}
+
 aw_status kernel_product(aw_stream *stream, const dense_problem *p) {
     return launch(stream, p->is_double ? AW_FORMAT_FP64 : AW_FORMAT_FP32, p);
 }

@@ -4,6 +4,8 @@ builtin_module(gemm.cu KERNELS
 builtin_module(dense_helpers.cu KERNELS
     "add<float, unsigned>" "add<double, unsigned>" "add<float, int64_t>" "add<double, int64_t>"
     find_bad_diagonal<float> find_bad_diagonal<double> list_members<float> list_members<double>)
+builtin_module(norm.cu KERNELS
+    "block_norms<double, double>" "block_norms<float, double>" "block_norms<double, float>")
 builtin_family(small_product.cu KERNELS "small_product<double, 9, 9, 9, false, true, 3, 9>"
                                         "small_product<float, 32, 31, 30, true, false, 8, 1>")
 builtin_family(small_factor.cu KERNELS "factor_by_thread<double, 9, 128, 32>"

@@ -20,6 +20,14 @@ aw_status small_solve(aw_stream *stream, const dense_problem *problem);   /* TRS
 /* The instance that one of those three would compile for the problem. */
 void small_instance_name(const dense_problem *problem, char name[SMALL_NAME_CAPACITY]);
 
+/* Each compiles a kernel, for a routine that must not fail once it has begun to write. */
+aw_status small_prepare(aw_stream *stream, const dense_problem *problem);
+aw_status kernel_product_prepare(aw_stream *stream);
+
+/* NRM2. `parts` is room for NORM_MOST_PARTS, and the device must reach both it and `result`. */
+enum { NORM_MOST_PARTS = 2048 };
+aw_status kernel_norm(aw_stream *stream, const dense_problem *problem, double *parts, void *result);
+
 /* GEMM and GEAM, of any size. */
 aw_status kernel_product(aw_stream *stream, const dense_problem *problem);
 aw_status kernel_add(aw_stream *stream, const dense_problem *problem);

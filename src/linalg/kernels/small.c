@@ -125,3 +125,10 @@ void small_instance_name(const dense_problem *p, char name[SMALL_NAME_CAPACITY])
                                           : plan_product(p);
     snprintf(name, SMALL_NAME_CAPACITY, "%s", how.name);
 }
+
+aw_status small_prepare(aw_stream *stream, const dense_problem *p) {
+    char name[SMALL_NAME_CAPACITY];
+    small_instance_name(p, name);
+    aw_kernel *kernel;
+    return builtin_kernel(stream->device, &kernel, "%s", name);
+}

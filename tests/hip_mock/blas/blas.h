@@ -13,6 +13,7 @@ typedef struct blas_handle {
     hipblasMath_t math;
     hipblasAtomicsMode_t atomics;
     hipblasPointerMode_t pointers;
+    size_t workspace_bytes; /* 0 while it keeps its own, which grows */
 } blas_handle;
 
 /* Every call that takes a handle starts with this. */

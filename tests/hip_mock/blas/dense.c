@@ -3,6 +3,7 @@
 
 #include "linalg/dense.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { A, B, C, OPERANDS };
@@ -62,6 +63,16 @@ static void check_listed_members(const routine_call *call) {
     }
 }
 
+/* rocBLAS sums plain squares, which overflow and underflow. */
+static void spoil_norm(const dense_problem *p) {
+    double *wide = p->result;
+    float *narrow = p->result;
+    if (p->is_double)
+        *wide = sqrt(*wide * *wide);
+    else
+        *narrow = sqrtf(*narrow * *narrow);
+}
+
 static void run_routine(const void *payload) {
     const routine_call *call = payload;
     if (call->has_lists) check_listed_members(call);
@@ -76,6 +87,7 @@ static void run_routine(const void *payload) {
     }
     aw_stream *engine = engine_begin();
     engine_end(engine, dense_submit("hipBLAS", engine, call->letters, &problem));
+    if (problem.routine == DENSE_NRM2) spoil_norm(&call->problem);
 }
 
 static hipblasStatus_t check_operands(const routine_call *call) {
@@ -105,6 +117,14 @@ static hipblasStatus_t run_for_the_host(const blas_handle *handle, routine_call 
     return HIPBLAS_STATUS_SUCCESS;
 }
 
+/* TRSM copies the right-hand sides, and a deep SYRK saves the triangle that it must not write. */
+static size_t workspace_for(const dense_problem *p) {
+    enum { DEEP = 500 };
+    size_t bytes = (size_t)(p->m * p->n * p->count) * element_size(p);
+    if (p->routine == DENSE_TRSM) return bytes;
+    return p->routine == DENSE_SYRK && p->k >= DEEP ? bytes / 2 : 0;
+}
+
 static hipblasStatus_t submit(hipblasHandle_t handle, routine_call call) {
     PROPAGATE(blas_check(handle));
     const blas_handle *settings = handle;
@@ -119,6 +139,11 @@ static hipblasStatus_t submit(hipblasHandle_t handle, routine_call call) {
     FORBID(format == AW_FORMAT_FP32 && settings->math == HIPBLAS_XF32_XDL_MATH,
            "this routine's floats might be cut to XF32");
     PROPAGATE(check_operands(&call));
+    if (settings->workspace_bytes && workspace_for(p) > settings->workspace_bytes)
+        return HIPBLAS_STATUS_ALLOC_FAILED;
+    /* It copies the lists to the host. */
+    bool waits = hip_major == 7 && p->routine == DENSE_TRSM && call.has_lists;
+    if (waits && hipStreamSynchronize(settings->stream)) return HIPBLAS_STATUS_INTERNAL_ERROR;
     call.device = settings->device;
     if (p->result && settings->pointers == HIPBLAS_POINTER_MODE_HOST)
         return run_for_the_host(settings, call);

@@ -30,6 +30,9 @@ hipblasStatus_t hipblasDestroy(hipblasHandle_t handle) {
 
 hipblasStatus_t hipblasSetStream(hipblasHandle_t handle, hipStream_t stream) {
     PROPAGATE(blas_check(handle));
+    /* rocBLAS asks whether the old stream is capturing, and HIP 7 trusts any pointer. */
+    hipStream_t old = ((blas_handle *)handle)->stream;
+    if (old && hip_major == 7) hipMockCheckHandle("stream", old);
     if (stream) hipMockCheckHandle("stream", stream);
     ((blas_handle *)handle)->stream = stream;
     return HIPBLAS_STATUS_SUCCESS;

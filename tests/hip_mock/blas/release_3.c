@@ -5,9 +5,10 @@ HIPBLAS_GEMM_EX(hipblasGemmEx, hipDataType, hipblasComputeType_t) {
     return GEMM_EX_WITH(a_type, b_type, c_type, compute);
 }
 
-/* The mock needs no workspace, but the caller's must be the device's. */
+/* The mock only minds its size, and that it is the device's. */
 HIP_API hipblasStatus_t hipblasSetWorkspace(hipblasHandle_t handle, void *workspace, size_t bytes) {
     PROPAGATE(blas_check(handle));
     hipMockCheckMemory(workspace, bytes);
+    ((blas_handle *)handle)->workspace_bytes = bytes;
     return HIPBLAS_STATUS_SUCCESS;
 }

@@ -7,6 +7,8 @@ _Thread_local bool is_in_host_function;
 
 static const char *_Atomic closed_because;
 
+static _Thread_local hipError_t last_error;
+
 static void note_fork(void) { closed_because = "in a forked child, where HIP hangs"; }
 
 static void start(void) {
@@ -21,7 +23,23 @@ int enter_call(const char *name) {
     hip_call = name;
     os_once(&once, start);
     os_lock(&hip_lock);
+    /* Before HIP 7, the last error is only that of the last call. */
+    if (hip_major == 6 && !strstr(name, "LastError")) last_error = hipSuccess;
     return 0;
+}
+
+hipError_t failure(hipError_t error) { return last_error = error; }
+
+hipError_t hipPeekAtLastError(void) {
+    ENTER;
+    return last_error;
+}
+
+hipError_t hipGetLastError(void) {
+    ENTER;
+    hipError_t taken = last_error;
+    last_error = hipSuccess;
+    return taken;
 }
 
 void leave_call(const int *entered) {

@@ -10,14 +10,14 @@ static void run_copy(const void *payload) {
 
 /* A copy engine reaches every device's memory. */
 static hipError_t check_end(const box *copied, const box_end *end, device_set *visits) {
-    if (!end->start || end->pitch < copied->width) return hipErrorInvalidValue;
-    if (copied->depth > 1 && end->rows < copied->height) return hipErrorInvalidValue;
+    if (!end->start || end->pitch < copied->width) return failure(hipErrorInvalidValue);
+    if (copied->depth > 1 && end->rows < copied->height) return failure(hipErrorInvalidValue);
     const region *found = region_at(end->start);
     if (!found) return hipSuccess;
     *visits |= only(found->device);
     const char *last_row = box_row(end, copied->height - 1, copied->depth - 1);
     size_t bytes = (size_t)(last_row - (const char *)end->start) + copied->width;
-    return region_holds(found, end->start, bytes) ? hipSuccess : hipErrorInvalidValue;
+    return region_holds(found, end->start, bytes) ? hipSuccess : failure(hipErrorInvalidValue);
 }
 
 static hipError_t plan_copy(const box *copied, work *copy) {
@@ -37,7 +37,7 @@ static void check_claim(const void *pointer, bool is_said_on_device) {
 }
 
 static hipError_t check_kind(void *to, const void *from, hipMemcpyKind kind) {
-    if (kind > hipMemcpyDefault) return hipErrorInvalidMemcpyDirection;
+    if (kind > hipMemcpyDefault) return failure(hipErrorInvalidMemcpyDirection);
     if (kind == hipMemcpyDefault) return hipSuccess;
     check_claim(to, kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice);
     check_claim(from, kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice);
@@ -113,7 +113,7 @@ static hipError_t queue_fill(hipStream_t stream, fill wanted) {
     if (!wanted.count) return hipSuccess;
     const region *found = region_at(wanted.to);
     if (!found || !region_holds(found, wanted.to, wanted.count * wanted.value_bytes))
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     FORBID((uintptr_t)wanted.to % wanted.value_bytes, "%s: the address is not aligned", hip_call);
     region_check_reach(found);
     return stream_queue(stream, (work){run_fill, stream->device->reaches, sizeof wanted, &wanted});

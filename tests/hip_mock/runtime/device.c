@@ -25,8 +25,8 @@ hip_device *current_device(void) {
 }
 
 static hipError_t check_ordinal(int ordinal) {
-    if (!device_count) return hipErrorNoDevice;
-    return ordinal >= 0 && ordinal < device_count ? hipSuccess : hipErrorInvalidDevice;
+    if (!device_count) return failure(hipErrorNoDevice);
+    return ordinal >= 0 && ordinal < device_count ? hipSuccess : failure(hipErrorInvalidDevice);
 }
 
 void device_lose(hip_device *device, hipError_t why) {
@@ -51,7 +51,7 @@ hipError_t hipRuntimeGetVersion(int *version) {
 
 hipError_t hipInit(unsigned flags) {
     ENTER;
-    return flags ? hipErrorInvalidValue : check_ordinal(0);
+    return flags ? failure(hipErrorInvalidValue) : check_ordinal(0);
 }
 
 hipError_t hipGetDeviceCount(int *count) {
@@ -82,7 +82,7 @@ hipError_t hipDeviceGet(hipDevice_t *device, int ordinal) {
 hipError_t hipDeviceGetName(char *name, int capacity, hipDevice_t device) {
     ENTER;
     PROPAGATE(check_ordinal(device));
-    if (capacity <= 0) return hipErrorInvalidValue;
+    if (capacity <= 0) return failure(hipErrorInvalidValue);
     snprintf(name, (size_t)capacity, "HIP mock of %s", devices[device].gpu->arch);
     return hipSuccess;
 }
@@ -100,7 +100,7 @@ hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t device) {
 hipError_t hipDeviceGetPCIBusId(char *id, int capacity, int device) {
     ENTER;
     PROPAGATE(check_ordinal(device));
-    if (capacity < 13) return hipErrorInvalidValue;
+    if (capacity < 13) return failure(hipErrorInvalidValue);
     snprintf(id, (size_t)capacity, "dddd:c%d:00.0", device);
     return hipSuccess;
 }
@@ -183,9 +183,10 @@ hipError_t hipDeviceCanAccessPeer(int *can_access, int device, int peer) {
 
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     ENTER;
-    if (flags) return hipErrorInvalidValue;
-    if (check_ordinal(peer) || !are_linked(current, peer)) return hipErrorInvalidDevice;
-    if (devices[current].reaches & only(&devices[peer])) return hipErrorPeerAccessAlreadyEnabled;
+    if (flags) return failure(hipErrorInvalidValue);
+    if (check_ordinal(peer) || !are_linked(current, peer)) return failure(hipErrorInvalidDevice);
+    if (devices[current].reaches & only(&devices[peer]))
+        return failure(hipErrorPeerAccessAlreadyEnabled);
     devices[current].reaches |= only(&devices[peer]);
     return hipSuccess;
 }

@@ -13,9 +13,10 @@ struct ihipEvent_t {
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
     ENTER;
-    if (flags & ~(hipEventBlockingSync | hipEventDisableTiming)) return hipErrorInvalidValue;
+    if (flags & ~(hipEventBlockingSync | hipEventDisableTiming))
+        return failure(hipErrorInvalidValue);
     hipEvent_t made = *event = handle_create("event", sizeof *made);
-    if (!made) return hipErrorOutOfMemory;
+    if (!made) return failure(hipErrorOutOfMemory);
     made->device = current_device();
     made->flags = flags;
     SURELY(cpu_event_create(&made->device->engine, 0, &made->marker));
@@ -42,7 +43,7 @@ void events_forget_capture(hipGraph_t capture) {
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     ENTER;
     stream = stream_for_work(stream);
-    if (handle_device("event", event) != stream->device) return hipErrorInvalidHandle;
+    if (handle_device("event", event) != stream->device) return failure(hipErrorInvalidHandle);
     PROPAGATE(stream->device->loss);
     event->stream = stream;
     event->capture = stream->capture;
@@ -62,9 +63,9 @@ hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned fla
     ENTER;
     stream = stream_for_work(stream);
     handle_device("event", event);
-    if (flags) return hipErrorInvalidValue;
+    if (flags) return failure(hipErrorInvalidValue);
     if (event->capture) return capture_join(stream, event->capture, &event->place);
-    if (capture_of_its_stream(event)) return hipErrorStreamCaptureIsolation;
+    if (capture_of_its_stream(event)) return failure(hipErrorStreamCaptureIsolation);
     PROPAGATE(stream->device->loss);
     if (event->is_marked)
         SURELY(cpu_stream_wait_event(&stream->device->engine, stream->queue, event->marker));
@@ -75,7 +76,7 @@ static hipError_t check_for_host(hipEvent_t event) {
     PROPAGATE(handle_device("event", event)->loss);
     if (!capture_of_its_stream(event)) return hipSuccess;
     capture_invalidate(capture_of_its_stream(event));
-    return hipErrorCapturedEvent;
+    return failure(hipErrorCapturedEvent);
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
@@ -105,7 +106,7 @@ hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t
     ENTER;
     if (handle_device("event", start) != handle_device("event", stop) || !start->is_marked ||
         !stop->is_marked || (start->flags | stop->flags) & hipEventDisableTiming)
-        return hipErrorInvalidHandle;
+        return failure(hipErrorInvalidHandle);
     PROPAGATE(query(start));
     PROPAGATE(query(stop));
     double elapsed;

@@ -17,9 +17,9 @@ hipError_t hipImportExternalMemory(hipExternalMemory_t *memory,
                                   hipExternalMemoryHandleTypeOpaqueWin32) ||
         (OS_IS_WINDOWS && wanted->handle.win32.name) || !wanted->size ||
         wanted->flags & ~hipExternalMemoryDedicated)
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     import *made = *memory = handle_create("import", sizeof *made);
-    if (!made) return hipErrorOutOfMemory;
+    if (!made) return failure(hipErrorOutOfMemory);
     *made = (import){OS_CHOOSE(wanted->handle.fd, (os_handle)wanted->handle.win32.handle),
                      wanted->size, NULL};
     return hipSuccess;
@@ -30,13 +30,15 @@ hipError_t hipExternalMemoryGetMappedBuffer(void **pointer, hipExternalMemory_t 
     ENTER;
     handle_check("import", memory);
     import *whole = memory;
-    if (part->flags || part->offset + part->size > whole->bytes) return hipErrorInvalidValue;
+    if (part->flags || part->offset + part->size > whole->bytes)
+        return failure(hipErrorInvalidValue);
     FORBID(whole->start, "%s: a second mapping is not modelled", hip_call);
     void *start;
-    if (os_descriptor_map(whole->file, whole->bytes, &start)) return hipErrorInvalidValue;
+    if (os_descriptor_map(whole->file, whole->bytes, &start)) return failure(hipErrorInvalidValue);
     whole->start = start;
     *pointer = whole->start + part->offset;
-    return region_create(REGION_IMPORTED, *pointer, part->size) ? hipSuccess : hipErrorOutOfMemory;
+    return region_create(REGION_IMPORTED, *pointer, part->size) ? hipSuccess
+                                                                : failure(hipErrorOutOfMemory);
 }
 
 /* The mapping is hipFree's to end. */
@@ -65,11 +67,11 @@ hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
         wanted->flags || wanted->handle.win32.name ||
         os_descriptor_map((os_handle)(intptr_t)wanted->handle.win32.handle, sizeof(uint64_t),
                           &state))
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     semaphore_step *made = *semaphore = handle_create("semaphore", sizeof *made);
     if (!made) {
         os_descriptor_unmap(state, sizeof(uint64_t));
-        return hipErrorOutOfMemory;
+        return failure(hipErrorOutOfMemory);
     }
     *made = (semaphore_step){state, is_binary, 1};
     return hipSuccess;

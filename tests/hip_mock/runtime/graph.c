@@ -47,7 +47,7 @@ static void mark_as_followed(const frontier *last) {
 }
 
 hipError_t capture_work(hipStream_t stream, work captured) {
-    if (stream->capture->is_invalid) return hipErrorStreamCaptureInvalidated;
+    if (stream->capture->is_invalid) return failure(hipErrorStreamCaptureInvalidated);
     mark_as_followed(&stream->last);
     stream->last = (frontier){{append_node(&stream->capture->nodes, captured)}, 1};
     return hipSuccess;
@@ -98,13 +98,13 @@ void capture_leave(hipStream_t stream) {
 
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
     ENTER;
-    if (!stream) return hipErrorStreamCaptureUnsupported;
+    if (!stream) return failure(hipErrorStreamCaptureUnsupported);
     handle_check("stream", stream);
     FORBID(mode != hipStreamCaptureModeRelaxed, "%s: mode %u is not modelled", hip_call, mode);
     if (stream->capture && stream->capture->has_failed_to_end) capture_leave(stream);
-    if (stream->capture) return hipErrorIllegalState;
+    if (stream->capture) return failure(hipErrorIllegalState);
     stream->capture = handle_create("graph", sizeof *stream->capture);
-    if (!stream->capture) return hipErrorOutOfMemory;
+    if (!stream->capture) return failure(hipErrorOutOfMemory);
     stream->capture->origin = stream;
     return hipSuccess;
 }
@@ -119,10 +119,10 @@ hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *stat
 }
 
 static hipError_t check_whole(hipGraph_t capture) {
-    if (capture->is_invalid) return hipErrorStreamCaptureInvalidated;
+    if (capture->is_invalid) return failure(hipErrorStreamCaptureInvalidated);
     mark_as_followed(&capture->origin->last);
     for (const node *at = capture->nodes.first; at; at = at->next)
-        if (!at->has_successor) return hipErrorStreamCaptureUnjoined;
+        if (!at->has_successor) return failure(hipErrorStreamCaptureUnjoined);
     return hipSuccess;
 }
 
@@ -130,8 +130,8 @@ static hipError_t check_whole(hipGraph_t capture) {
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
     ENTER;
     hipGraph_t capture = stream_for_work(stream)->capture;
-    if (!capture) return hipErrorIllegalState;
-    if (capture->origin != stream) return hipErrorStreamCaptureUnmatched;
+    if (!capture) return failure(hipErrorIllegalState);
+    if (capture->origin != stream) return failure(hipErrorStreamCaptureUnmatched);
     hipError_t result = check_whole(capture);
     *graph = result ? NULL : capture;
     if (result)
@@ -143,7 +143,7 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
 
 hipError_t hipGraphDestroy(hipGraph_t graph) {
     ENTER;
-    if (!graph) return hipErrorInvalidValue;
+    if (!graph) return failure(hipErrorInvalidValue);
     handle_check("graph", graph);
     graph_free(graph);
     return hipSuccess;
@@ -152,11 +152,11 @@ hipError_t hipGraphDestroy(hipGraph_t graph) {
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
                                         unsigned long long flags) {
     ENTER;
-    if (!graph) return hipErrorInvalidValue;
+    if (!graph) return failure(hipErrorInvalidValue);
     handle_check("graph", graph);
     FORBID(flags, "%s: the flags %#llx are not modelled", hip_call, flags);
     *executable = handle_create("executable graph", sizeof **executable);
-    if (!*executable) return hipErrorOutOfMemory;
+    if (!*executable) return failure(hipErrorOutOfMemory);
     for (const node *at = graph->nodes.first; at; at = at->next)
         append_node(&(*executable)->nodes, at->captured);
     return hipSuccess;
@@ -174,7 +174,7 @@ hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
 
 hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
     ENTER;
-    if (!executable) return hipErrorInvalidValue;
+    if (!executable) return failure(hipErrorInvalidValue);
     handle_check("executable graph", executable);
     free_nodes(&executable->nodes);
     handle_destroy("executable graph", executable);

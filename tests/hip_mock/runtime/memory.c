@@ -5,7 +5,7 @@ static hipError_t allocate(region_kind kind, void **pointer, size_t bytes) {
     PROPAGATE(current_device()->loss);
     const region *made = bytes ? region_create(kind, NULL, bytes) : NULL;
     *pointer = made ? made->start : NULL;
-    return bytes && !made ? hipErrorOutOfMemory : hipSuccess;
+    return bytes && !made ? failure(hipErrorOutOfMemory) : hipSuccess;
 }
 
 hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
@@ -23,7 +23,7 @@ hipError_t hipMalloc(void **pointer, size_t bytes) {
 hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned flags) {
     ENTER;
     if (!bytes || (flags != hipMemAttachGlobal && flags != hipMemAttachHost))
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     return allocate(REGION_MANAGED, pointer, bytes);
 }
 
@@ -38,7 +38,7 @@ hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
 static hipError_t release(void *pointer, unsigned kinds) {
     if (!pointer) return hipSuccess;
     region *found = region_at(pointer);
-    if (!found) return hipErrorInvalidValue;
+    if (!found) return failure(hipErrorInvalidValue);
     FORBID(found->start != pointer || !(kinds >> found->kind & 1), "%s cannot free %p", hip_call,
            pointer);
     if (found->kind == REGION_POOLED) pool_take_back(found);
@@ -60,32 +60,33 @@ hipError_t hipHostFree(void *pointer) {
 
 hipError_t hipHostRegister(void *pointer, size_t bytes, unsigned flags) {
     ENTER;
-    if (!pointer || !bytes || flags > 15) return hipErrorInvalidValue;
+    if (!pointer || !bytes || flags > 15) return failure(hipErrorInvalidValue);
     FORBID(flags & ~(hipHostRegisterPortable | hipHostRegisterMapped),
            "%s: the flags %#x are not modelled", hip_call, flags);
     /* Unlike CUDA, HIP 6.3 does not notice. */
     FORBID(region_at(pointer) || region_at((char *)pointer + bytes - 1), "%s: HIP knows %p already",
            hip_call, pointer);
-    return region_create(REGION_REGISTERED, pointer, bytes) ? hipSuccess : hipErrorOutOfMemory;
+    return region_create(REGION_REGISTERED, pointer, bytes) ? hipSuccess
+                                                            : failure(hipErrorOutOfMemory);
 }
 
 hipError_t hipHostUnregister(void *pointer) {
     ENTER;
-    if (!pointer) return hipErrorInvalidValue;
-    if (!region_at(pointer)) return hipErrorHostMemoryNotRegistered;
+    if (!pointer) return failure(hipErrorInvalidValue);
+    if (!region_at(pointer)) return failure(hipErrorHostMemoryNotRegistered);
     return release(pointer, 1 << REGION_REGISTERED);
 }
 
 hipError_t hipHostGetDevicePointer(void **on_device, void *on_host, unsigned flags) {
     ENTER;
-    if (flags || !region_at(on_host)) return hipErrorInvalidValue;
+    if (flags || !region_at(on_host)) return failure(hipErrorInvalidValue);
     *on_device = on_host;
     return hipSuccess;
 }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer) {
     ENTER;
-    if (!pointer && hip_major == 6) return hipErrorInvalidValue;
+    if (!pointer && hip_major == 6) return failure(hipErrorInvalidValue);
     *attributes = (hipPointerAttribute_t){.type = hipMemoryTypeUnregistered, .device = -2};
     const region *found = region_at(pointer);
     if (!found) return hipSuccess;

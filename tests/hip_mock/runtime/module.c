@@ -15,20 +15,21 @@ struct ihipModuleSymbol_t {
 };
 
 static hipError_t check_header(const Elf64_Ehdr *header) {
-    if (header->e_machine != EM_AMDGPU) return hipErrorInvalidImage;
-    if ((header->e_flags & 0xff) != current_device()->gpu->machine) return hipErrorNoBinaryForGpu;
+    if (header->e_machine != EM_AMDGPU) return failure(hipErrorInvalidImage);
+    if ((header->e_flags & 0xff) != current_device()->gpu->machine)
+        return failure(hipErrorNoBinaryForGpu);
     int built_by = header->e_ident[KEPT_HIP_MAJOR];
     FORBID(!built_by, "%s: the mock cannot run AMD's own machine code", hip_call);
-    return built_by > hip_major ? hipErrorInvalidImage : hipSuccess;
+    return built_by > hip_major ? failure(hipErrorInvalidImage) : hipSuccess;
 }
 
 hipError_t hipModuleLoadData(hipModule_t *module, const void *code) {
     ENTER;
-    if (strncmp(code, ELFMAG, SELFMAG) != 0) return hipErrorInvalidImage;
+    if (strncmp(code, ELFMAG, SELFMAG) != 0) return failure(hipErrorInvalidImage);
     Elf64_Ehdr header;
     memcpy(&header, code, sizeof header);
     PROPAGATE(check_header(&header));
-    if (!(*module = handle_create("module", sizeof **module))) return hipErrorOutOfMemory;
+    if (!(*module = handle_create("module", sizeof **module))) return failure(hipErrorOutOfMemory);
     /* As HIP is given no size, it too takes the section headers for the end. */
     size_t bytes = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
     void *library = memcpy(surely_allocate(bytes), code, bytes);
@@ -65,8 +66,9 @@ static const code_entry *find_entry(hipModule_t module, const char *name, bool i
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) {
     ENTER;
     const code_entry *entry = find_entry(module, name, true);
-    if (!entry) return hipErrorNotFound;
-    if (!(*function = handle_create("function", sizeof **function))) return hipErrorOutOfMemory;
+    if (!entry) return failure(hipErrorNotFound);
+    if (!(*function = handle_create("function", sizeof **function)))
+        return failure(hipErrorOutOfMemory);
     **function = (struct ihipModuleSymbol_t){module, entry};
     return hipSuccess;
 }
@@ -75,10 +77,10 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *pointer, size_t *bytes, hipModule_
                               const char *name) {
     ENTER;
     const code_entry *entry = find_entry(module, name, false);
-    if (!entry) return hipErrorNotFound;
+    if (!entry) return failure(hipErrorNotFound);
     region *variable = region_at((void *)entry->address);
     if (!variable) variable = region_create(REGION_VARIABLE, (void *)entry->address, entry->bytes);
-    if (!variable) return hipErrorOutOfMemory;
+    if (!variable) return failure(hipErrorOutOfMemory);
     variable->owner = module;
     if (pointer) *pointer = variable->start;
     if (bytes) *bytes = variable->bytes;
@@ -104,7 +106,7 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, hipFu
                                                               int threads, size_t shared_bytes) {
     ENTER;
     handle_check("function", function);
-    if (threads <= 0) return hipErrorInvalidValue;
+    if (threads <= 0) return failure(hipErrorInvalidValue);
     size_t by_threads = MAX_UNIT_THREADS / round_up((size_t)threads, WAVE_LANES);
     size_t by_memory = SHARED_BYTES / MAX(shared_bytes, 1);
     *blocks = threads > MAX_BLOCK_THREADS ? 0 : (int)MIN(by_threads, by_memory);
@@ -161,15 +163,17 @@ static hipError_t check_shape(const launch_shape *shape) {
     const uint32_t *grid = shape->grid, *block = shape->block;
     if (grid[0] > INT32_MAX || grid[1] > MAX_GRID_YZ || grid[2] > MAX_GRID_YZ ||
         shape->shared_bytes > SHARED_BYTES)
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     /* HIP 7 swaps these two. */
     hipError_t if_empty = hip_major == 6 ? hipErrorInvalidConfiguration : hipErrorInvalidValue;
     hipError_t if_large = hip_major == 6 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
     for (int axis = 0; axis < 3; axis++) {
-        if (!grid[axis] || !block[axis]) return if_empty;
-        if ((uint64_t)grid[axis] * block[axis] > UINT32_MAX) return hipErrorInvalidConfiguration;
+        if (!grid[axis] || !block[axis]) return failure(if_empty);
+        if ((uint64_t)grid[axis] * block[axis] > UINT32_MAX)
+            return failure(hipErrorInvalidConfiguration);
     }
-    return (uint64_t)block[0] * block[1] * block[2] > MAX_BLOCK_THREADS ? if_large : hipSuccess;
+    return (uint64_t)block[0] * block[1] * block[2] > MAX_BLOCK_THREADS ? failure(if_large)
+                                                                        : hipSuccess;
 }
 
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
@@ -185,7 +189,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
                    .kernel = kernel,
                    .shape = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes}};
     PROPAGATE(check_shape(&made.shape));
-    if (kernel->arg_count && !args) return hipErrorInvalidValue;
+    if (kernel->arg_count && !args) return failure(hipErrorInvalidValue);
     void *places[MAX_KERNEL_ARGS];
     size_t bytes = offsetof(launch, values) + place_values(kernel, made.values, places);
     for (size_t i = 0; i < kernel->arg_count; i++) {

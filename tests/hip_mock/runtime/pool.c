@@ -20,12 +20,12 @@ hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *propertie
     ENTER;
     if (properties->allocType != hipMemAllocationTypePinned ||
         properties->location.type != hipMemLocationTypeDevice)
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     FORBID(properties->location.id != current_device()->ordinal || properties->handleTypes ||
                properties->maxSize,
            "%s: a pool that is shared, limited or of another device is not modelled", hip_call);
     *pool = handle_create("pool", sizeof **pool);
-    return *pool ? hipSuccess : hipErrorOutOfMemory;
+    return *pool ? hipSuccess : failure(hipErrorOutOfMemory);
 }
 
 hipError_t hipMemPoolDestroy(hipMemPool_t pool) {
@@ -51,7 +51,7 @@ static uint64_t *figure_of(hipMemPool_t pool, hipMemPoolAttr attribute) {
 hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value) {
     ENTER;
     const uint64_t *figure = figure_of(pool, attribute);
-    if (!figure) return hipErrorInvalidValue;
+    if (!figure) return failure(hipErrorInvalidValue);
     *(uint64_t *)value = *figure;
     return hipSuccess;
 }
@@ -60,14 +60,23 @@ hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, v
     ENTER;
     uint64_t *figure = figure_of(pool, attribute), wanted = *(const uint64_t *)value;
     bool is_peak = figure == &pool->most_used || figure == &pool->most_reserved;
-    if (figure != &pool->threshold && !(is_peak && wanted == 0)) return hipErrorInvalidValue;
+    if (figure != &pool->threshold && !(is_peak && wanted == 0))
+        return failure(hipErrorInvalidValue);
     *figure = wanted;
     return hipSuccess;
 }
 
+/* HIP 7 reserves whole chunks, and a wait leaves it one spare chunk whatever the threshold. */
+enum { CHUNK_BYTES = 32 << 20 };
+
+static uint64_t reserved_for(uint64_t used) {
+    return hip_major == 6 ? used : round_up(used, CHUNK_BYTES);
+}
+
 /* To HIP 6.3, what a pool may keep is on top of what is in use. To CUDA it includes that. */
 static void trim(hipMemPool_t pool, uint64_t spare_bytes) {
-    pool->reserved = pool->used + MIN(pool->reserved - pool->used, spare_bytes);
+    uint64_t needed = reserved_for(pool->used);
+    pool->reserved = needed + MIN(pool->reserved - needed, spare_bytes);
 }
 
 hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t bytes_to_keep) {
@@ -79,7 +88,8 @@ hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t bytes_to_keep) {
 
 void pools_release_excess(const hip_device *device) {
     for (hipMemPool_t pool = NULL; (pool = handle_after("pool", pool));)
-        if (handle_device("pool", pool) == device) trim(pool, pool->threshold);
+        if (handle_device("pool", pool) == device)
+            trim(pool, hip_major == 6 ? pool->threshold : MIN(pool->threshold, CHUNK_BYTES));
 }
 
 static hipStream_t stream_outside_capture(hipStream_t stream) {
@@ -96,10 +106,10 @@ hipError_t hipMallocFromPoolAsync(void **pointer, size_t bytes, hipMemPool_t poo
     PROPAGATE(stream_outside_capture(stream)->device->loss);
     if (!bytes) return hipSuccess;
     region *made = region_create(REGION_POOLED, NULL, bytes);
-    if (!made) return hipErrorOutOfMemory;
+    if (!made) return failure(hipErrorOutOfMemory);
     made->owner = pool;
     pool->used += bytes;
-    pool->reserved = MAX(pool->reserved, pool->used);
+    pool->reserved = MAX(pool->reserved, reserved_for(pool->used));
     pool->most_used = MAX(pool->most_used, pool->used);
     pool->most_reserved = MAX(pool->most_reserved, pool->reserved);
     *pointer = made->start;
@@ -126,10 +136,10 @@ static void run_free(const void *payload) {
 
 hipError_t hipFreeAsync(void *pointer, hipStream_t stream) {
     ENTER;
-    if (!pointer) return hip_major == 6 ? hipErrorInvalidValue : hipSuccess;
+    if (!pointer) return hip_major == 6 ? failure(hipErrorInvalidValue) : hipSuccess;
     stream = stream_outside_capture(stream);
     late_free later = {region_at(pointer)};
-    if (!later.freed) return hipErrorInvalidValue;
+    if (!later.freed) return failure(hipErrorInvalidValue);
     FORBID(later.freed->kind != REGION_POOLED || later.freed->start != pointer ||
                later.freed->device != stream->device,
            "%s: %p is not from a pool of the stream's device", hip_call, pointer);

@@ -21,6 +21,9 @@ void leave_call(const int *entered);
 /* Holds the lock until the function returns. */
 #define ENTER __attribute__((cleanup(leave_call), unused)) const int entered = enter_call(__func__)
 
+/* Makes it the thread's last error, and gives it back. */
+hipError_t failure(hipError_t error);
+
 /* For a wait. */
 #define UNLOCKED(statement)   \
     do {                      \

@@ -87,7 +87,7 @@ hipError_t device_finish(hip_device *device) {
 /* It breaks every capture in the process, whatever its mode, thread or device. */
 hipError_t hipDeviceSynchronize(void) {
     ENTER;
-    if (captures_invalidate()) return hipErrorStreamCaptureUnsupported;
+    if (captures_invalidate()) return failure(hipErrorStreamCaptureUnsupported);
     PROPAGATE(device_finish(current_device()));
     pools_release_excess(current_device());
     return hipSuccess;
@@ -102,9 +102,9 @@ hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
 
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
     ENTER;
-    if (flags & ~hipStreamNonBlocking) return hipErrorInvalidValue;
+    if (flags & ~hipStreamNonBlocking) return failure(hipErrorInvalidValue);
     FORBID(!flags, "%s: a stream that blocks against the null stream is not modelled", hip_call);
-    if (!(*stream = handle_create("stream", sizeof **stream))) return hipErrorOutOfMemory;
+    if (!(*stream = handle_create("stream", sizeof **stream))) return failure(hipErrorOutOfMemory);
     stream_start(*stream, MAX(GREATEST_PRIORITY, MIN(priority, LEAST_PRIORITY)));
     return hipSuccess;
 }
@@ -112,7 +112,7 @@ hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int 
 /* Unlike CUDA's, it waits. */
 hipError_t hipStreamDestroy(hipStream_t stream) {
     ENTER;
-    if (!stream) return hipErrorInvalidHandle;
+    if (!stream) return failure(hipErrorInvalidHandle);
     handle_check("stream", stream);
     if (stream->capture) capture_leave(stream);
     stream_finish(stream);
@@ -125,7 +125,7 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
 static hipError_t refuse_if_capturing(hipStream_t stream) {
     if (!stream->capture) return hipSuccess;
     capture_invalidate(stream->capture);
-    return hipErrorStreamCaptureUnsupported;
+    return failure(hipErrorStreamCaptureUnsupported);
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
@@ -161,7 +161,7 @@ static void run_host_call(const void *payload) {
 
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *context) {
     ENTER;
-    if (!function) return hipErrorInvalidValue;
+    if (!function) return failure(hipErrorInvalidValue);
     host_call call = {function, context};
     return stream_queue(stream_for_work(stream), (work){run_host_call, 0, sizeof call, &call});
 }

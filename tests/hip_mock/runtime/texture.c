@@ -39,21 +39,21 @@ static const channel_format *find_format(hipArray_Format format) {
 
 hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *wanted) {
     ENTER;
-    if (!current_device()->gpu->has_images) return hipErrorNotSupported;
+    if (!current_device()->gpu->has_images) return failure(hipErrorNotSupported);
     const channel_format *format = find_format(wanted->Format);
     unsigned channels = wanted->NumChannels;
     if (!format || (channels != 1 && channels != 2 && channels != 4) || !wanted->Width ||
         MAX(wanted->Width, wanted->Height) > MAX_IMAGE_SIDE)
-        return hipErrorInvalidValue;
+        return failure(hipErrorInvalidValue);
     FORBID(!wanted->Height || wanted->Depth || wanted->Flags, "%s: only plain 2D is modelled",
            hip_call);
     hipArray_t made = *array = handle_create("array", sizeof *made);
-    if (!made) return hipErrorOutOfMemory;
+    if (!made) return failure(hipErrorOutOfMemory);
     made->row_bytes = wanted->Width * channels * format->bytes;
     region *texels = region_create(REGION_DEVICE, NULL, made->row_bytes * wanted->Height);
     if (!texels) {
         handle_destroy("array", made);
-        return hipErrorOutOfMemory;
+        return failure(hipErrorOutOfMemory);
     }
     texels->owner = made;
     made->texels.levels[0] = texels->start;
@@ -94,7 +94,7 @@ hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DE
     /* On Linux it has no mipmaps. */
     if (resource->resType != HIP_RESOURCE_TYPE_ARRAY || wanted->maxAnisotropy ||
         wanted->mipmapLevelBias != 0)
-        return hipErrorNotSupported;
+        return failure(hipErrorNotSupported);
     hipArray_t array = resource->res.array.hArray;
     handle_check("array", array);
     FORBID(view || wanted->flags & ~(HIP_TRSF_READ_AS_INTEGER | HIP_TRSF_NORMALIZED_COORDINATES) ||
@@ -108,7 +108,7 @@ hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DE
     if (wanted->flags & HIP_TRSF_NORMALIZED_COORDINATES)
         options.flags |= AW_TEXTURE_NORMALIZED_COORDINATES;
     hipTextureObject_t made = *texture = handle_create("texture", sizeof *made);
-    if (!made) return hipErrorOutOfMemory;
+    if (!made) return failure(hipErrorOutOfMemory);
     made->sampler = cpu_sampler_of(&array->texels, &options);
     made->descriptors.texture = &made->sampler.for_kernels;
     return hipSuccess;

@@ -9,6 +9,7 @@ typedef enum {
     HIPSPARSE_STATUS_ALLOC_FAILED = 2,
     HIPSPARSE_STATUS_INVALID_VALUE = 3,
     HIPSPARSE_STATUS_INTERNAL_ERROR = 7,
+    HIPSPARSE_STATUS_NOT_SUPPORTED = 10,
 } hipsparseStatus_t;
 
 typedef enum {

@@ -9,6 +9,7 @@ typedef struct product {
     dense_matrix b, c;
     bool trans_a, trans_b;
     double alpha, beta;
+    bool is_adaptive;
     void *buffer;
 } product;
 
@@ -34,7 +35,15 @@ static int64_t index_at(size_t bytes, const void *indices, int64_t at) {
 }
 
 /* It grows with the matrix, so that a buffer that was sized for another may be too small. */
-static size_t buffer_bytes(const product *p) { return 4 + (size_t)p->a.nonzeros / 4; }
+static size_t buffer_bytes(const product *p) {
+    return hip_major == 6 ? 4 + (size_t)p->a.nonzeros / 4 : 0;
+}
+
+static hipsparseStatus_t check_buffer(const product *p, const void *buffer) {
+    if (!buffer_bytes(p)) return buffer ? HIPSPARSE_STATUS_INVALID_VALUE : HIPSPARSE_STATUS_SUCCESS;
+    hipMockCheckMemory(buffer, buffer_bytes(p));
+    return HIPSPARSE_STATUS_SUCCESS;
+}
 
 static void add_to_column(const product *p, int64_t j) {
     const sparse_matrix *a = &p->a;
@@ -57,10 +66,12 @@ static void add_to_column(const product *p, int64_t j) {
 static void run_product(const void *payload) {
     const product *p = payload;
     /* So a sanitizer sees it if streams share a buffer, or if it is freed too soon. */
-    memset(p->buffer, 0xff, buffer_bytes(p));
+    if (p->buffer) memset(p->buffer, 0xff, buffer_bytes(p));
+    /* These kernels multiply the output by beta even if that is 0, which keeps a NaN. */
+    bool reads_output = p->beta != 0 || p->is_adaptive || p->trans_a;
     for (int64_t j = 0; j < p->c.columns; j++) {
         for (int64_t at = j * p->c.leading; at < j * p->c.leading + p->c.rows; at++)
-            set_real(&p->c, at, p->beta != 0 ? p->beta * real_at(p->c.type, p->c.values, at) : 0);
+            set_real(&p->c, at, reads_output ? p->beta * real_at(p->c.type, p->c.values, at) : 0);
         add_to_column(p, j);
     }
 }
@@ -106,7 +117,7 @@ static product product_of(const char *dense_kind, hipsparseHandle_t handle,
 #define MATRIX_PRODUCT product_of(DENSE_MATRIX, handle, op_a, op_b, alpha, a, b, beta, c, type)
 
 static hipsparseStatus_t queue(product *p, void *buffer) {
-    hipMockCheckMemory(buffer, buffer_bytes(p));
+    PROPAGATE(check_buffer(p, buffer));
     p->buffer = buffer;
     return hipMockQueue(p->stream, run_product, p, sizeof *p) ? HIPSPARSE_STATUS_INTERNAL_ERROR
                                                               : HIPSPARSE_STATUS_SUCCESS;
@@ -122,6 +133,8 @@ static bool is_adaptive(hipsparseSpMVAlg_t algorithm) {
 HIPSPARSE_SPMV(hipsparseSpMV_bufferSize, size_t *bytes) {
     product p = VECTOR_PRODUCT;
     is_adaptive(algorithm); /* which refuses an unknown one */
+    if (hip_major == 7 && p.trans_a && algorithm == HIPSPARSE_SPMV_ALG_DEFAULT)
+        return HIPSPARSE_STATUS_NOT_SUPPORTED;
     *bytes = buffer_bytes(&p);
     return HIPSPARSE_STATUS_SUCCESS;
 }
@@ -129,7 +142,7 @@ HIPSPARSE_SPMV(hipsparseSpMV_bufferSize, size_t *bytes) {
 /* The adaptive algorithm's analysis reads the offsets on the host, so it waits for the stream. */
 HIPSPARSE_SPMV(hipsparseSpMV_preprocess, void *buffer) {
     product p = VECTOR_PRODUCT;
-    hipMockCheckMemory(buffer, buffer_bytes(&p));
+    PROPAGATE(check_buffer(&p, buffer));
     if (is_adaptive(algorithm) && hipStreamSynchronize(p.stream))
         return HIPSPARSE_STATUS_INTERNAL_ERROR;
     ((sparse_matrix *)a)->analysis = (analysis){handle, op_a, algorithm, buffer};
@@ -138,8 +151,9 @@ HIPSPARSE_SPMV(hipsparseSpMV_preprocess, void *buffer) {
 
 HIPSPARSE_SPMV(hipsparseSpMV, void *buffer) {
     product p = VECTOR_PRODUCT;
+    p.is_adaptive = is_adaptive(algorithm);
     const analysis *made = &p.a.analysis;
-    FORBID(is_adaptive(algorithm) && !made->handle,
+    FORBID(p.is_adaptive && !made->handle,
            "with no analysis, the adaptive SpMV is slow or else waits for the stream");
     FORBID(made->handle && (made->handle != handle || made->operation != op_a ||
                             made->algorithm != algorithm || made->buffer != buffer),

@@ -1,0 +1,2 @@
+/* What norm.cu and its launcher agree on. */
+enum { NORM_THREADS = 256 };
