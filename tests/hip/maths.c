@@ -116,6 +116,22 @@ HIP_TEST(maths_batched_trsm_of_every_form_is_captured) {
     aw_stream_destroy(stream);
 }
 
+HIP_TEST(maths_gemm_of_listed_members_is_captured) {
+    enum { DEPTH = 25 };
+    aw_stream *stream = stream_on("hip:1");
+    double *c = filled(stream, 1, NAN), **list;
+    OK(aw_alloc(aw_stream_device(stream), AW_MEMORY_MANAGED, sizeof(double *[2]), &list));
+    list[0] = filled(stream, DEPTH, 2);
+    list[1] = c;
+    const double *const *twos = (const double *const *)list;
+    OK(aw_capture_begin(stream));
+    OK(aw_dgemm_batched(stream, AW_NO_TRANS, AW_NO_TRANS, 1, 1, DEPTH, 1, twos, 1, twos, DEPTH, 0,
+                        list + 1, 1, 1));
+    end_and_run_capture(stream);
+    expect_near(*c, 4 * DEPTH);
+    aw_stream_destroy(stream);
+}
+
 /* There is no mock of hipSOLVER, so a call of it would fail. The factor of min(i, j) is all ones.
  */
 HIP_TEST(maths_potrf_and_potrs_are_captured_alone_and_in_a_batch) {

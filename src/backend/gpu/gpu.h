@@ -29,8 +29,7 @@ typedef struct gpu_vendor {
     void (*release)(gpu_device *device);
 
     /* Both vendors act on the thread's current device. `enter` makes it this one, and gives what
-     * `restore` needs to put the host program's state back, or 0 if there is nothing to put back.
-     */
+     * `restore` needs to put the host program's state back, or 0 if there is nothing to do. */
     gpu_result (*enter)(const gpu_device *device, uintptr_t *previous);
     void (*restore)(uintptr_t previous);
 

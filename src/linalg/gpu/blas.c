@@ -1,6 +1,8 @@
 /* Loading a vendor's BLAS, and keeping a handle for each stream. */
 #include "linalg/gpu/blas.h"
 
+#include "backend/gpu/ops.h"
+
 #include <stdlib.h>
 
 static aw_status load(blas_vendor *vendor, const backend_device *device) {
@@ -152,6 +154,12 @@ static aw_status check_for_lost_device(aw_stream *stream, aw_status status) {
     if (status == AW_ERROR_VENDOR && !stream->capture)
         TRY(BACKEND(stream->device, stream_query, stream->handle, &done));
     return status;
+}
+
+bool may_be_captured(const aw_stream *stream) {
+    return stream->capture ||
+           (stream->is_wrapped &&
+            gpu_may_be_capturing(gpu_of(stream->device->backend), stream->handle));
 }
 
 aw_status blas_begin(aw_stream *stream, blas_session **session) {

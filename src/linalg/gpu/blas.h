@@ -22,11 +22,12 @@ typedef struct fp8_plan fp8_plan;
 
 /* The faults of a vendor's maths libraries, each of which makes us go another way. */
 typedef struct blas_quirks {
-    bool nrm2_is_unscaled;   /* so it overflows and underflows */
-    bool trsm_may_wait;      /* and needs a workspace as large as the right-hand sides */
-    bool potrf_has_a_race;   /* rocSOLVER overwrites a pivot that other waves have yet to read */
-    bool outgrows_workspace; /* it is out of memory when ours is too small */
-    bool reads_old_stream;   /* a handle does, when it is given the next one */
+    bool nrm2_is_unscaled;     /* so it overflows and underflows */
+    bool trsm_may_wait;        /* and needs a workspace as large as the right-hand sides */
+    bool listed_gemm_may_wait; /* with hipBLASLt, rocBLAS reads the lists on the host */
+    bool potrf_has_a_race;     /* rocSOLVER overwrites a pivot that other waves have yet to read */
+    bool outgrows_workspace;   /* it is out of memory when ours is too small */
+    bool reads_old_stream;     /* a handle does, when it is given the next one */
     /* The default SpMV reads y when beta is 0, cannot always transpose, and may wait. */
     bool needs_second_spmv;
     bool transposed_sparse_reads_output; /* it multiplies it by a beta of 0 */
@@ -87,6 +88,9 @@ struct blas_session {
 
     uintptr_t previous_device; /* for blas_end to put back */
 };
+
+/* By us, or by the host program whose stream it is. */
+bool may_be_captured(const aw_stream *stream);
 
 /* On success the caller has the stream's session alone, and its device is current. */
 aw_status blas_begin(aw_stream *stream, blas_session **session);

@@ -62,6 +62,8 @@ static aw_status multiply(aw_stream *stream, const dense_problem *p) {
     if (!fits_32_bits(p)) return kernel_product(stream, p);
     if (largest_size(p) <= LARGEST_OWN_PRODUCT)
         RETURN_IF_IT_CAN_RUN(stream, small_product(stream, p));
+    if (p->c.members && quirks_of(stream).listed_gemm_may_wait && may_be_captured(stream))
+        return kernel_product(stream, p);
     return vendor_batch(stream, p);
 }
 
@@ -136,8 +138,11 @@ static aw_status factor_by_panels(aw_stream *stream, const dense_problem *p) {
 
 static aw_status factor(aw_stream *stream, const dense_problem *p) {
     if (p->n <= SMALL_TRIANGLE_MAX) return small_factor(stream, p);
-    if (p->result) TRY(kernel_helpers_prepare(stream)); /* while the matrix is still whole */
-    bool suits_vendor = is_best_alone(p) && !quirks_of(stream).potrf_has_a_race;
+    /* Whatever is missing must show while the matrix is still whole. */
+    if (p->result) TRY(kernel_helpers_prepare(stream));
+    const blas_vendor *vendor;
+    TRY(blas_vendor_of(stream->device->backend, &vendor));
+    bool suits_vendor = is_best_alone(p) && !vendor->quirks.potrf_has_a_race;
     return suits_vendor ? member_by_member(stream, p, vendor_potrf) : factor_by_panels(stream, p);
 }
 

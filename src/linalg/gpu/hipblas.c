@@ -51,6 +51,7 @@ blas_vendor hipblas_vendor = {
                .remedy = "Install the package hipblas of the same ROCm release as HIP"},
     .quirks = {.nrm2_is_unscaled = true,
                .trsm_may_wait = true,
+               .listed_gemm_may_wait = true,
                .potrf_has_a_race = true,
                .outgrows_workspace = true,
                .reads_old_stream = true,

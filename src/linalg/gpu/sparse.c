@@ -1,7 +1,6 @@
 /* Sparse products, by cuSPARSE or hipSPARSE. */
 #include "linalg/sparse.h"
 
-#include "backend/gpu/ops.h"
 #include "linalg/dense.h"
 #include "linalg/gpu/blas.h"
 #include "linalg/gpu/sparse_abi.h"
@@ -229,9 +228,7 @@ static aw_status multiply(aw_stream *stream, blas_session *session, const sparse
         sparse == &cusparse && !session->vendor->is_newer_release && (uintptr_t)p->c % 16;
     if (!p->is_vector || may_fault) return multiply_matrix(&call);
     if (quirks->needs_second_spmv) return multiply_vector(&call, VECTOR_UNANALYSED);
-    bool is_captured = stream->capture ||
-                       (stream->is_wrapped && gpu_may_be_capturing(session->gpu, stream->handle));
-    bool can_analyse = api->mv_preprocess && !is_captured && !p->a->is_changing;
+    bool can_analyse = api->mv_preprocess && !may_be_captured(stream) && !p->a->is_changing;
     return multiply_vector(&call, can_analyse ? VECTOR_ANALYSED : VECTOR_UNANALYSED);
 }
 

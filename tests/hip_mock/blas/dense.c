@@ -141,8 +141,8 @@ static hipblasStatus_t submit(hipblasHandle_t handle, routine_call call) {
     PROPAGATE(check_operands(&call));
     if (settings->workspace_bytes && workspace_for(p) > settings->workspace_bytes)
         return HIPBLAS_STATUS_ALLOC_FAILED;
-    /* It copies the lists to the host. */
-    bool waits = hip_major == 7 && p->routine == DENSE_TRSM && call.has_lists;
+    /* TRSM copies the lists to the host, and so does GEMM where hipBLASLt runs it. */
+    bool waits = hip_major == 7 && call.has_lists;
     if (waits && hipStreamSynchronize(settings->stream)) return HIPBLAS_STATUS_INTERNAL_ERROR;
     call.device = settings->device;
     if (p->result && settings->pointers == HIPBLAS_POINTER_MODE_HOST)
