@@ -232,7 +232,7 @@ TEST(dense_batches_of_any_count) {
     run_with_every_count(tiny, COUNT_OF(tiny));
 
     /* The rest reaches a vendor's batched calls, and is too much work for a stand-in. */
-    if (info->backend == AW_BACKEND_CPU || strstr(info->name, "double")) return;
+    if (info->backend == AW_BACKEND_CPU || strstr(info->name, "mock")) return;
     static const trial past_our_kernels[] = {
         {GEMM, "NN", 2, 1, 25, 1.5, .beta = -0.5},
         {SYRK, "LN", 2, 0, 33, 1.5, .beta = -0.5},
