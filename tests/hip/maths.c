@@ -212,15 +212,17 @@ HIP_TEST(maths_handles_forget_a_stream_before_it_is_destroyed) {
     double *x = filled(lasting, 1, 1);
     for (int turn = 0; turn < 4; turn++) {
         aw_stream *stream = stream_on("hip:1");
+        aw_graph *graph = NULL;
         bool is_captured = turn % 2;
         if (is_captured) OK(aw_capture_begin(stream));
         OK(aw_dscal(stream, 1, 2, x, 1));
-        if (is_captured) end_and_run_capture(stream);
+        if (is_captured) OK(aw_capture_end(stream, &graph));
         OK(aw_stream_wait(stream));
         aw_stream_destroy(stream);
+        aw_graph_destroy(graph); /* which has outlived its stream */
     }
     OK(aw_dscal(lasting, 1, 2, x, 1));
     OK(aw_stream_wait(lasting));
-    expect_near(*x, 32);
+    expect_near(*x, 8);
     aw_stream_destroy(lasting);
 }

@@ -62,8 +62,11 @@ static aw_status multiply(aw_stream *stream, const dense_problem *p) {
     if (!fits_32_bits(p)) return kernel_product(stream, p);
     if (largest_size(p) <= LARGEST_OWN_PRODUCT)
         RETURN_IF_IT_CAN_RUN(stream, small_product(stream, p));
-    if (p->c.members && quirks_of(stream).listed_gemm_may_wait && may_be_captured(stream))
-        return kernel_product(stream, p);
+    if (p->c.members && quirks_of(stream).listed_gemm_may_wait) {
+        if (may_be_captured(stream)) RETURN_IF_IT_CAN_RUN(stream, kernel_product(stream, p));
+        /* A host program makes each call once before its own capture, in which nothing can load. */
+        if (stream->is_wrapped && !stream->device->lacks_compiler) kernel_product_prepare(stream);
+    }
     return vendor_batch(stream, p);
 }
 
