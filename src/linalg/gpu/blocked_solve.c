@@ -37,6 +37,7 @@ static aw_status eliminate(aw_stream *stream, const dense_problem *solved,
 }
 
 /* Halving leaves most of the work to a few large products. Only the last block can be short. */
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the triangle
 aw_status blocked_solve(aw_stream *stream, const dense_problem *p, int64_t block) {
     int64_t size = triangle_size(p);
     if (size <= block) return small_solve(stream, p);
