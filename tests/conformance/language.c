@@ -46,7 +46,6 @@ TEST(kernel_checks_can_fail) {
 }
 
 TEST(kernel_printf_is_out_by_the_next_wait) {
-    if (is_interpreted()) skip_because("the interpreter has no calls to the host");
     module_of(&language_recipe);
     FILE *capture = tmpfile();
     assert_non_null(capture);

@@ -29,5 +29,5 @@ anywarp_test_program(hsa_tests)
 target_sources(hsa_tests PRIVATE $<TARGET_OBJECTS:anywarp-conformance>)
 target_link_libraries(hsa_tests PRIVATE hsa_stand_in
                       $<TARGET_PROPERTY:anywarp-conformance,LINK_LIBRARIES>)
-target_link_options(hsa_tests PRIVATE LINKER:--wrap=main,--wrap=aw_module_compile)
+target_link_options(hsa_tests PRIVATE LINKER:--wrap=main)
 target_compile_definitions(hsa_tests PRIVATE HIP_LIBRARIES="${HSA_INCLUDE_DIR}/../lib")

@@ -8,10 +8,11 @@
 
 int __real_main(int argc, char **argv), __wrap_main(int argc, char **argv);
 
-/* The others test what kernels compute, or have kernels that use their module's variables. */
-static const char *const subjects[] = {"device_*",   "memory_*",     "copy_*",  "pool_*",
-                                       "stream_*",   "event_*",      "graph_*", "texture_refuses_*",
-                                       "external_*", "module_[!l]*", "hip_*"};
+/* The tests that are left out sample a texture, or need hipBLAS. Kernels are only noted from the
+ * first "hip_" on, so that comes last. */
+static const char *const subjects[] = {
+    "@(device|memory|copy|pool|stream|event|external|module|texture_refuses)_*",
+    "graph_!(keeps_the_textures_*|is_refused_once_memory_that_*|and_product_*)", "hip_*"};
 
 static int run_on_each_gpu(const char *pattern) {
     int failures = 0;
@@ -24,10 +25,7 @@ static int run_on_each_gpu(const char *pattern) {
 }
 
 static int run(const char *pattern) {
-    if (strncmp(pattern, "hip_", 4) == 0)
-        note_kernels();
-    else
-        run_kernels_on_the_cpu();
+    if (strncmp(pattern, "hip_", 4) == 0) note_kernels();
     return run_on_each_gpu(pattern);
 }
 

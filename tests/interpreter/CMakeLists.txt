@@ -1,5 +1,8 @@
 # The interpreter, which becomes part of the stand-in for HSA.
-if(NOT TARGET hsa_stand_in)
+if(ANYWARP_SANITIZE)
+    return()
+elseif(NOT TARGET hsa_stand_in)
+    anywarp_skipped_test(interpreter "HIP, in ANYWARP_TEST_HIP_ROOT")
     return()
 endif()
 
@@ -17,3 +20,5 @@ check_c_source_runs("int main(void) {
 if(HOST_HAS_AVX2)
     target_compile_options(interpreter PRIVATE -mavx2 -mfma)
 endif()
+
+add_subdirectory(checks)

@@ -1,5 +1,4 @@
-/* What each atomic instruction leaves in memory. Kernels run one at a time on one thread, so these
- * need not be atomic on the host. */
+/* What each atomic instruction leaves in memory. */
 #include "interpreter/memory.h"
 #include "interpreter/numbers.h"
 

@@ -60,13 +60,16 @@ code_object *find_code(uint64_t address) {
 
 typedef struct disassembly {
     const code_object *code;
+    uint64_t address;
+    uint32_t first_word; /* which comgr is given in the place of the real one */
     char *text;
 } disassembly;
 
 static uint64_t read_code(uint64_t from, char *to, uint64_t bytes, void *context) {
-    const code_object *code = ((disassembly *)context)->code;
-    bytes = MIN(bytes, code->start + code->bytes - from);
+    const disassembly *job = context;
+    bytes = MIN(bytes, job->code->start + job->code->bytes - from);
     memcpy(to, (const void *)(uintptr_t)from, bytes);
+    if (from == job->address) memcpy(to, &job->first_word, MIN(bytes, sizeof job->first_word));
     return bytes;
 }
 
@@ -88,7 +91,8 @@ static void *comgr_function(const wave *self, const char *name) {
 #define COMGR(self, name) ((__typeof__(name) *)comgr_function(self, #name))
 
 /* NULL if comgr cannot. */
-static char *disassemble(const code_object *code, const wave *self, uint64_t *bytes) {
+static char *disassemble(const code_object *code, const wave *self, uint32_t first_word,
+                         uint64_t *bytes) {
     static amd_comgr_disassembly_info_t disassemblers[TARGET_COUNT];
     static __typeof__(amd_comgr_disassemble_instruction) *disassemble_one;
     target chip = self->launch->chip;
@@ -98,22 +102,28 @@ static char *disassemble(const code_object *code, const wave *self, uint64_t *by
                                                            ignore_address, &disassemblers[chip]))
             return NULL;
     }
-    disassembly job = {code, NULL};
+    disassembly job = {code, self->pc, first_word, NULL};
     disassemble_one(disassemblers[chip], self->pc, &job, bytes);
     return job.text;
 }
+
+enum { LONG_COMPARISON = 0xd0 }; /* the top byte of its encoding */
 
 const instruction *decode_next(code_object *code, wave *self) {
     static instruction undecoded; /* for a report */
     undecoded = (instruction){.address = self->pc, .text = "?"};
     self->current = &undecoded;
     uint64_t bytes;
-    char *text = disassemble(code, self, &bytes);
     uint32_t first_word = *(const uint32_t *)(uintptr_t)self->pc;
+    char *text = disassemble(code, self, first_word, &bytes);
+    /* CDNA's long v_cmpx may write any scalar registers, but newer LLVMs accept only EXEC. */
+    bool hides_result = !text && is_cdna(self->launch->chip) && first_word >> 24 == LONG_COMPARISON;
+    if (hides_result) text = disassemble(code, self, (first_word & ~0xffu) | EXEC, &bytes);
     if (!text) report(self, "an unknown instruction, whose first word is %#x", first_word);
     undecoded.text = text;
     instruction *op = decode(text, self->launch->chip, first_word);
     if (!op) report(self, "an unknown instruction");
+    if (hides_result) op->result.first = first_word & 0x7f;
     op->address = self->pc;
     op->bytes = (unsigned)bytes;
     op->text = text;

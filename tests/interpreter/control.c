@@ -40,6 +40,7 @@ static void open_barrier_if_full(block *self) {
 }
 
 static void end_program(wave *self, const instruction *op UNUSED) {
+    check_no_guess(self);
     self->has_ended = self->ends_turn = true;
     self->block->live_waves--;
     open_barrier_if_full(self->block);

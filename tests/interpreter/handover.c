@@ -8,6 +8,7 @@ enum { PAGE_WORDS = 1024, BUCKETS = 1 << 14 };
 typedef struct release {
     uint64_t block;
     uint64_t time; /* 0 until it has happened */
+    bool is_of_atomics;
 } release;
 
 /* For each word of a page, the number of the release that covers its last write, or 0. */
@@ -46,12 +47,12 @@ static page *add_page(uint64_t word) {
     return added;
 }
 
-static uint32_t add_release(const block *writer, uint64_t time) {
+static uint32_t add_release(const block *writer, uint64_t time, bool is_of_atomics) {
     if (++release_count >= release_capacity) {
         release_capacity = 2 * release_count;
         releases = resize(releases, release_capacity, sizeof *releases);
     }
-    releases[release_count] = (release){writer->number, time};
+    releases[release_count] = (release){writer->number, time, is_of_atomics};
     return release_count;
 }
 
@@ -62,13 +63,13 @@ void note_release(block *self) {
 
 void note_acquire(block *self) { self->acquired_at = ticks; }
 
-uint32_t begin_writes(wave *self, bool is_coherent) {
+uint32_t begin_writes(wave *self, bool is_coherent, bool is_atomic) {
     if (is_coherent && self->is_writing_back)
         report(self, "a signal before the cache's write-back has finished");
     /* On these two an atomic store looks like any other, and all of them go to the one L2. */
     bool writes_through = self->launch->chip == GFX90A || self->launch->chip == GFX1100;
-    if (is_coherent || writes_through) return add_release(self->block, ticks);
-    if (!self->block->open_release) self->block->open_release = add_release(self->block, 0);
+    if (is_coherent || writes_through) return add_release(self->block, ticks, is_atomic);
+    if (!self->block->open_release) self->block->open_release = add_release(self->block, 0, false);
     return self->block->open_release;
 }
 
@@ -87,17 +88,30 @@ static const release *last_write(uint64_t address) {
     return number ? &releases[number] : NULL;
 }
 
-void check_read(const wave *self, uint64_t address, unsigned bytes, bool is_coherent) {
+void check_read(wave *self, uint64_t address, unsigned bytes, bool is_coherent) {
     for (uint64_t at = address; at < address + bytes; at += 4) {
         const release *write = last_write(at);
         if (!write || write->block == self->block->number) continue;
         if (!write->time)
             report(self, "a read of %#" PRIx64 ", which block %" PRIu64 " wrote with no release",
                    at, write->block);
-        if (!is_coherent && self->block->acquired_at < write->time)
+        if (is_coherent || self->block->acquired_at > write->time) continue;
+        if (!write->is_of_atomics)
             report(self, "a read of %#" PRIx64 ", which block %" PRIu64 " wrote, with no acquire",
                    at, write->block);
+        if (!self->guess.read) self->guess = (guess){self->current, at};
     }
+}
+
+void note_compare_and_swap(wave *self, uint64_t address, unsigned bytes) {
+    if (self->guess.address - address < bytes) self->guess.read = NULL;
+}
+
+void check_no_guess(wave *self) {
+    if (!self->guess.read) return;
+    self->current = self->guess.read;
+    report(self, "a read of %#" PRIx64 ", which another block's atomic wrote, with no acquire",
+           self->guess.address);
 }
 
 /* No fence reaches the scalar cache. */

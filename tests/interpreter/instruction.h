@@ -36,7 +36,7 @@ typedef struct memory_access {
     bool is_signed;
     bool is_d16, is_high; /* it moves one half of a register, and which */
     bool is_coherent;     /* across the device */
-    bool returns;
+    bool returns, compares;
     const struct atomic_operation *atomic;
     type atomic_type;
 } memory_access;
@@ -50,7 +50,7 @@ typedef struct matrix_shape {
 struct instruction {
     step *run;
     unsigned bytes;
-    operand result, sources[4];
+    operand result, sources[5];
     union {
         arithmetic arithmetic;
         memory_access access;

@@ -47,6 +47,13 @@ typedef struct block {
     uint64_t acquired_at;
 } block;
 
+/* A read that may be stale, of a word that another block changed with an atomic. That is how a loop
+ * of compare-and-swap begins, and is harmless if the swap follows. */
+typedef struct guess {
+    const struct instruction *read; /* NULL if there is none */
+    uint64_t address;
+} guess;
+
 /* One vector register. A 64-bit value takes two, the low words first. */
 typedef uint32_t row[MAX_LANES];
 
@@ -62,6 +69,7 @@ typedef struct wave {
     unsigned indexed_operands; /* by s_set_gpr_idx_on: a bit for each source, then the result */
     uint64_t barrier;          /* the number of the one that it last arrived at */
     unsigned char *scratch;    /* lane after lane */
+    guess guess;
     bool has_ended, is_waiting, ends_turn, is_writing_back;
 } wave;
 

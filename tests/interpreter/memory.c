@@ -31,18 +31,21 @@ static void load_small(wave *self, const memory_access *access, uint32_t *word,
                               : (old & 0xffff0000) | (loaded & 0xffff);
 }
 
+/* Atomic on the host too, whose threads share memory with a kernel's printf. */
+static bool replace(void *place, unsigned bytes, uint64_t old, uint64_t new) {
+    return bytes == 8
+               ? __sync_bool_compare_and_swap((uint64_t *)place, old, new)
+               : __sync_bool_compare_and_swap((uint32_t *)place, (uint32_t)old, (uint32_t) new);
+}
+
 static void update(wave *self, const instruction *op, uint64_t lane, unsigned char *place) {
     const memory_access *access = &op->access;
-    uint64_t old = 0;
-    memcpy(&old, place, access->bytes);
-    /* Only cmpswap has something that it expects, which follows the data unless it is named. */
-    operand expected = op->sources[op->run == access_lds ? SECOND_DATA : DATA];
-    if (op->run != access_lds && expected.count * 4u > access->bytes)
-        expected.first = (uint16_t)(expected.first + access->bytes / 4);
-    uint64_t new =
-        access->atomic->apply(access->atomic_type, old, read_lane(self, &op->sources[DATA], lane),
-                              read_lane(self, &expected, lane));
-    memcpy(place, &new, access->bytes);
+    if ((uintptr_t)place % access->bytes) report(self, "an atomic that is not aligned");
+    uint64_t given = read_lane(self, &op->sources[DATA], lane);
+    uint64_t expected = read_lane(self, &op->sources[SECOND_DATA], lane), old = 0;
+    do memcpy(&old, place, access->bytes);
+    while (!replace(place, access->bytes, old,
+                    access->atomic->apply(access->atomic_type, old, given, expected)));
     for (unsigned i = 0; access->returns && i < access->bytes / 4; i++)
         self->vector[op->result.first + i][lane] = (uint32_t)(old >> 32 * i);
 }
@@ -103,8 +106,10 @@ static inline unsigned char *in_global(transfer *self, uint64_t address, unsigne
     if (access->kind == LOAD) {
         check_read(self->wave, address, bytes, access->is_coherent);
     } else {
-        if (!self->release) self->release = begin_writes(self->wave, access->is_coherent);
+        if (!self->release)
+            self->release = begin_writes(self->wave, access->is_coherent, access->kind == ATOMIC);
         note_write(self->release, address, bytes);
+        if (access->compares) note_compare_and_swap(self->wave, address, bytes);
     }
     /* Blocks meet at such accesses, so this is where another order matters most. */
     self->wave->ends_turn |= access->is_coherent;

@@ -1,11 +1,12 @@
-/* Loads, stores and atomics. The sources of each are the address, the data, a scalar base or
- * offset, and then a buffer's descriptor or the second data of an LDS instruction. */
+/* Loads, stores and atomics. */
 #ifndef TESTS_INTERPRETER_MEMORY_H
 #define TESTS_INTERPRETER_MEMORY_H
 
 #include "interpreter/instruction.h"
 
-enum { ADDRESS, DATA, BASE, DESCRIPTOR, SECOND_DATA = DESCRIPTOR };
+/* Their sources. The base is a scalar that is added to the address. The second data is a second
+ * piece to store, or what cmpswap expects. */
+enum { ADDRESS, BASE, DATA, SECOND_DATA, DESCRIPTOR };
 
 step access_global, access_flat, access_scratch, access_buffer, access_lds, load_scalar;
 

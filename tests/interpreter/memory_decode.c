@@ -58,6 +58,7 @@ static bool decode_atomic(char *name, memory_access *access) {
     access->kind = ATOMIC;
     access->atomic_type = of;
     access->bytes = is_wide(of) ? 8 : 4;
+    access->compares = strcmp(name, "cmpswap") == 0;
     access->atomic = find_atomic(name);
     return access->atomic && is_narrow(of) == (strcmp(name, "pk_add") == 0);
 }
@@ -120,13 +121,21 @@ static bool decode_vector_access(decoding *from, memory_access *access) {
     return true;
 }
 
+/* What cmpswap expects is in the registers after its data. */
+static void set_data(instruction *op, operand given) {
+    op->sources[DATA] = data_of(given, &op->access);
+    if (!op->access.compares) return;
+    op->sources[SECOND_DATA] = op->sources[DATA];
+    op->sources[SECOND_DATA].first += given.count / 2;
+}
+
 static bool decode_addressed(decoding *from, instruction *op) {
     if (!decode_vector_access(from, &op->access)) return false;
     const operand *given = from->text.operands + op->access.returns;
     operand base = given[op->access.kind == LOAD ? 1 : 2];
     bool is_scratch = op->run == access_scratch;
     op->sources[ADDRESS] = typed(given[0], is_scratch || base.kind == SCALAR ? U32 : U64);
-    op->sources[DATA] = data_of(given[1], &op->access);
+    set_data(op, given[1]);
     op->sources[BASE] = typed(base, is_scratch ? U32 : U64);
     return true;
 }
@@ -135,7 +144,7 @@ static bool decode_buffer(decoding *from, instruction *op) {
     const operand *given = from->text.operands;
     if (!decode_vector_access(from, &op->access)) return false;
     take_modifier(&from->text, "offen");
-    op->sources[DATA] = data_of(given[0], &op->access);
+    set_data(op, given[0]);
     op->sources[ADDRESS] = typed(given[1], U32);
     op->sources[DESCRIPTOR] = given[2];
     op->sources[BASE] = typed(given[3], U32);

@@ -98,7 +98,7 @@ static void poison(wave *self, const kernel_descriptor *kernel) {
 void start_wave(wave *self, const hsa_kernel_dispatch_packet_t *packet, const block_shape *shape,
                 unsigned first_thread) {
     const kernel_descriptor *kernel = descriptor_of(packet);
-    self->current = NULL;
+    self->current = self->guess.read = NULL;
     self->size = kernel->properties & IS_WAVE32 ? 32 : 64;
     if (self->size != wave_size_of(self->launch->chip)) report(self, "an unknown size of wave");
     self->pc = self->launch->entry;

@@ -1,7 +1,13 @@
 /* The copy engines. Each copy has a thread, which waits for the copy's signals. */
 #include "hsa/stand_in/stand_in.h"
 
-void copy_box(pitched to, pitched from, const size_t extent[3]) {
+/* A box of bytes in pitched memory. */
+typedef struct pitched {
+    char *start;
+    size_t row_pitch, slice_pitch;
+} pitched;
+
+static void copy_box(pitched to, pitched from, const size_t extent[3]) {
     for (size_t z = 0; z < extent[2]; z++)
         for (size_t y = 0; y < extent[1]; y++)
             memcpy(to.start + z * to.slice_pitch + y * to.row_pitch,

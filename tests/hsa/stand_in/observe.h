@@ -1,5 +1,5 @@
 /* What a test can see of the stand-in for libhsa-runtime64. Its devices are made up, their memory
- * is the host's, and they run no kernel: they hand each dispatch to the test. */
+ * is the host's, and tests/interpreter runs their kernels. */
 #ifndef TESTS_HSA_OBSERVE_H
 #define TESTS_HSA_OBSERVE_H
 
@@ -16,8 +16,8 @@ typedef struct stand_in_dispatch {
     unsigned char arguments[256];
 } stand_in_dispatch;
 
-/* The function is called on a queue's thread, and the queue goes on when it returns. It does not
- * get HIP's own kernels. */
+/* From now on the function gets each kernel, but HIP's own, in the place of the interpreter. It is
+ * called on a queue's thread, and the queue goes on when it returns. */
 typedef void stand_in_dispatch_function(const stand_in_dispatch *dispatch);
 void stand_in_on_dispatch(stand_in_dispatch_function *function);
 

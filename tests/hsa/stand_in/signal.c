@@ -3,6 +3,10 @@
 
 #include <hsa/amd_hsa_signal.h>
 
+#include <time.h>
+
+enum { MILLISECOND = 1000000 };
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
@@ -32,6 +36,7 @@ hsa_status_t hsa_signal_create(hsa_signal_value_t initial_value, uint32_t num_co
     if (!state) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
     *state = (amd_signal_t){.kind = AMD_SIGNAL_KIND_USER, .value = initial_value};
     *signal = HANDLE(hsa_signal_t, state);
+    interpreter_add_memory(state, sizeof *state);
     return HSA_STATUS_SUCCESS;
 }
 
@@ -84,12 +89,17 @@ void signals_await_zero(const hsa_signal_t *signals, size_t count) {
     for (size_t i = 0; i < count; i++) signal_await(signals[i], HSA_SIGNAL_CONDITION_EQ, 0, -1);
 }
 
-/* A timeout is only a hint, so one that is not endless gets a single look. */
+/* A timeout is only a hint, so one that is not endless gets a single look. A kernel's printf
+ * changes a signal and wakes nobody, and HIP's thread that waits for it must not spin. */
 hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_condition_t condition,
                                              hsa_signal_value_t compare_value,
                                              uint64_t timeout_hint,
                                              hsa_wait_state_t wait_state_hint) {
-    if (timeout_hint == UINT64_MAX) signal_await(signal, condition, compare_value, -1);
+    if (timeout_hint == UINT64_MAX)
+        signal_await(signal, condition, compare_value, -1);
+    else if (timeout_hint > MILLISECOND &&
+             !holds(hsa_signal_load_relaxed(signal), condition, compare_value))
+        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
     return hsa_signal_load_relaxed(signal);
 }
 

@@ -1,0 +1,76 @@
+/* Single instructions whose rules are easy to get wrong, with answers worked out by hand. */
+#include "support/check.h"
+
+#include "interpreter/instruction.h"
+#include "interpreter/numbers.h"
+
+enum { OLD = 0x11112222 };
+
+/* v0 starts as OLD, v1 and v2 as given, and v3 as the lane's number. Lane 20 is inactive. */
+static const struct {
+    target chip;
+    const char *text;
+    uint32_t v1, v2, lane, v0;
+} answers[] = {
+    {GFX942, "v_add_u32 v0, v1, v2", 1, 2, 63, 3},
+    {GFX942, "v_add_u32 v0, v1, v2", 1, 2, 20, OLD},
+    {GFX942, "v_add_u32 v0, v1, v2 clamp", 0xfffffff0, 0x20, 0, 0xffffffff},
+    {GFX942, "v_add_u16 v0, v1, v2", 0xffff, 2, 0, 1},
+    {GFX1100, "v_add_nc_u16 v0, v1, v2", 0xffff, 2, 0, 0x11110001},
+    {GFX1100, "v_add_nc_u16 v0, v1, v2 op_sel:[1,0,1]", 0x50000, 2, 0, 0x00072222},
+    {GFX942,
+     "v_mov_b32_sdwa v0, sext(v1) dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_1",
+     0x8000, 0, 0, 0xff802222},
+    {GFX942, "v_mul_i32_i24 v0, v1, v2", 0x7fffffff, 3, 0, 0xfffffffd},
+    {GFX942, "v_bfe_i32 v0, v1, 4, 8", 0xf80, 0, 0, 0xfffffff8},
+    {GFX942, "v_perm_b32 v0, v1, v2, 0xd0c0804", 0x77, 0x8000, 0, 0xff00ff77},
+    {GFX942, "v_mbcnt_hi_u32_b32 v0, -1, v1", 32, 0, 40, 40},
+    {GFX942, "v_min_f32 v0, v1, v2", 0x7fc00000, 0x3f800000, 0, 0x3f800000},
+    {GFX942, "v_max_f32 v0, v1, v2", 0x80000000, 0, 0, 0},
+    {GFX942, "v_mul_f32 v0, -|v1|, 0.5 mul:4", 0x3f800000, 0, 0, 0xc0000000},
+    {GFX942, "v_cvt_i32_f32 v0, v1", 0x7f800000, 0, 0, 0x7fffffff},
+    {GFX942, "v_cvt_pkrtz_f16_f32 v0, v1, v2", 0x3f803fff, 0x7f000000, 0, 0x7bff3c01},
+    {GFX942, "v_pack_b32_f16 v0, v1, 2.0", 0x3c00, 0, 0, 0x40003c00},
+    {GFX942, "v_pk_add_f16 v0, v1, 1.0 op_sel_hi:[1,0] neg_hi:[1,0]", 0x40003c00, 0, 0, 0xbc004000},
+    {GFX942, "v_fma_mix_f32 v0, v1, v2, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,0]", 0x40000000,
+     0x40400000, 0, 0x40e00000},
+    {GFX942, "v_mov_b32_dpp v0, v3 row_shr:2 row_mask:0xf bank_mask:0xf", 0, 0, 19, 17},
+    {GFX942, "v_mov_b32_dpp v0, v3 row_shr:2 row_mask:0xf bank_mask:0xf", 0, 0, 17, OLD},
+    {GFX942, "v_mov_b32_dpp v0, v3 row_shr:2 row_mask:0xf bank_mask:0xf bound_ctrl:1", 0, 0, 22, 0},
+    {GFX942, "v_mov_b32_dpp v0, v3 row_bcast:15 row_mask:0xa bank_mask:0xf", 0, 0, 50, 47},
+    {GFX942, "ds_bpermute_b32 v0, v1, v3", 4 * 70, 0, 0, 6},
+    {GFX1100, "v_permlanex16_b32 v0, v3, 5, 0", 0, 0, 0, 21},
+    {GFX1100, "v_permlanex16_b32 v0, v3, 4, 0", 0, 0, 0, OLD},
+    {GFX1100, "v_dual_mov_b32 v1, v2 :: v_dual_mov_b32 v0, v1", 5, 6, 0, 5},
+};
+
+TEST(instructions_give_known_answers) {
+    static wave self;
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        self.size = wave_size_of(answers[i].chip);
+        self.mode = DENORMAL_MODES;
+        write_mask(&self, EXEC, ~(UINT64_C(1) << 20));
+        for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
+            const uint32_t given[] = {OLD, answers[i].v1, answers[i].v2, lane};
+            for (size_t k = 0; k < COUNT_OF(given); k++) self.vector[k][lane] = given[k];
+        }
+        instruction *op = decode(answers[i].text, answers[i].chip, 0);
+        if (!op) FAIL("\"%s\" is unknown", answers[i].text);
+        op->run(&self, op);
+        free_instruction(op);
+        uint32_t got = self.vector[0][answers[i].lane];
+        if (got != answers[i].v0)
+            FAIL("\"%s\" gives %#x, not %#x", answers[i].text, got, answers[i].v0);
+    }
+}
+
+TEST(halves_round_to_the_nearest_and_ties_to_even) {
+    for (uint32_t bits = 0; bits < 0x7bff; bits++) {
+        double low = as_half(bits), middle = (low + as_half(bits + 1)) / 2;
+        assert_int_equal(half_bits(-low), bits | 0x8000);
+        assert_int_equal(half_bits(nextafter(middle, 0)), bits);
+        assert_int_equal(half_bits(middle), bits + bits % 2);
+    }
+    assert_true(as_half(0x7bff) == 65504 && as_half(1) == 0x1p-24);
+    assert_int_equal(half_bits(65520), 0x7c00);
+}
