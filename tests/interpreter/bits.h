@@ -13,9 +13,10 @@ static inline int leading_zeros(uint64_t x, int width) {
 }
 
 static inline uint64_t reverse_bits(uint64_t x) {
-    uint64_t reversed = 0;
-    for (int i = 0; i < 64; i++) reversed = reversed << 1 | (x >> i & 1);
-    return reversed;
+    x = (x >> 1 & 0x5555555555555555) | (x & 0x5555555555555555) << 1;
+    x = (x >> 2 & 0x3333333333333333) | (x & 0x3333333333333333) << 2;
+    x = (x >> 4 & 0x0f0f0f0f0f0f0f0f) | (x & 0x0f0f0f0f0f0f0f0f) << 4;
+    return __builtin_bswap64(x);
 }
 
 static inline uint64_t unsigned_field(uint64_t x, unsigned offset, unsigned width) {

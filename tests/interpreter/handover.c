@@ -89,6 +89,7 @@ static const release *last_write(uint64_t address) {
 }
 
 void check_read(wave *self, uint64_t address, unsigned bytes, bool is_coherent) {
+    if (self->launch->may_race) return;
     for (uint64_t at = address; at < address + bytes; at += 4) {
         const release *write = last_write(at);
         if (!write || write->block == self->block->number) continue;

@@ -35,7 +35,7 @@ typedef struct launch {
     uint64_t entry;
     unsigned compute_units;
     uint32_t lds_bytes, scratch_bytes; /* of a block, and of a lane */
-    bool may_overrun_lds;
+    bool may_overrun_lds, may_race;
 } launch;
 
 typedef struct block {

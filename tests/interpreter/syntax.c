@@ -45,7 +45,6 @@ static bool parse_named_register(const char *word, operand *parsed) {
         {"flat_scratch_lo", FLAT_SCRATCH, 1},
         {"flat_scratch_hi", FLAT_SCRATCH + 1, 1},
         {"m0", M0, 1},
-        {"scc", SCC, 1},
         {"src_scc", SCC, 1},
         {"src_shared_base", SHARED_BASE, 2},
         {"src_private_base", PRIVATE_BASE, 2},

@@ -158,13 +158,13 @@ static void commit(wave *self, const instruction *op, outcome *out) {
 /* The second result. That of div_scale, which says that it scaled, is never set here. */
 static uint64_t carries(const wave *self, const instruction *op, const outcome *out) {
     if (op->result.type == CARRIED) return gather_mask(self, out->rows[1], 1) & out->lanes;
-    uint64_t mask = 0;
-    if (op->result.type != U64) return mask;
-    FOR_EACH_LANE(lane, out->lanes) {
-        uint64_t sum = join(out->rows[0][lane], out->rows[1][lane]);
-        mask |= (uint64_t)(sum < read_lane(self, &op->sources[2], lane)) << lane;
-    }
-    return mask;
+    if (op->result.type != U64) return 0;
+    _Alignas(64) row spare[2], wrapped;
+    const row *added = fetch(self, &op->sources[2], spare);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        wrapped[lane] =
+            join(out->rows[0][lane], out->rows[1][lane]) < join(added[0][lane], added[1][lane]);
+    return gather_mask(self, wrapped, 1) & out->lanes;
 }
 
 /* Adds M0 to the numbers of the registers that s_set_gpr_idx_on chose. */

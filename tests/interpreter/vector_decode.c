@@ -169,9 +169,10 @@ bool decode_packed(decoding *from, instruction *op) {
         for (unsigned i = 0; i < 3 && does->sources[i] != NONE; i++) {
             /* v_pk_mov_b32 takes each element from a source of its own. */
             unsigned given = is_move ? k : i;
-            if (1 + given >= text->operand_count) return false;
-            part->sources[i] = element_of(text->operands[1 + given], does->sources[i],
-                                          high[is_move ? 0 : k] >> given & 1);
+            /* v_pk_fmac_f16 adds to its result. */
+            operand packed = text->operands[1 + given < text->operand_count ? 1 + given : 0];
+            part->sources[i] =
+                element_of(packed, does->sources[i], high[is_move ? 0 : k] >> given & 1);
             part->sources[i].negates = negated[k] >> i & 1;
         }
     }
