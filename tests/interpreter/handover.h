@@ -14,7 +14,7 @@ void note_acquire(block *self);
 
 /* Called once for each instruction that writes. Its result is for note_write. */
 uint32_t begin_writes(wave *self, bool is_coherent, bool is_atomic);
-void note_write(uint32_t release, uint64_t address, unsigned bytes);
+void note_write(uint32_t covering, uint64_t address, unsigned bytes);
 
 void check_read(wave *self, uint64_t address, unsigned bytes, bool is_coherent);
 void check_scalar_read(const wave *self, uint64_t address, unsigned bytes);

@@ -11,15 +11,13 @@ typedef struct outcome {
     uint64_t lanes;
 } outcome;
 
-/* Loops over 32 lanes, with 32 bits of a mask, are the ones that compilers vectorize. */
-#define FOR_EACH_HALF(self, start) for (unsigned start = 0; (start) < (self)->size; (start) += 32)
-
 static void broadcast(row to, uint32_t word) {
     for (unsigned lane = 0; lane < MAX_LANES; lane++) to[lane] = word;
 }
 
+/* Masks are taken 32 lanes at a time, because compilers vectorize such loops. */
 static void spread_mask(const wave *self, uint64_t mask, row to) {
-    FOR_EACH_HALF(self, start) {
+    for (unsigned start = 0; start < self->size; start += 32) {
         uint32_t bits = (uint32_t)(mask >> start), *half = to + start;
         for (unsigned lane = 0; lane < 32; lane++) half[lane] = bits >> lane & 1;
     }
@@ -28,7 +26,7 @@ static void spread_mask(const wave *self, uint64_t mask, row to) {
 /* The lanes whose word has one of the `wanted` bits. */
 static uint64_t gather_mask(const wave *self, const row from, uint32_t wanted) {
     uint64_t mask = 0;
-    FOR_EACH_HALF(self, start) {
+    for (unsigned start = 0; start < self->size; start += 32) {
         const uint32_t *half = from + start;
         uint32_t bits = 0;
         for (unsigned lane = 0; lane < 32; lane++)
@@ -39,7 +37,7 @@ static uint64_t gather_mask(const wave *self, const row from, uint32_t wanted) {
 }
 
 static void write_lanes(const wave *self, uint32_t *restrict to, const row from, uint64_t lanes) {
-    FOR_EACH_HALF(self, start) {
+    for (unsigned start = 0; start < self->size; start += 32) {
         uint32_t bits = (uint32_t)(lanes >> start), *old = to + start;
         const uint32_t *new = from + start;
         if (bits == UINT32_MAX) {

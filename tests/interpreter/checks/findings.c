@@ -87,9 +87,9 @@ TEST(probe_must_release) {
 }
 
 static process solve_without(const char *instruction) {
-    return process_run(AW_NAMES(BUILD_DIR "/bin/cholesky_tests", "--device", "hip:0", "--size", "1",
-                                "cuts_are_reached_*"),
-                       AW_NAMES(text_of("LD_PRELOAD=" REWRITE ":%s", getenv("LD_PRELOAD")),
+    const char *program = BUILD_DIR "/bin/cholesky_tests";
+    return process_run(AW_NAMES(program, "--device", "hip:0", "--size", "1", "cuts_are_reached_*"),
+                       AW_NAMES(text_of("LD_PRELOAD=%s:%s", REWRITE, getenv("LD_PRELOAD")),
                                 text_of("ANYWARP_TEST_ERASE=%s", instruction)));
 }
 
