@@ -1,5 +1,6 @@
 /* AMD's compiler crashes or aborts on some targets and some source, so it runs in a helper: the
  * small program of helper_main.c, which is embedded in the library. */
+#include "compile/amd_family.h"
 #include "compile/compilers.h"
 #include "compile/identity.h"
 #include "compile/rtc.h"
@@ -80,6 +81,7 @@ aw_status hiprtc_run(const compile_target *target, const rtc_job *job, rtc_resul
 static void add_flags(const compile_target *target, uint64_t flags, strings *to) {
     strings_add(to, "-std=c++17");
     strings_add(to, "--offload-arch=%s", target->arch);
+    if (amd_first_of_family(target->arch)) strings_add(to, "-mcode-object-version=6");
     strings_add(to, "-O3");
     if (flags & AW_COMPILE_NO_FUSION) strings_add(to, "-ffp-contract=off");
     /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */

@@ -1,6 +1,7 @@
 #include "compile/target.h"
 
 #include "base/os/os.h"
+#include "compile/amd_family.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,8 @@ static bool parse_nvidia(const char *name, nvidia_target *parsed) {
 
 /* 0 if it is no AMD target. From gfx1010 on, a wave has 32 lanes. */
 static int amd_warp_size(const char *name) {
-    const char *digits = after_prefix(name, "gfx");
+    const char *member = amd_first_of_family(name);
+    const char *digits = after_prefix(member ? member : name, "gfx");
     if (!digits || digits[strspn(digits, "0123456789abcdef")]) return 0;
     return strlen(digits) == 3 ? 64 : strlen(digits) == 4 ? 32 : 0;
 }
@@ -50,8 +52,8 @@ aw_status target_parse(const char *name, compile_target parsed[2], size_t *count
         return invalid("\"%s\" is no target: write %.*s, which runs with every such setting", name,
                        (int)strcspn(name, ":"), name);
     } else {
-        return invalid("\"%s\" is no target: write one like sm_90, sm_90a, compute_75, gfx942 or "
-                       "cpu",
+        return invalid("\"%s\" is no target: write one like sm_90, sm_90a, compute_75, gfx942, "
+                       "gfx11-generic or cpu",
                        name);
     }
     return AW_OK;
@@ -84,7 +86,9 @@ static int rank(const compile_target *device, const char *offered) {
     if (device->backend == AW_BACKEND_CUDA) return nvidia_rank(device->arch, offered);
     char exact[TARGET_NAME_MAX];
     target_name(device, exact);
-    if (!strcmp(offered, exact)) return 2;
+    if (!strcmp(offered, exact)) return 3;
+    const char *family = amd_family_of(exact);
+    if (family && !strcmp(offered, family)) return 2;
     return device->backend == AW_BACKEND_HIP && !strcmp(offered, TARGET_ANY_AMD);
 }
 
@@ -110,6 +114,7 @@ void target_describe_mismatch(const compile_target *device, const bundle *offere
     char exact[TARGET_NAME_MAX];
     target_name(device, exact);
     buffer_print(text, " but the device needs %s", exact);
+    if (amd_family_of(exact)) buffer_print(text, " or %s", amd_family_of(exact));
     nvidia_target nvidia;
     if (!parse_nvidia(exact, &nvidia)) return;
     if (nvidia.number % 10) buffer_print(text, " (or down to sm_%d0)", nvidia.number / 10);

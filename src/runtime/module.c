@@ -2,6 +2,7 @@
 #include "runtime/allocations.h"
 #include "runtime/kernel_description.h"
 
+#include "compile/amd_family.h"
 #include "compile/cache.h"
 #include "compile/foreign.h"
 #include "compile/target.h"
@@ -75,6 +76,7 @@ static aw_status load_best(aw_device *device, bundle *offered, buffer *problems,
     for (size_t i = 0; i < count && status == AW_ERROR_BAD_IMAGE; i++) {
         image code = offered->images[order[i]];
         offered->images[order[i]] = (image){0};
+        amd_specialize(&code, target.arch);
         buffer_print(problems, "%sits code for %s: ", i ? "; " : "", code.target);
         status = module_create(device, &code, module);
         if (status != AW_OK) buffer_print(problems, "%s", aw_last_error());

@@ -54,6 +54,19 @@ TEST(choice_on_amd_and_the_cpu_is_exact) {
     assert_string_equal(choices(CPU("aarch64", 64), all), "");
 }
 
+TEST(choice_on_amd_is_the_chip_and_then_its_family) {
+    const char *const *all = AW_NAMES(TARGET_ANY_AMD, "gfx9-generic", "gfx9-4-generic", "gfx1100",
+                                      "gfx10-3-generic", "gfx11-generic", "gfx12-generic");
+    assert_string_equal(choices(AMD("gfx1100"), all), "gfx1100 gfx11-generic " TARGET_ANY_AMD);
+    assert_string_equal(choices(AMD("gfx1151"), all + 1), "gfx11-generic");
+    assert_string_equal(choices(AMD("gfx950"), all + 1), "gfx9-4-generic");
+    assert_string_equal(choices(AMD("gfx90c"), all + 1), "gfx9-generic");
+    /* Their names look as if they belonged. */
+    for (const char *const *chip = AW_NAMES("gfx908", "gfx90a", "gfx1010", "gfx1250"); *chip;
+         chip++)
+        assert_string_equal(choices(AMD(*chip), all + 1), "");
+}
+
 TEST(choice_that_is_left_to_a_driver_goes_to_that_vendors) {
     const char *const *all = AW_NAMES(TARGET_ANY_NVIDIA, TARGET_ANY_AMD, "gfx942");
     assert_string_equal(choices(NVIDIA("sm_90"), all), TARGET_ANY_NVIDIA);
@@ -68,21 +81,27 @@ TEST(choice_of_nothing_says_what_there_is_and_what_is_needed) {
     assert_string_equal(text.bytes, "it has code for sm_90, gfx942, but the device needs sm_86 (or "
                                     "down to sm_80), or compute_86 or older");
     buffer_free(&text);
+    target_describe_mismatch(&AMD("gfx1102"), &offered, &text);
+    assert_string_equal(
+        text.bytes, "it has code for sm_90, gfx942, but the device needs gfx1102 or gfx11-generic");
+    buffer_free(&text);
 }
 
 TEST(choice_of_targets_knows_each_ones_warp) {
     const struct {
         const char *name;
         int lanes;
-    } cases[] = {{"sm_90a", 32}, {"gfx801", 64}, {"gfx90a", 64}, {"gfx1030", 32}, {"gfx1201", 32}};
+    } cases[] = {{"sm_90a", 32},  {"gfx801", 64},         {"gfx90a", 64},         {"gfx1030", 32},
+                 {"gfx1201", 32}, {"gfx9-4-generic", 64}, {"gfx10-1-generic", 32}};
     compile_target parsed[2];
     size_t count;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         OK(target_parse(cases[i].name, parsed, &count));
         assert_int_equal(parsed->warp_size, cases[i].lanes);
     }
-    for (const char *const *name = AW_NAMES("", "sm", "sm_", "sm_9", "sm90", "sm_90b", "sm_90aa",
-                                            "sm_99999999999", "gfx", "gfx94", "gfx942 ", "CPU");
+    for (const char *const *name =
+             AW_NAMES("", "sm", "sm_", "sm_9", "sm90", "sm_90b", "sm_90aa", "sm_99999999999", "gfx",
+                      "gfx94", "gfx942 ", "gfx10-generic", "CPU");
          *name; name++)
         FAILS(AW_ERROR_INVALID_ARGUMENT, "is no target", target_parse(*name, parsed, &count));
     FAILS(AW_ERROR_INVALID_ARGUMENT, "write gfx90a,",

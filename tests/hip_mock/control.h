@@ -4,10 +4,12 @@
  * build folder, and ANYWARP_CACHE_DIR to "cache" in that, since their code objects run on the CPU
  * and must not meet a real HIP. A process may also be started with:
  *
- *     HIP_MOCK_DEVICES      the architectures of the devices; "gfx942,gfx90a" by default
- *     HIP_MOCK_VERSION      what hipRuntimeGetVersion gives
- *     HIP_MOCK_BLAS_ABORTS  the number of a device on which a GEMM aborts, as rocBLAS does where
- *                             it has no kernels
+ *     HIP_MOCK_DEVICES        the architectures of the devices; "gfx942,gfx90a" by default
+ *     HIP_MOCK_VERSION        what hipRuntimeGetVersion gives
+ *     HIP_MOCK_BLAS_ABORTS    the number of a device on which a GEMM aborts, as rocBLAS does where
+ *                               it has no kernels
+ *     HIP_MOCK_ADDS_AS_RDNA3  if set, every device's GEMM adds FP16 and BF16 products as inexactly
+ *                               as a gfx11 device's does
  *
  * Their declarations come from AMD's headers. They must never include anywarp's tables of symbols
  * and constants, which are what they test. */
