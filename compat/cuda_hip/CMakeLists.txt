@@ -2,7 +2,8 @@ include(spell.cmake)
 spell(types CUDA vector_types.h library_types.h HIP hip/hip_vector_types.h hip/library_types.h)
 spell(complex NEEDS types CUDA cuComplex.h HIP hip/hip_complex.h)
 spell(runtime NEEDS types CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h
-      MARKS __CUDA_RUNTIME_H__ __CUDA_RUNTIME_API_H__ __DRIVER_TYPES_H__)
+      MARKS __CUDA_RUNTIME_H__ __CUDA_RUNTIME_API_H__ __DRIVER_TYPES_H__
+      THEN kernels)
 spell(driver CUDA cuda.h MARKS __cuda_cuda_h__)
 spell(hip NEEDS runtime driver HIP hip/hip_runtime.h hip/hip_runtime_api.h)
 spell(compiler CUDA nvrtc.h HIP hip/hiprtc.h)

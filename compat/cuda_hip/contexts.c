@@ -40,9 +40,18 @@ void choose_site(site *home) {
 }
 
 cudaError_t site_use(site *home) {
-    if (current && current->site == home) DO(check_context(current));
-    if (is_primary(context_on(home))) use_primary(home, !is_in_a_driver_call());
-    return site_open(home);
+    CUcontext context = current && current->site == home ? current : &home->primary;
+    DO(check_context(context));
+    if (is_primary(context) && !home->is_primary_held_by_runtime)
+        use_primary(home, !is_in_a_driver_call());
+    if (!home->device) DO(site_open(home));
+    if (home->units_loaded != units_added) units_load(home);
+    return cudaSuccess;
+}
+
+cudaError_t current_site(site **found) {
+    if (!current) DO(cudaSetDevice(0));
+    return site_use(*found = chosen_site());
 }
 
 static bool has_created_contexts(const site *home) {
@@ -60,6 +69,7 @@ static void close_if_unused(site *home) {
 
 static void empty_primary(site *home) {
     context_empty(&home->primary);
+    units_forget(home);
     home->is_primary_held_by_runtime = false;
     home->is_primary_in_use = home->primary_retains > 0;
 }

@@ -33,6 +33,9 @@ cudaError_t error_with(cudaError_t if_invalid, aw_status status);
 
 cudaError_t no_host_memory(void);
 
+/* Puts back the last error that there was before this one. */
+void take_back(cudaError_t error);
+
 /* cudaGetLastError hears only of the runtime's failures, so the other libraries' results go through
  * these, which put back what it would have said. */
 cublasStatus_t blas_result(cudaError_t error);
@@ -83,9 +86,9 @@ struct CUstream_st {
     /* For the order between blocking streams and the default one, under the site's lock. */
     aw_event *tip;
     struct CUstream_st *next_blocking;
-    const void *leads,
-        *lags;         /* the thread whose work the other has not waited for: see streams.c */
-    const void *owner; /* the thread for which it is cudaStreamPerThread */
+    const void *_Atomic leads, *_Atomic lags; /* whose work the other has not waited for */
+    const void *_Atomic ordered_for;          /* the thread that need not order it again */
+    const void *owner;                        /* the thread for which it is cudaStreamPerThread */
 };
 
 struct CUctx_st {
@@ -114,6 +117,7 @@ struct site {
     aw_pool *pool;
     uint64_t release_threshold;
     aw_module *helpers;
+    atomic_size_t units_loaded;
 };
 
 /* Gives a device without opening it. */
@@ -149,6 +153,12 @@ void context_empty(CUcontext context);
 void resource_leave_to_graphs(resource *left);
 void graph_has_gone(site *owner);
 
+/* The modules of a program that `anywarp cc` built, which belong to the primary context. */
+
+extern atomic_size_t units_added;
+void units_load(site *home);
+void units_forget(site *home);
+
 /* Streams. A NULL `home` is the thread's device: it is where the default streams are taken from. */
 
 cudaError_t default_stream_create(site *owner, aw_device *device);
@@ -157,6 +167,9 @@ cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found);
 
 /* Gives the stream to queue one call's work on, ordered against the default stream. */
 cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream);
+
+/* The same for a stream that has been found. */
+cudaError_t stream_order(cudaStream_t self);
 cudaError_t refuse_if_captured(const aw_stream *stream, const char *what);
 void capture_abandon(cudaStream_t origin);
 

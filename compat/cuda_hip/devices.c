@@ -54,6 +54,7 @@ cudaError_t site_open(site *self) {
 
 void site_close(site *self) {
     if (!self->device) return;
+    units_forget(self);
     default_stream_destroy(self);
     aw_module_destroy(self->helpers);
     aw_pool_destroy(self->pool);
@@ -62,11 +63,6 @@ void site_close(site *self) {
     self->pool = NULL;
     self->peers = self->release_threshold = 0;
     self->device = NULL;
-}
-
-cudaError_t current_site(site **found) {
-    if (!chosen_site()) DO(cudaSetDevice(0));
-    return site_use(*found = chosen_site());
 }
 
 site *site_of(const aw_device *device) {

@@ -65,7 +65,7 @@ cudaError_t cudaGetLastError(void) {
 /* Work that is not done yet is no failure. */
 static bool is_failure(cudaError_t error) { return error && error != cudaErrorNotReady; }
 
-static void take_back(cudaError_t error) {
+void take_back(cudaError_t error) {
     if (is_failure(error)) last_error = error_before;
 }
 

@@ -24,6 +24,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
         return refuse(cudaErrorStreamCaptureUnsupported, "the default stream cannot be captured");
     DO(error_with(cudaErrorIllegalState, aw_capture_begin(stream->stream)));
     stream->began_capture = true;
+    owner->default_stream.ordered_for = NULL;
     owner->graphs++;
     return cudaSuccess;
 }

@@ -55,19 +55,36 @@ static cudaError_t unpack(CUfunction self, void *const *extra, void *arguments[M
                   self->name, end, *size);
 }
 
+/* The runtime has a code of its own for a shape that no kernel could have. */
+static cudaError_t error_for(const aw_shape *shape, const aw_device_info *device) {
+    bool is_possible =
+        shape->block[0] * shape->block[1] * shape->block[2] <= device->max_block_threads;
+    for (int axis = 0; axis < 3; axis++)
+        is_possible &= shape->grid[axis] && shape->grid[axis] <= device->max_grid[axis] &&
+                       shape->block[axis] && shape->block[axis] <= device->max_block[axis];
+    return is_possible ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+}
+
+cudaError_t function_launch(CUfunction self, const aw_shape *shape, cudaStream_t stream,
+                            void **arguments) {
+    /* anywarp would take these for 1. */
+    if (!shape->grid[1] || !shape->grid[2] || !shape->block[1] || !shape->block[2])
+        return refuse(cudaErrorInvalidConfiguration, "%s: a side of the grid or the block is 0",
+                      self->name);
+    DO(stream_order(stream));
+    aw_status status = aw_launch_pointers(stream->stream, self->kernel, shape, arguments);
+    if (status == AW_OK) return cudaSuccess;
+    return error_with(error_for(shape, stream->resource.site->info), status);
+}
+
 static cudaError_t launch(CUfunction self, const aw_shape *shape, CUstream stream, void **arguments,
                           void **extra) {
     if (!self) return no_function();
     if (arguments && extra) return refuse(cudaErrorInvalidValue, "the arguments are given twice");
-    /* anywarp would take these for 1. */
-    if (!shape->grid[1] || !shape->grid[2] || !shape->block[1] || !shape->block[2])
-        return refuse(cudaErrorInvalidValue, "%s: a side of the grid or the block is 0",
-                      self->name);
     void *unpacked[MAX_PARAMETERS];
     if (extra) DO(unpack(self, extra, arguments = unpacked));
-    aw_stream *entered;
-    DO(stream_enter(self->module->resource.site, stream, &entered));
-    return error_of(aw_launch_pointers(entered, self->kernel, shape, arguments));
+    DO(stream_find(self->module->resource.site, stream, &stream));
+    return function_launch(self, shape, stream, arguments);
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,

@@ -5,7 +5,7 @@
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-static void end_module(resource *ended) {
+void module_end(resource *ended) {
     CUmodule self = (CUmodule)ended;
     aw_module_destroy(self->module);
     for (size_t i = 0; i < self->earlier.size / sizeof(aw_module *); i++)
@@ -39,7 +39,7 @@ static cudaError_t load(CUmodule *module, const char *image, size_t size) {
         free(self);
         return error;
     }
-    resource_add(owner, &self->resource, end_module);
+    resource_add(owner, &self->resource, module_end);
     *module = self;
     return cudaSuccess;
 }
@@ -138,7 +138,7 @@ static cudaError_t find_variable(CUmodule self, const char *name, void **address
     return cudaSuccess;
 }
 
-static cudaError_t find_function(CUmodule self, const char *name, CUfunction *function) {
+cudaError_t module_function(CUmodule self, const char *name, CUfunction *function) {
     for (*function = self->functions; *function; *function = (*function)->next)
         if (!strcmp((*function)->name, name)) return cudaSuccess;
     aw_kernel *kernel;
@@ -156,7 +156,7 @@ static cudaError_t get_function(CUfunction *function, CUmodule self, const char 
     NEED(name);
     DO(resource_check(self, "module"));
     os_lock(&self->lock);
-    cudaError_t error = find_function(self, name, function);
+    cudaError_t error = module_function(self, name, function);
     self->is_in_use |= !error;
     os_unlock(&self->lock);
     return error;

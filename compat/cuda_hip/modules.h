@@ -23,4 +23,11 @@ struct CUfunc_st {
     char name[];
 };
 
+void module_end(resource *ended);
+cudaError_t module_function(CUmodule self, const char *name, CUfunction *function);
+
+/* The stream has been found. */
+cudaError_t function_launch(CUfunction self, const aw_shape *shape, cudaStream_t stream,
+                            void **arguments);
+
 #endif

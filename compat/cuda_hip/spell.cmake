@@ -36,8 +36,13 @@ function(write_header path text)
 endfunction()
 
 function(read_list part result)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS list/${part}.in)
-    file(READ list/${part}.in text)
+    set(text "")
+    list(TRANSFORM ARGN PREPEND ${part}/)
+    foreach(file ${part} ${ARGN})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS list/${file}.in)
+        file(READ list/${file}.in more)
+        string(APPEND text "${more}")
+    endforeach()
     if(text MATCHES "<real>\n(.*)</real>\n")
         set(block "${CMAKE_MATCH_0}")
         string(REPLACE "{S}" S single "${CMAKE_MATCH_1}")
@@ -93,11 +98,12 @@ macro(add_name)
     set(hip_names "")
 endmacro()
 
-# spell(PART [NEEDS parts...] [CUDA headers...] [HIP headers...] [MARKS macros...]) reads list/PART.in.
+# spell(PART [NEEDS parts...] [CUDA headers...] [HIP headers...] [MARKS macros...] [THEN files...])
+# reads list/PART.in, and then each list/PART/FILE.in.
 # The marks are the macros by which programs tell that NVIDIA's header has been included.
 function(spell part)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS;CUDA;HIP;MARKS")
-    read_list(${part} text)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS;CUDA;HIP;MARKS;THEN")
+    read_list(${part} text ${arg_THEN})
     set(cuda_macros "#include \"${part}.h\"\n")
     set(hip_macros "${cuda_macros}")
     foreach(mark IN LISTS arg_MARKS)
@@ -133,7 +139,7 @@ function(spell part)
     string(REGEX REPLACE "([^A-Za-z0-9_])${name_pattern}" "\\1aw_\\2" text "${text}")
     # Programs declare the handles' tags themselves, to spare their own headers an #include.
     string(REGEX REPLACE "struct aw_([A-Za-z]+(_st|Context))" "struct \\1" text "${text}")
-    string(REGEX MATCHALL "\n(const char \\*|struct aw_stream \\*|aw_[A-Za-z_]+ )aw_[A-Za-z0-9_]+\\(" declared
+    string(REGEX MATCHALL "\n(const char \\*|struct aw_stream \\*|void \\*?|unsigned |int |aw_[A-Za-z_]+ )aw_[A-Za-z0-9_]+\\(" declared
            "${text}")
     list(TRANSFORM declared REPLACE "^.*[ *](.*)\\($" "\\1")
     list(APPEND exports ${declared})

@@ -3,17 +3,20 @@
  *
  * A stream is marked when work is about to go into it, and the mark says that the other side must
  * wait for it. Only the thread that made a mark can know that the work has gone in, so only that
- * thread may clear it. */
+ * thread may clear it.
+ *
+ * Marks change under the site's lock. A call that would change none, as when one thread keeps to
+ * one stream, sees that without the lock. */
 #include "cuda_hip.h"
 
 static _Thread_local char this_thread;
 static const char several_threads;
 
-static void mark(const void **by) {
+static void mark(const void *_Atomic *by) {
     *by = !*by || *by == &this_thread ? &this_thread : &several_threads;
 }
 
-static cudaError_t catch_up(cudaStream_t follower, cudaStream_t leader, const void **by) {
+static cudaError_t catch_up(cudaStream_t follower, cudaStream_t leader, const void *_Atomic *by) {
     if (!*by) return cudaSuccess;
     DO(error_of(aw_event_record(leader->tip, leader->stream)));
     DO(error_of(aw_stream_wait_event(follower->stream, leader->tip)));
@@ -31,24 +34,32 @@ static cudaError_t refuse_implicit_wait(const site *owner) {
 
 static cudaError_t order_default(site *owner) {
     DO(refuse_implicit_wait(owner));
+    bool has_caught_up = true;
     for (cudaStream_t each = owner->blocking; each; each = each->next_blocking) {
         DO(catch_up(&owner->default_stream, each, &each->leads));
+        has_caught_up &= !each->leads;
         mark(&each->lags);
+        each->ordered_for = NULL;
     }
     mark(&owner->default_stream.leads); /* for streams yet to be made */
+    owner->default_stream.ordered_for = has_caught_up ? &this_thread : NULL;
     return cudaSuccess;
 }
 
 static cudaError_t order_blocking(cudaStream_t self) {
-    DO(catch_up(self, &self->resource.site->default_stream, &self->lags));
+    cudaStream_t default_stream = &self->resource.site->default_stream;
+    DO(catch_up(self, default_stream, &self->lags));
     mark(&self->leads);
+    default_stream->ordered_for = NULL;
+    self->ordered_for = self->lags ? NULL : &this_thread;
     return cudaSuccess;
 }
 
 static bool is_default(cudaStream_t self) { return self == &self->resource.site->default_stream; }
 
-static cudaError_t order(cudaStream_t self) {
-    if (self->flags & cudaStreamNonBlocking || aw_stream_is_captured(self->stream))
+cudaError_t stream_order(cudaStream_t self) {
+    if (self->flags & cudaStreamNonBlocking || self->ordered_for == &this_thread ||
+        aw_stream_is_captured(self->stream))
         return cudaSuccess;
     site *owner = self->resource.site;
     os_lock(&owner->lock);
@@ -127,12 +138,16 @@ static cudaError_t create(site *owner, struct CUstream_st wanted, cudaStream_t *
 
 /* It passes to a later thread that has the same address for its variables. */
 static cudaError_t find_per_thread(site *owner, cudaStream_t *found) {
+    static _Thread_local cudaStream_t last; /* which is never freed */
+    *found = last;
+    if (last && !last->resource.is_ended && last->resource.context == context_on(owner))
+        return cudaSuccess;
     os_lock(&owner->lock);
     cudaStream_t self = owner->blocking;
     while (self && (self->owner != &this_thread || self->resource.context != context_on(owner)))
         self = self->next_blocking;
     os_unlock(&owner->lock);
-    *found = self;
+    *found = last = self;
     return self ? cudaSuccess : create(owner, (struct CUstream_st){.owner = &this_thread}, found);
 }
 
@@ -153,7 +168,7 @@ cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found) {
 cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream) {
     DO(stream_find(home, given, &given));
     *stream = given->stream;
-    return order(given);
+    return stream_order(given);
 }
 
 aw_stream *aw_compat_stream(cudaStream_t stream) {
@@ -208,7 +223,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     DO(stream_find(NULL, stream, &stream));
     DO(refuse_if_captured(stream->stream, "a wait"));
-    if (is_default(stream)) DO(order(stream));
+    if (is_default(stream)) DO(stream_order(stream));
     return error_of(aw_stream_wait(stream->stream));
 }
 
