@@ -40,6 +40,7 @@ add_subdirectory(src)
 include(compat/layer.cmake)
 add_subdirectory(compat/simple_gpu)
 add_subdirectory(compat/cuda_hip)
+add_subdirectory(tools/lower)
 add_subdirectory(tools)
 target_link_libraries(anywarp_tools PUBLIC simple_gpu_internal) # for the bench
 add_subdirectory(bindings/fortran)

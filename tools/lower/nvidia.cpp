@@ -1,0 +1,81 @@
+// PTX, which NVIDIA's driver compiles when the program starts.
+#include "lower.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace lower {
+
+static uint64_t parameter_bytes(const Symbol &symbol) {
+    uint64_t end = 0;
+    for (const Parameter &parameter : symbol.parameters)
+        end = alignTo(end, parameter.alignment) + parameter.size;
+    return end;
+}
+
+// The oldest that will do, since a driver refuses any version newer than itself. CUDA 12.0 has 8.0.
+static unsigned ptx_version(StringRef chip, const Job &job) {
+    unsigned number = 0;
+    chip.consumeInteger(10, number);
+    if (number == 110 || number == 88) return 90;
+    if (number == 103 || number > 120 || chip == "f") return 88;
+    if (number == 120) return 87;
+    if (number >= 100) return 86;
+    auto is_large = [](const Symbol &symbol) { return parameter_bytes(symbol) > 4096; };
+    return any_of(job.symbols, is_large) ? 81 : 80;
+}
+
+// The hardware saturates, and programs count on it. To LLVM such a conversion is undefined, so it
+// would delete what follows from a constant that is out of range.
+static void saturate_conversions(Function &function) {
+    using namespace Intrinsic;
+    const ID by_double_wide_signed[2][2][2] = {
+        {{nvvm_f2ui_rz, nvvm_f2i_rz}, {nvvm_f2ull_rz, nvvm_f2ll_rz}},
+        {{nvvm_d2ui_rz, nvvm_d2i_rz}, {nvvm_d2ull_rz, nvvm_d2ll_rz}}};
+    for (Instruction &cast : make_early_inc_range(instructions(function))) {
+        if (!isa<FPToSIInst, FPToUIInst>(cast) || !cast.getType()->isIntegerTy()) continue;
+        Value *real = cast.getOperand(0);
+        unsigned bits = cast.getType()->getIntegerBitWidth();
+        bool is_double = real->getType()->isDoubleTy();
+        if (bits > 64 || !(is_double || real->getType()->isFloatTy())) continue;
+        IRBuilder<> builder(&cast);
+        ID convert = by_double_wide_signed[is_double][bits > 32][isa<FPToSIInst>(cast)];
+        cast.replaceAllUsesWith(
+            builder.CreateTrunc(builder.CreateIntrinsic(convert, {real}), cast.getType()));
+        cast.eraseFromParent();
+    }
+}
+
+static void apply_options(Function &function, const Options &options) {
+    if (options.fast_math) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
+    // As with nvcc, a kernel's own __launch_bounds__ come first.
+    if (options.max_registers && function.getCallingConv() == CallingConv::PTX_Kernel &&
+        !function.hasFnAttribute("nvvm.maxntid") && !function.hasFnAttribute("nvvm.maxnreg"))
+        function.addFnAttr("nvvm.maxnreg", std::to_string(options.max_registers));
+}
+
+static Image lower_for_chip(Module &module, StringRef target, const Job &job) {
+    StringRef chip = target.split('_').second;
+    auto machine = target_module(module, "nvptx64-nvidia-cuda", ("sm_" + chip).str(),
+                                 "+ptx" + std::to_string(ptx_version(chip, job)), job.options);
+    for (Function &function : module) {
+        saturate_conversions(function);
+        apply_options(function, job.options);
+    }
+    optimize(module, *machine, job.options);
+    return {("compute_" + chip).str(), emit_code(module, *machine), job.symbols};
+}
+
+Images lower_for_nvidia(Module &module, const Job &job) {
+    // Debugging is for the CPU. The driver would not optimize PTX that is made for a debugger.
+    StripDebugInfo(module);
+    if (job.targets.size() == 1) return {lower_for_chip(module, job.targets[0], job)};
+    return in_parallel(module, job.targets.size(), [&](Module &copy, size_t i) {
+        return Images{lower_for_chip(copy, job.targets[i], job)};
+    });
+}
+
+} // namespace lower
