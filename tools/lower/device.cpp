@@ -21,6 +21,20 @@ static Images lower_for(Backend backend, Module &module, const Job &job) {
     return backend == Backend::HIP ? lower_for_amd(module, job) : lower_for_cpu(module, job);
 }
 
+// Under -fgpu-rdc a static variable that the host uses gets a suffix that is unique to its file.
+// Clang leaves the old name in those functions that it emitted before it saw the host's use.
+static std::unique_ptr<Module> parse_device_code(StringRef bitcode, LLVMContext &context) {
+    std::unique_ptr<Module> module = parse_module(bitcode, "device code", context);
+    for (GlobalVariable &variable : module->globals()) {
+        auto [old_name, suffix] = variable.getName().rsplit("__static__");
+        GlobalVariable *old = suffix.empty() ? nullptr : module->getNamedGlobal(old_name);
+        if (!old) continue;
+        old->replaceAllUsesWith(&variable);
+        old->eraseFromParent();
+    }
+    return module;
+}
+
 Images lower_program(ArrayRef<std::string> modules, ArrayRef<std::string> targets,
                      const Options &options) {
     std::map<Backend, std::vector<std::string>> by_backend;
@@ -30,9 +44,9 @@ Images lower_program(ArrayRef<std::string> modules, ArrayRef<std::string> target
     }
 
     auto context = new_context();
-    std::unique_ptr<Module> program = parse_module(modules.front(), "device code", *context);
+    std::unique_ptr<Module> program = parse_device_code(modules.front(), *context);
     for (const std::string &other : modules.drop_front())
-        Linker::linkModules(*program, parse_module(other, "device code", *context));
+        Linker::linkModules(*program, parse_device_code(other, *context));
     const std::vector<Symbol> symbols = prepare(*program, options);
 
     return in_parallel(*program, by_backend.size(), [&](Module &copy, size_t i) {
