@@ -7,8 +7,8 @@
 
 /* argv[0] is the command's own name. */
 typedef int command_function(int argc, char **argv);
-command_function devices_command, compile_command, report_command, solve_command, bench_command,
-    bench_worker_command;
+command_function devices_command, cc_command, compile_command, report_command, solve_command,
+    bench_command, bench_worker_command;
 
 static const struct command {
     const char *name;
@@ -16,6 +16,9 @@ static const struct command {
     const char *summary; /* NULL hides it */
 } commands[] = {
     {"devices", devices_command, "list the devices, and say why a backend has none"},
+#ifndef _WIN32
+    {"cc", cc_command, "compile a CUDA or HIP program into one binary for every device"},
+#endif
     {"compile", compile_command, "compile a .cu file for many devices into one bundle"},
     {"burn", burn_command, "load GPUs fully, and check every answer"},
     {"burn-worker", burn_worker_command, NULL},
