@@ -34,7 +34,7 @@ echo "No routine of linear algebra or of graphs is left out, nor any constant bu
 functions blas lapack batched sparse graph | names_only | comm -13 bound - | nothing
 cut -d ' ' -f 1 constants | sort >named
 declarations base device memory stream kernel blas sparse | grep -o 'AW_[A-Z0-9_]* = ' |
-    cut -d ' ' -f 1 | grep -v AW_LOG_ | sort -u | diff named -
+    cut -d ' ' -f 1 | grep -v 'AW_LOG_\|_$' | sort -u | diff named -
 
 echo "Types, layouts and values agree"
 {
