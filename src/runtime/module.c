@@ -3,6 +3,7 @@
 #include "runtime/kernel_description.h"
 
 #include "compile/amd_family.h"
+#include "compile/bundle_text.h"
 #include "compile/cache.h"
 #include "compile/foreign.h"
 #include "compile/target.h"
@@ -88,7 +89,9 @@ static aw_status module_load(aw_device *device, const char *name, const void *by
                              aw_module **module) {
     bundle offered;
     buffer problems = {0};
-    aw_status status = (is_bundle(bytes, size) ? bundle_read : foreign_read)(bytes, size, &offered);
+    aw_status status = is_bundle(bytes, size)        ? bundle_read(bytes, size, &offered)
+                       : is_bundle_text(bytes, size) ? bundle_text_read(bytes, size, &offered)
+                                                     : foreign_read(bytes, size, &offered);
     if (status == AW_OK)
         status = load_best(device, &offered, &problems, module);
     else

@@ -10,6 +10,7 @@ typedef struct build {
     const request *asked;
     char toolkit[OS_PATH_MAX], scratch[OS_PATH_MAX];
     const char *clang, *lower;
+    const char *openmp_headers; /* their folder, or NULL */
     strings targets;
     strings header_flags;  /* every -I and -isystem, in the right order */
     strings users_folders; /* those of -I that hold no vendor's SDK */

@@ -11,6 +11,7 @@
 #include "cc/targets.h"
 #include "cc/toolkit.h"
 #include "cli.h"
+#include "compile/bundle_text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -113,13 +114,26 @@ static bool check_files(build *self, const unit *units) {
            complain(0, "-o names one file, but each of %zu sources has its own", source_count);
 }
 
+static bool deliver_as_text(const build *self, const char *path, const char *output) {
+    char *bytes;
+    size_t size;
+    if (!build_read(path, &bytes, &size)) return false;
+    buffer text = {0};
+    bool is_done = bundle_text_write(bytes, size, &text) == AW_OK
+                       ? build_write(self, output, &text)
+                       : complain(0, "%s", aw_last_error());
+    buffer_free(&text);
+    free(bytes);
+    return is_done;
+}
+
 static bool deliver(build *self, const unit *file) {
     const char *output = output_of(self, file->source);
     switch (self->asked->goal) {
     case GOAL_OBJECT:
     case GOAL_BUNDLE:
-    case GOAL_PTX:
     case GOAL_PREPROCESS: return build_deliver(self, file->made, output);
+    case GOAL_PTX: return self->asked->is_dry_run || deliver_as_text(self, file->made, output);
     default: return true;
     }
 }

@@ -48,6 +48,7 @@ static void add_source_flags(const build *self, const unit *file, bool is_clang,
             "-Wno-ignored-optimization-argument", "-Wno-c++11-narrowing", "-Wno-register",
             "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal");
         if (os_is_terminal(stderr)) ADD(command, "-fcolor-diagnostics");
+        if (self->openmp_headers) ADD(command, "-idirafter", self->openmp_headers);
         add_all(command, &asked->clang);
     }
     add_all(command, &self->header_flags);
@@ -95,10 +96,11 @@ static strings *begin_front_end(build *self, const unit *file, front_ends *all,
 
 static const char *add_host_front_end(build *self, const unit *file, front_ends *all) {
     strings *command = begin_front_end(self, file, all, BASE_TARGET);
-    /* Clang lists the file's kernels and variables only if it has something to embed. */
+    /* Clang lists the file's kernels and variables only if it has something to embed. Any small
+     * file will do, since anywarp-lower drops it. */
     if (!self->asked->is_relocatable)
         ADD(command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-            build_text(self, "%s/lib64/placeholder", self->toolkit));
+            build_text(self, "%s/lib64/libcudart.a", self->toolkit));
     ADD(command, "--cuda-host-only");
     add_host_flags(self, file, command);
     const char *output = build_file(self, file->source, "host.bc");

@@ -91,7 +91,8 @@ static void begin_link(build *self, strings *command) {
         ADD(command, self->clang, "-fuse-ld=lld", "-w", "-Qunused-arguments");
     if (asked->is_shared) ADD(command, "-shared");
     if (asked->is_partial_link) ADD(command, "-r");
-    if (asked->has_openmp && !asked->is_partial_link) ADD(command, "-fopenmp");
+    if (asked->has_openmp && !asked->is_partial_link)
+        ADD(command, "-fopenmp", "-L", build_text(self, "%s../../..", self->openmp_headers));
     add_all(command, &asked->common);
     add_all(command, &asked->host);
     add_all(command, &asked->link);

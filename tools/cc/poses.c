@@ -21,7 +21,8 @@ void pose_settings(const build *self) {
     const request *asked = self->asked;
     const char *top = self->toolkit;
     if (asked->persona == AS_AMD_CLANG)
-        fprintf(stderr, "Found HIP installation: %s, version %s\n", top, HIP_VERSION_POSED);
+        fprintf(stderr, "Found HIP installation: %s, version %s\nfront-end -target-cpu gfx90a \n",
+                top, HIP_VERSION_POSED);
     if (asked->persona != AS_NVCC) return;
     fprintf(stderr,
             "#$ _HERE_=%s/bin\n#$ TOP=%s\n#$ NVVMIR_LIBRARY_DIR=%s/nvvm/libdevice\n"

@@ -28,6 +28,21 @@ const char *toolkit_llvm_program(build *self, const char *name) {
     return build_text(self, "%s/%s", folder ? folder : LLVM_BIN, name);
 }
 
+static bool note_openmp(void *context, const char *header) {
+    build *self = context;
+    self->openmp_headers = build_text(self, "%.*s", (int)(os_path_name(header) - header), header);
+    return true;
+}
+
+/* Debian lets only one release of LLVM's OpenMP be installed, so it may not be Clang's own. */
+static bool find_openmp(build *self) {
+    os_each_match(toolkit_llvm_program(self, "../lib/clang/*/include/omp.h"), note_openmp, self);
+    if (!self->openmp_headers)
+        os_each_match("/usr/lib/llvm-*/lib/clang/*/include/omp.h", note_openmp, self);
+    return self->openmp_headers || !self->asked->has_openmp ||
+           complain(0, "-fopenmp needs LLVM's OpenMP. Install libomp-22-dev");
+}
+
 bool toolkit_find_tools(build *self) {
     char path[OS_PATH_MAX];
     self->lower = build_text(self, "%s/bin/anywarp-lower", self->toolkit);
@@ -37,7 +52,7 @@ bool toolkit_find_tools(build *self) {
     self->clang = toolkit_llvm_program(self, "clang++");
     if (os_find_program(self->clang, path) &&
         os_find_program(toolkit_llvm_program(self, "ld.lld"), path))
-        return true;
+        return find_openmp(self);
     return complain(0,
                     "cc needs Clang 22 and its linker, but there is no %s. Install clang-22 and "
                     "lld-22, or set ANYWARP_LLVM_BIN to their folder",
@@ -85,7 +100,7 @@ void toolkit_order_headers(build *self) {
         ADD(&self->header_flags, i < plain_count ? "-I" : "-isystem", folder);
         if (i < plain_count) ADD(&self->users_folders, folder);
     }
-    ADD(&self->header_flags, "-isystem", ours);
+    ADD(&self->header_flags, "-isystem", ours, "-isystem", build_text(self, "%s/cccl", ours));
     add_all(&self->header_flags, &later);
     self->header_flags.failed |= folders.failed;
     strings_free(&folders);
