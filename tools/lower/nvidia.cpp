@@ -2,9 +2,6 @@
 #include "lower.h"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lower {
@@ -28,29 +25,7 @@ static unsigned ptx_version(StringRef chip, const Job &job) {
     return any_of(job.symbols, is_large) ? 81 : 80;
 }
 
-// The hardware saturates, and programs count on it. To LLVM such a conversion is undefined, so it
-// would delete what follows from a constant that is out of range.
-static void saturate_conversions(Function &function) {
-    using namespace Intrinsic;
-    const ID by_double_wide_signed[2][2][2] = {
-        {{nvvm_f2ui_rz, nvvm_f2i_rz}, {nvvm_f2ull_rz, nvvm_f2ll_rz}},
-        {{nvvm_d2ui_rz, nvvm_d2i_rz}, {nvvm_d2ull_rz, nvvm_d2ll_rz}}};
-    for (Instruction &cast : make_early_inc_range(instructions(function))) {
-        if (!isa<FPToSIInst, FPToUIInst>(cast) || !cast.getType()->isIntegerTy()) continue;
-        Value *real = cast.getOperand(0);
-        unsigned bits = cast.getType()->getIntegerBitWidth();
-        bool is_double = real->getType()->isDoubleTy();
-        if (bits > 64 || !(is_double || real->getType()->isFloatTy())) continue;
-        IRBuilder<> builder(&cast);
-        ID convert = by_double_wide_signed[is_double][bits > 32][isa<FPToSIInst>(cast)];
-        cast.replaceAllUsesWith(
-            builder.CreateTrunc(builder.CreateIntrinsic(convert, {real}), cast.getType()));
-        cast.eraseFromParent();
-    }
-}
-
-static void apply_options(Function &function, const Options &options) {
-    if (options.fast_math) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
+static void limit_registers(Function &function, const Options &options) {
     // As with nvcc, a kernel's own __launch_bounds__ come first.
     if (options.max_registers && function.getCallingConv() == CallingConv::PTX_Kernel &&
         !function.hasFnAttribute("nvvm.maxntid") && !function.hasFnAttribute("nvvm.maxnreg"))
@@ -61,10 +36,7 @@ static Image lower_for_chip(Module &module, StringRef target, const Job &job) {
     StringRef chip = target.split('_').second;
     auto machine = target_module(module, "nvptx64-nvidia-cuda", ("sm_" + chip).str(),
                                  "+ptx" + std::to_string(ptx_version(chip, job)), job.options);
-    for (Function &function : module) {
-        saturate_conversions(function);
-        apply_options(function, job.options);
-    }
+    for (Function &function : module) limit_registers(function, job.options);
     optimize(module, *machine, job.options);
     return {("compute_" + chip).str(), emit_code(module, *machine), job.symbols};
 }

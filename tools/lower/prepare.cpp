@@ -1,9 +1,10 @@
 // From the front end's IR to a whole program that holds only what one kind of device will run.
 #include "lower.h"
+#include "semantics.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 extern "C" const char maths_library[];
@@ -89,17 +90,6 @@ static void define_what_cxx_expects(Module &module) {
         }
 }
 
-// As nvcc's -fmad=false, and the division and square root of its --use_fast_math.
-static void apply_floating_point_options(Module &module, const Options &options) {
-    for (Function &function : module)
-        for (Instruction &instruction : instructions(function)) {
-            if (!isa<FPMathOperator>(instruction)) continue;
-            if (options.no_fusion) instruction.setHasAllowContract(false);
-            if (options.fast_math && instruction.getType()->isFloatTy())
-                instruction.setHasApproxFunc(true);
-        }
-}
-
 std::vector<Symbol> prepare(Module &module, const Options &options) {
     if (GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations"))
         annotations->eraseFromParent();
@@ -109,11 +99,18 @@ std::vector<Symbol> prepare(Module &module, const Options &options) {
     define_what_cxx_expects(module);
     std::vector<Symbol> symbols = export_only_symbols(module);
     run_passes(module, nullptr, "globaldce");
-    apply_floating_point_options(module, options);
-    link_library(module, {maths_library, maths_library_size});
+    const StringRef maths(maths_library, maths_library_size);
+    follow_nvcc(module, *cantFail(getLazyBitcodeModule({maths, "maths"}, module.getContext())),
+                options);
+    // A function is inlined only where denormals are treated alike, so the library must follow.
+    bool flushes = options.fast_math || any_of(module, [](const Function &function) {
+                       return function.getDenormalModeF32Raw() == DenormalMode::getPreserveSign();
+                   });
+    link_library(module, maths);
     for (Function &function : module) {
         function.removeFnAttr("target-cpu");
         function.removeFnAttr("target-features");
+        if (flushes) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
     }
     // Each device would otherwise do this for itself.
     if (options.optimization)
