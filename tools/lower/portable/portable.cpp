@@ -1,0 +1,63 @@
+// Takes all that is NVIDIA's alone out of a module.
+#include "lower.h"
+
+#include "carry.h"
+#include "translator.h"
+
+#include <llvm/IR/InstIterator.h>
+
+extern "C" const char nvvm_library[];
+extern "C" const size_t nvvm_library_size;
+
+namespace lower {
+
+static bool is_nvidias(const Function *function) {
+    return function && function->getName().starts_with("llvm.nvvm.");
+}
+
+static void translate_calls(Function &function) {
+    std::vector<CallInst *> calls;
+    for (Instruction &instruction : instructions(function)) {
+        if (isa<CallBrInst>(instruction)) fail_at(instruction, "asm goto is not supported");
+        auto *call = dyn_cast<CallInst>(&instruction);
+        if (call && (call->isInlineAsm() || is_nvidias(call->getCalledFunction())))
+            calls.push_back(call);
+    }
+    if (calls.empty()) return;
+
+    ptx::Translator translator(function);
+    for (CallInst *call : calls) {
+        try {
+            translator.replace(*call);
+        } catch (const ptx::Refusal &refusal) {
+            StringRef what = call->isInlineAsm() ? "inline PTX" : call->getCalledOperand()->getName();
+            fail_at(*call, "cannot translate " + what + " for AMD or the CPU: " + refusal.reason);
+        }
+    }
+    translator.finish();
+}
+
+// Clang gives no scope to the atomics of CUDA, which are for one device.
+static void scope_atomics_to_the_device(Function &function) {
+    SyncScope::ID device = function.getContext().getOrInsertSyncScopeID("device");
+    for (Instruction &instruction : instructions(function))
+        if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
+            getAtomicSyncScopeID(&instruction) == SyncScope::System)
+            setAtomicSyncScopeID(&instruction, device);
+}
+
+void make_portable(Module &module, const Options &) {
+    for (Function &function : module) {
+        scope_atomics_to_the_device(function);
+        translate_calls(function);
+    }
+    ptx::localize_carry_flag(module);
+    link_library(module, {nvvm_library, nvvm_library_size});
+    for (Function &function : make_early_inc_range(module)) {
+        function.removeFnAttr("target-cpu");
+        function.removeFnAttr("target-features");
+        if (is_nvidias(&function)) function.eraseFromParent();
+    }
+}
+
+} // namespace lower

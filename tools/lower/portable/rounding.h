@@ -1,0 +1,16 @@
+// Conversions to floating point in each of IEEE 754's directions.
+#pragma once
+
+#include "instruction.h"
+
+#include "../device/nvvm.h"
+
+namespace ptx {
+
+// Takes .rn, .rz, .rm or .rp. With none of them, it is to the nearest.
+aw_rounding take_rounding(Instruction &);
+
+// A scalar of any integer or floating type `from`, rounded once to the floating type `to`.
+Value *convert_to_floating(Builder &, Value *, Type from, Type to, aw_rounding);
+
+} // namespace ptx
