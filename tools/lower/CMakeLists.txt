@@ -30,6 +30,8 @@ target_include_directories(anywarp_lower SYSTEM PRIVATE ${llvm_include})
 target_compile_definitions(anywarp_lower PRIVATE LLVM_BIN="${llvm_bin}")
 # The time goes in LLVM, so more than -O1 would only slow the build.
 target_compile_options(anywarp_lower PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions>)
+file(GLOB ptx_sources portable/*.cpp) # the parser of PTX throws what it refuses
+set_source_files_properties(${ptx_sources} PROPERTIES COMPILE_OPTIONS -fexceptions)
 target_link_libraries(anywarp_lower PRIVATE helper_base ${ANYWARP_LLVM_LIBRARY} ${system_libraries})
 
 # device_library(NAME PATTERN FLAG...) compiles the files of device/ that match into one module of
@@ -57,6 +59,7 @@ endfunction()
 
 set(for_nvptx --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib --cuda-path=/nonexistent
               -Xclang -target-feature -Xclang +ptx80)
+device_library(nvvm nvvm*.cpp ${for_nvptx} -fno-math-errno)
 device_library(maths maths/*.cpp ${for_nvptx})
 device_library(amd amd_*.cpp --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -fconvergent-functions
                -Xclang -disable-llvm-passes -Wno-missing-exception-spec)

@@ -11,11 +11,11 @@ struct Relation {
     CmpInst::Predicate predicate;
 };
 
-const Relation INTEGER_RELATIONS[] = {
-    {"eq", CmpInst::ICMP_EQ},  {"ne", CmpInst::ICMP_NE},  {"lt", CmpInst::ICMP_SLT},
-    {"le", CmpInst::ICMP_SLE}, {"gt", CmpInst::ICMP_SGT}, {"ge", CmpInst::ICMP_SGE},
-    {"lo", CmpInst::ICMP_ULT}, {"ls", CmpInst::ICMP_ULE}, {"hi", CmpInst::ICMP_UGT},
-    {"hs", CmpInst::ICMP_UGE}};
+const Relation INTEGER_RELATIONS[] = {{"eq", CmpInst::ICMP_EQ},  {"ne", CmpInst::ICMP_NE},
+                                      {"lt", CmpInst::ICMP_SLT}, {"le", CmpInst::ICMP_SLE},
+                                      {"gt", CmpInst::ICMP_SGT}, {"ge", CmpInst::ICMP_SGE},
+                                      {"lo", CmpInst::ICMP_ULT}, {"ls", CmpInst::ICMP_ULE},
+                                      {"hi", CmpInst::ICMP_UGT}, {"hs", CmpInst::ICMP_UGE}};
 
 const Relation FLOATING_RELATIONS[] = {
     {"eq", CmpInst::FCMP_OEQ},  {"ne", CmpInst::FCMP_ONE},  {"lt", CmpInst::FCMP_OLT},
@@ -90,8 +90,8 @@ void select_by_sign(Instruction &in) {
     Value *a = in.read(1, type), *b = in.read(2, type), *c = in.read(3, by_float ? F32 : S32);
     if (by_float && in.take("ftz")) c = flush_subnormal(ir, c);
     Value *zero = llvm::Constant::getNullValue(c->getType());
-    in.write(ir.CreateSelect(ir.CreateCmp(by_float ? CmpInst::FCMP_OGE : CmpInst::ICMP_SGE, c, zero),
-                             a, b));
+    in.write(ir.CreateSelect(
+        ir.CreateCmp(by_float ? CmpInst::FCMP_OGE : CmpInst::ICMP_SGE, c, zero), a, b));
 }
 
 } // namespace

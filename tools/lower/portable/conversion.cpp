@@ -1,6 +1,8 @@
 // PTX's mov and cvt.
 #include "rounding.h"
 
+#include <cmath>
+
 namespace ptx {
 namespace {
 
@@ -44,7 +46,8 @@ Nearest nearest_to_integer(Builder &ir, Value *exact, Type from, Type to) {
 
 Value *nearest_bfloat(Builder &ir, Value *single) {
     Value *bits = bits_of(ir, single);
-    Value *tie_to_even = ir.CreateAdd(ir.CreateAnd(ir.CreateLShr(bits, 16), 1), ir.getInt32(0x7fff));
+    Value *tie_to_even =
+        ir.CreateAdd(ir.CreateAnd(ir.CreateLShr(bits, 16), 1), ir.getInt32(0x7fff));
     return ir.CreateTrunc(ir.CreateLShr(ir.CreateAdd(bits, tie_to_even), 16), ir.getInt16Ty());
 }
 
@@ -73,7 +76,8 @@ Value *direct(Builder &ir, Nearest nearest, aw_rounding rounding) {
 // fewer then gives what a single rounding would have.
 Value *round_to_odd(Builder &ir, Nearest nearest) {
     Value *bits = bits_of(ir, direct(ir, nearest, AW_TOWARD_ZERO));
-    Value *inexact = ir.CreateZExt(ir.CreateOr(nearest.is_above, nearest.is_below), bits->getType());
+    Value *inexact =
+        ir.CreateZExt(ir.CreateOr(nearest.is_above, nearest.is_below), bits->getType());
     return ir.CreateBitCast(ir.CreateOr(bits, inexact), nearest.value->getType());
 }
 

@@ -159,8 +159,8 @@ void copy_sign(Instruction &in) {
 
 // PTX counts zero as normal.
 const llvm::StringMap<llvm::FPClassTest> CLASSES = {
-    {"finite", llvm::fcFinite}, {"infinite", llvm::fcInf},
-    {"number", ~llvm::fcNan},   {"normal", llvm::fcNormal | llvm::fcZero},
+    {"finite", llvm::fcFinite},  {"infinite", llvm::fcInf},
+    {"number", ~llvm::fcNan},    {"normal", llvm::fcNormal | llvm::fcZero},
     {"notanumber", llvm::fcNan}, {"subnormal", llvm::fcSubnormal}};
 
 void test_class(Instruction &in) {
@@ -186,26 +186,13 @@ Value *clamp_to_unit(Builder &ir, Value *value) {
 }
 
 const Instructions FLOATING_INSTRUCTIONS = {
-    {"add", add_or_subtract},
-    {"sub", add_or_subtract},
-    {"mul", multiply},
-    {"fma", fused_multiply_add},
-    {"mad", fused_multiply_add},
-    {"div", divide},
-    {"rcp", reciprocal},
-    {"sqrt", square_root},
-    {"rsqrt", approximate},
-    {"sin", approximate},
-    {"cos", approximate},
-    {"lg2", approximate},
-    {"ex2", approximate},
-    {"tanh", approximate},
-    {"min", min_or_max},
-    {"max", min_or_max},
-    {"abs", absolute},
-    {"neg", negate},
-    {"copysign", copy_sign},
-    {"testp", test_class},
+    {"add", add_or_subtract},    {"sub", add_or_subtract},    {"mul", multiply},
+    {"fma", fused_multiply_add}, {"mad", fused_multiply_add}, {"div", divide},
+    {"rcp", reciprocal},         {"sqrt", square_root},       {"rsqrt", approximate},
+    {"sin", approximate},        {"cos", approximate},        {"lg2", approximate},
+    {"ex2", approximate},        {"tanh", approximate},       {"min", min_or_max},
+    {"max", min_or_max},         {"abs", absolute},           {"neg", negate},
+    {"copysign", copy_sign},     {"testp", test_class},
 };
 
 } // namespace ptx

@@ -54,9 +54,9 @@ Value *saturate(Builder &ir, Value *value, Type range) {
     return ir.CreateBinaryIntrinsic(llvm::Intrinsic::smax, value, ir.getInt(least));
 }
 
-Instruction::Instruction(Builder &ir, const Statement &statement, const std::vector<Scope> &scopes)
-    : ir(ir), opcode(statement.name), statement(statement), scopes(scopes),
-      modifiers(statement.modifiers.begin(), statement.modifiers.end()) {}
+Instruction::Instruction(Builder &builder, const Statement &parsed, const std::vector<Scope> &open)
+    : ir(builder), opcode(parsed.name), statement(parsed), scopes(open),
+      modifiers(parsed.modifiers.begin(), parsed.modifiers.end()) {}
 
 void Instruction::refuse(const llvm::Twine &reason) const {
     throw Refusal{"'" + statement.spelling() + "': " + reason.str()};

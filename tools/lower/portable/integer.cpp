@@ -119,24 +119,15 @@ void dot_product(Instruction &in) {
 } // namespace
 
 const Instructions INTEGER_INSTRUCTIONS = {
-    {"add", add_or_subtract},
-    {"addc", add_or_subtract},
-    {"sub", add_or_subtract},
-    {"subc", add_or_subtract},
-    {"mul", multiply},
-    {"mul24", multiply},
-    {"mad", multiply},
-    {"madc", multiply},
-    {"mad24", multiply},
-    {"div", divide},
-    {"rem", divide},
-    {"min", min_or_max},
-    {"max", min_or_max},
-    {"sad", sum_of_absolute_difference},
-    {"abs", absolute},
-    {"neg", negate},
-    {"dp2a", dot_product},
-    {"dp4a", dot_product},
+    {"add", add_or_subtract}, {"addc", add_or_subtract},
+    {"sub", add_or_subtract}, {"subc", add_or_subtract},
+    {"mul", multiply},        {"mul24", multiply},
+    {"mad", multiply},        {"madc", multiply},
+    {"mad24", multiply},      {"div", divide},
+    {"rem", divide},          {"min", min_or_max},
+    {"max", min_or_max},      {"sad", sum_of_absolute_difference},
+    {"abs", absolute},        {"neg", negate},
+    {"dp2a", dot_product},    {"dp4a", dot_product},
 };
 
 } // namespace ptx

@@ -11,7 +11,7 @@ struct Spelling {
     llvm::Regex name; // without llvm.nvvm., and without the types that an overload adds
     StringRef ptx;    // \1 is a group of the name, and <x> is looked up in WORDS
 
-    Spelling(StringRef name, StringRef ptx) : name(("^" + name + "$").str()), ptx(ptx) {}
+    Spelling(StringRef pattern, StringRef text) : name(("^" + pattern + "$").str()), ptx(text) {}
 };
 
 #define ROUNDING "(\\.r[nzmp])"
@@ -80,9 +80,9 @@ const Spelling SPELLINGS[] = {
 };
 
 const llvm::StringMap<StringRef> WORDS = {
-    {"s", "s16"},     {"us", "u16"},    {"i", "s32"},       {"ui", "u32"},   {"ll", "s64"},
-    {"ull", "u64"},   {"h", "f16"},     {"f", "f32"},       {"d", "f64"},    {"floor", "rmi"},
-    {"ceil", "rpi"},  {"trunc", "rzi"}, {"saturate", "sat"}, {"round", "rni"}};
+    {"s", "s16"},    {"us", "u16"},    {"i", "s32"},        {"ui", "u32"},   {"ll", "s64"},
+    {"ull", "u64"},  {"h", "f16"},     {"f", "f32"},        {"d", "f64"},    {"floor", "rmi"},
+    {"ceil", "rpi"}, {"trunc", "rzi"}, {"saturate", "sat"}, {"round", "rni"}};
 
 std::string word_for(StringRef key, const llvm::Function &intrinsic) {
     llvm::Type *result = intrinsic.getReturnType();

@@ -141,8 +141,8 @@ void store(Instruction &in) {
     Access access(in);
     Value *value = llvm::PoisonValue::get(access.vector_type(in));
     for (auto [i, element] : llvm::enumerate(access.elements(in, 1))) {
-        Value *bits = ir.CreateBitCast(in.read(element, access.element),
-                                       value->getType()->getScalarType());
+        Value *bits =
+            ir.CreateBitCast(in.read(element, access.element), value->getType()->getScalarType());
         value = access.count == 1 ? bits : ir.CreateInsertElement(value, bits, i);
     }
     value = ir.CreateBitCast(value, access.memory_type(in));

@@ -5,6 +5,7 @@
 #include "translator.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/IPO/ExpandVariadics.h>
 
 extern "C" const char nvvm_library[];
 extern "C" const size_t nvvm_library_size;
@@ -30,7 +31,8 @@ static void translate_calls(Function &function) {
         try {
             translator.replace(*call);
         } catch (const ptx::Refusal &refusal) {
-            StringRef what = call->isInlineAsm() ? "inline PTX" : call->getCalledOperand()->getName();
+            StringRef what =
+                call->isInlineAsm() ? "inline PTX" : call->getCalledOperand()->getName();
             fail_at(*call, "cannot translate " + what + " for AMD or the CPU: " + refusal.reason);
         }
     }
@@ -46,8 +48,35 @@ static void scope_atomics_to_the_device(Function &function) {
             setAtomicSyncScopeID(&instruction, device);
 }
 
+// C++ leaves a shift by the whole width or more undefined, and other processors wrap the amount.
+// NVIDIA's shift everything out, which programs rely on, as in (1u << n) - 1.
+static void clamp_shifts(Function &function) {
+    for (Instruction &shift : make_early_inc_range(instructions(function))) {
+        if (!shift.isShift() || isa<Constant>(shift.getOperand(1))) continue;
+        IRBuilder<> ir(&shift);
+        Value *amount = shift.getOperand(1);
+        Value *most = ConstantInt::get(shift.getType(), shift.getType()->getScalarSizeInBits() - 1);
+        if (shift.isArithmeticShift()) {
+            shift.setOperand(1, ir.CreateBinaryIntrinsic(Intrinsic::umin, amount, most));
+            continue;
+        }
+        Value *is_within = ir.CreateICmpULE(amount, most), *shifted = ir.Insert(shift.clone());
+        shift.replaceAllUsesWith(
+            ir.CreateSelect(is_within, shifted, Constant::getNullValue(shift.getType())));
+        shift.eraseFromParent();
+    }
+}
+
+// The front end has already expanded va_arg for NVPTX's layout of the arguments.
+static void expand_variadic_functions(Module &module) {
+    ModuleAnalysisManager analyses;
+    ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(module, analyses);
+}
+
 void make_portable(Module &module, const Options &) {
+    expand_variadic_functions(module);
     for (Function &function : module) {
+        clamp_shifts(function);
         scope_atomics_to_the_device(function);
         translate_calls(function);
     }

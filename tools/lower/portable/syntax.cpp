@@ -14,8 +14,8 @@ constexpr int MOST_NESTING = 64;
 constexpr uint64_t MOST_NUMBERED_REGISTERS = 4096;
 
 // From the loosest binding to the tightest.
-const std::vector<std::vector<StringRef>> BINARY_OPERATORS = {
-    {"|"}, {"^"}, {"&"}, {"<<", ">>"}, {"+", "-"}, {"*", "/"}};
+const std::vector<std::vector<StringRef>> BINARY_OPERATORS = {{"|"},        {"^"},      {"&"},
+                                                              {"<<", ">>"}, {"+", "-"}, {"*", "/"}};
 
 bool starts_name(char c) { return llvm::isAlpha(c) || c == '_' || c == '$' || c == '%'; }
 bool continues_name(char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; }

@@ -186,7 +186,8 @@ void Translator::translate(const std::vector<Statement> &statements, CallInst &c
 void Translator::replace(CallInst &call) {
     auto *code = llvm::dyn_cast<InlineAsm>(call.getCalledOperand());
     std::vector<Binding> bindings = code ? bind_asm(call, *code) : bind_intrinsic(call);
-    std::string text = code ? code->getAsmString().str() : ptx_of_intrinsic(*call.getCalledFunction());
+    std::string text =
+        code ? code->getAsmString().str() : ptx_of_intrinsic(*call.getCalledFunction());
     std::vector<Statement> statements = parse(expand(text, bindings));
 
     ir.SetInsertPoint(&call);

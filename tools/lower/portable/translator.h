@@ -13,7 +13,7 @@ std::string ptx_of_intrinsic(const llvm::Function &);
 // declared.
 class Translator {
   public:
-    explicit Translator(llvm::Function &function) : function(function), ir(function.getContext()) {}
+    explicit Translator(llvm::Function &host) : function(host), ir(host.getContext()) {}
 
     // Takes the calls in the function's order. After a Refusal, the function is not valid IR.
     void replace(llvm::CallInst &);

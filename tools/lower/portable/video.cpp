@@ -165,12 +165,12 @@ void packed(Instruction &in) {
 } // namespace
 
 const Instructions VIDEO_INSTRUCTIONS = {
-    {"vadd", scalar},       {"vadd2", packed},     {"vadd4", packed},     {"vsub", scalar},
-    {"vsub2", packed},      {"vsub4", packed},     {"vmin", scalar},      {"vmin2", packed},
-    {"vmin4", packed},      {"vmax", scalar},      {"vmax2", packed},     {"vmax4", packed},
-    {"vset", scalar},       {"vset2", packed},     {"vset4", packed},     {"vabsdiff", scalar},
-    {"vabsdiff2", packed},  {"vabsdiff4", packed}, {"vavrg2", packed},    {"vavrg4", packed},
-    {"vshl", scalar},       {"vshr", scalar},      {"vmad", multiply_add},
+    {"vadd", scalar},      {"vadd2", packed},     {"vadd4", packed},      {"vsub", scalar},
+    {"vsub2", packed},     {"vsub4", packed},     {"vmin", scalar},       {"vmin2", packed},
+    {"vmin4", packed},     {"vmax", scalar},      {"vmax2", packed},      {"vmax4", packed},
+    {"vset", scalar},      {"vset2", packed},     {"vset4", packed},      {"vabsdiff", scalar},
+    {"vabsdiff2", packed}, {"vabsdiff4", packed}, {"vavrg2", packed},     {"vavrg4", packed},
+    {"vshl", scalar},      {"vshr", scalar},      {"vmad", multiply_add},
 };
 
 } // namespace ptx
