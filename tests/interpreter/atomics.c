@@ -13,18 +13,26 @@ static uint64_t sum_of_halves(uint64_t a, uint64_t b) {
                                                      << 16;
 }
 
-#define ATOMICS(X)                                            \
-    X(add, sum(of, old, given))                               \
-    X(pk_add, sum_of_halves(old, given))                      \
-    X(sub, old - given)                                       \
-    X(min, order_of(of, given, old) == LESS ? given : old)    \
-    X(max, order_of(of, given, old) == GREATER ? given : old) \
-    X(and, (old & given))                                     \
-    X(or, old | given)                                        \
-    X(xor, old ^ given)                                       \
-    X(swap, given)                                            \
-    X(cmpswap, old == expected ? given : old)                 \
-    X(inc, old >= given ? 0 : old + 1)                        \
+static uint32_t sum_of_bfloats(uint32_t a, uint32_t b) {
+    return bfloat_bits(as_bfloat(a) + as_bfloat(b)) |
+           bfloat_bits(as_bfloat(a >> 16) + as_bfloat(b >> 16)) << 16;
+}
+
+#define ATOMICS(X)                                                 \
+    X(add, sum(of, old, given))                                    \
+    X(pk_add, sum_of_halves(old, given))                           \
+    X(pk_add_bf16, sum_of_bfloats((uint32_t)old, (uint32_t)given)) \
+    X(sub, old - given)                                            \
+    X(sub_clamp, old - MIN(old, given))                            \
+    X(cond_sub, old >= given ? old - given : old)                  \
+    X(min, order_of(of, given, old) == LESS ? given : old)         \
+    X(max, order_of(of, given, old) == GREATER ? given : old)      \
+    X(and, (old & given))                                          \
+    X(or, old | given)                                             \
+    X(xor, old ^ given)                                            \
+    X(swap, given)                                                 \
+    X(cmpswap, old == expected ? given : old)                      \
+    X(inc, old >= given ? 0 : old + 1)                             \
     X(dec, old == 0 || old > given ? given : old - 1)
 
 #define DEFINE(name, result)                                                          \

@@ -46,6 +46,21 @@ static void move_to_relative(wave *self, const instruction *op) {
     relative(self, &op->result)[lane] = source(self, op, 0, lane);
 }
 
+static uint32_t *relative_scalar(wave *self, const operand *base) {
+    uint64_t number = (uint64_t)base->first + self->scalar[M0];
+    if (number + base->count > TTMP) report(self, "an index outside the registers");
+    return &self->scalar[number];
+}
+
+static void move_from_relative_scalar(wave *self, const instruction *op) {
+    memmove(&self->scalar[op->result.first], relative_scalar(self, &op->sources[0]),
+            op->result.count * sizeof(uint32_t));
+}
+
+static void move_to_relative_scalar(wave *self, const instruction *op) {
+    *relative_scalar(self, &op->result) = source(self, op, 0, 0);
+}
+
 static void write_active(wave *self, const instruction *op, const row words) {
     FOR_EACH_LANE(lane, active_lanes(self)) self->vector[op->result.first][lane] = words[lane];
 }
@@ -109,17 +124,13 @@ bool decode_cross_lane(decoding *from, instruction *op) {
         const char *name;
         step *run;
     } entries[] = {
-        {"v_readfirstlane_b32", read_first_lane},
-        {"v_readlane_b32", read_one_lane},
-        {"v_writelane_b32", write_one_lane},
-        {"v_swap_b32", swap},
-        {"v_movrels_b32", move_from_relative},
-        {"v_movreld_b32", move_to_relative},
-        {"v_permlane16_b32", permute_in_row},
-        {"v_permlanex16_b32", permute_across_rows},
-        {"ds_bpermute_b32", permute_backward},
-        {"ds_permute_b32", permute_forward},
-        {"ds_swizzle_b32", swizzle},
+        {"v_readfirstlane_b32", read_first_lane},     {"v_readlane_b32", read_one_lane},
+        {"v_writelane_b32", write_one_lane},          {"v_swap_b32", swap},
+        {"v_movrels_b32", move_from_relative},        {"v_movreld_b32", move_to_relative},
+        {"s_movrels_b32", move_from_relative_scalar}, {"s_movrels_b64", move_from_relative_scalar},
+        {"s_movreld_b32", move_to_relative_scalar},   {"v_permlane16_b32", permute_in_row},
+        {"v_permlanex16_b32", permute_across_rows},   {"ds_bpermute_b32", permute_backward},
+        {"ds_permute_b32", permute_forward},          {"ds_swizzle_b32", swizzle},
     };
     enum { FIRST_ROTATION = 0xc000 }; /* swizzles from here on rotate, or serve an FFT */
     statement *text = &from->text;

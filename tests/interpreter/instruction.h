@@ -42,7 +42,7 @@ typedef struct memory_access {
 } memory_access;
 
 typedef struct matrix_shape {
-    unsigned side, depth;
+    unsigned side, depth, tiles;
     const struct element_format *format;
     bool is_signed[2];
 } matrix_shape;

@@ -5,6 +5,7 @@
 
 #include <hsa/hsa.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A finding is printed, and ends the process with this status. */
@@ -17,6 +18,9 @@ void interpreter_remove_memory(const void *start);
 /* A loaded code object, which is also memory. */
 void interpreter_add_code(const void *start, size_t bytes);
 void interpreter_remove_code(const void *start);
+
+/* Whether a kernel's descriptor leaves the size of its stack to HIP. */
+bool interpreter_has_dynamic_stack(const void *kernel);
 
 /* Runs a kernel to its end, one kernel at a time. `isa` is HSA's name for the target. */
 void interpreter_run(const hsa_kernel_dispatch_packet_t *packet, const char *kernel_name,

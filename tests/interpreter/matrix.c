@@ -3,7 +3,7 @@
 #include "interpreter/instruction.h"
 #include "interpreter/numbers.h"
 
-enum { MAX_SIDE = 32, MAX_DEPTH = 32 };
+enum { MAX_SIDE = 32, MAX_DEPTH = 32, MAX_RESULT_REGISTERS = 32 };
 
 typedef struct element_format {
     const char *name;
@@ -28,13 +28,15 @@ static uint64_t element_bits(const wave *self, const operand *from, unsigned lan
     return bits == 64 ? join(rows[0][lane], rows[1][lane]) : rows[0][lane] >> index * bits % 32;
 }
 
-/* A by columns, or B by rows. The groups of lanes share the depth, but gfx1100's each have all. */
-static void read_factor(const wave *self, const instruction *op, int which, double to[][MAX_SIDE]) {
+/* A by columns, or B by rows. The groups of lanes share the tiles and then the depth, but
+ * gfx1100's each have all. */
+static void read_factor(const wave *self, const instruction *op, int which, unsigned tile,
+                        double to[][MAX_SIDE]) {
     const matrix_shape *shape = &op->matrix;
-    unsigned groups = self->launch->chip == GFX1100 ? 1 : self->size / shape->side;
+    unsigned groups = self->launch->chip == GFX1100 ? 1 : self->size / shape->side / shape->tiles;
     unsigned share = shape->depth / groups;
     for (unsigned k = 0; k < shape->depth; k++) {
-        unsigned first_lane = k / share * shape->side, index = k % share;
+        unsigned first_lane = (k / share * shape->tiles + tile) * shape->side, index = k % share;
         for (unsigned i = 0; i < shape->side; i++) {
             uint64_t bits =
                 element_bits(self, &op->sources[which], first_lane + i, index, shape->format->bits);
@@ -43,25 +45,25 @@ static void read_factor(const wave *self, const instruction *op, int which, doub
     }
 }
 
-/* The row of C and D that a group of lanes has as its element number `index`. */
+/* The row of C and D that a group of lanes has as its element number `index`. The rows of each
+ * tile follow those of the one before. */
 static unsigned row_of(const wave *self, const instruction *op, unsigned group, unsigned index) {
     if (self->launch->chip == GFX1100) return 2 * index + group;
     if (self->launch->chip == GFX1201) return 8 * group + index;
     if (op->result.type == F64) return 4 * index + group;
-    return index / 4 * 8 + 4 * group + index % 4;
+    return (index / 4 * (self->size / op->matrix.side) + group) * 4 + index % 4;
 }
 
-static void multiply(wave *self, const instruction *op) {
+static void multiply_tile(const wave *self, const instruction *op, unsigned tile, row *d) {
     double a[MAX_DEPTH][MAX_SIDE], b[MAX_DEPTH][MAX_SIDE];
-    read_factor(self, op, 0, a);
-    read_factor(self, op, 1, b);
-    unsigned side = op->matrix.side, elements = side * side / self->size;
+    read_factor(self, op, 0, tile, a);
+    read_factor(self, op, 1, tile, b);
     type of = op->result.type;
-    unsigned words = is_wide(of) ? 2 : 1;
-    row d[MAX_SIDE * MAX_SIDE / MAX_LANES];
-    for (unsigned index = 0; index < elements; index++) {
+    unsigned side = op->matrix.side, words = is_wide(of) ? 2 : 1;
+    for (unsigned index = 0; index < op->result.count / words; index++) {
         for (unsigned group = 0; group < self->size / side; group++) {
-            unsigned i = row_of(self, op, group, index), first_lane = group * side;
+            unsigned i = row_of(self, op, group, index) - tile * side, first_lane = group * side;
+            if (i >= side) continue;
             double sums[MAX_SIDE];
             for (unsigned j = 0; j < side; j++) {
                 uint64_t c = element_bits(self, &op->sources[2], first_lane + j, index, 32 * words);
@@ -81,17 +83,26 @@ static void multiply(wave *self, const instruction *op) {
             }
         }
     }
+}
+
+static void multiply(wave *self, const instruction *op) {
+    row d[MAX_RESULT_REGISTERS];
+    for (unsigned tile = 0; tile < op->matrix.tiles; tile++) multiply_tile(self, op, tile, d);
     memcpy(self->vector[op->result.first], d, op->result.count * sizeof(row));
 }
 
-/* "16x16x4_f64", or gfx90a's "16x16x4f64". */
+/* "16x16x4_f64" or "4x4x1_16b_f32", or gfx90a's "4x4x1f32". */
 static bool parse_shape(const char *text, matrix_shape *shape) {
-    shape->side = after(text, "16x16x") ? 16 : after(text, "32x32x") ? 32 : 0;
+    shape->side = after(text, "4x4x")     ? 4
+                  : after(text, "16x16x") ? 16
+                  : after(text, "32x32x") ? 32
+                                          : 0;
     if (!shape->side) return false;
     char *end;
-    unsigned long depth = strtoul(text + strlen("16x16x"), &end, 10);
+    unsigned long depth = strtoul(strchr(strchr(text, 'x') + 1, 'x') + 1, &end, 10);
     shape->depth = (unsigned)depth;
-    shape->format = FIND(formats, end + (*end == '_'));
+    const char *tile_count_end = strstr(end, "b_");
+    shape->format = FIND(formats, tile_count_end ? tile_count_end + 2 : end + (*end == '_'));
     return shape->format && depth && depth <= MAX_DEPTH;
 }
 
@@ -115,6 +126,8 @@ bool decode_matrix(decoding *from, instruction *op) {
         if (op->sources[i].kind != VECTOR && shape->format->bits < 32) return false;
     }
     /* The forms that multiply several tiles at once have a longer result. */
-    unsigned elements = shape->side * shape->side / wave_size_of(from->chip);
-    return op->result.count == elements * (is_wide(of) ? 2 : 1);
+    unsigned elements = op->result.count / (is_wide(of) ? 2 : 1) * wave_size_of(from->chip);
+    shape->tiles = elements / (shape->side * shape->side);
+    return op->result.count <= MAX_RESULT_REGISTERS && shape->tiles &&
+           (shape->tiles == 1 || of != F64);
 }

@@ -30,6 +30,13 @@ static inline float as_half(uint32_t bits) {
 /* Rounds to the nearest, and ties to even. */
 uint32_t half_bits(double x);
 
+static inline float as_bfloat(uint32_t bits) { return as_float(bits << 16); }
+
+static inline uint32_t bfloat_bits(float x) {
+    uint32_t bits = float_bits(x);
+    return isnan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
 static inline bool is_wide(type of) { return of >= U64; }
 static inline bool is_narrow(type of) { return of >= U16 && of <= F16; }
 static inline bool is_real(type of) { return of == F16 || of == F32 || of == F64; }

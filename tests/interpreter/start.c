@@ -1,6 +1,7 @@
 #include "interpreter/start.h"
 
 #include "interpreter/bits.h"
+#include "interpreter/interpreter.h"
 
 typedef struct kernel_descriptor {
     uint32_t lds_bytes, scratch_bytes, argument_bytes, unused;
@@ -23,7 +24,6 @@ enum {
 };
 
 enum {
-    DYNAMIC_STACK_BYTES = 16 << 10,
     PRELOAD_PROLOGUE_BYTES = 256, /* for firmware that cannot preload arguments */
     POISON = 0x7ff57ff5,          /* NaN in every floating-point format */
 };
@@ -37,7 +37,10 @@ void describe_launch(const hsa_kernel_dispatch_packet_t *packet, launch *describ
     described->entry = packet->kernel_object + (uint64_t)kernel->entry_offset;
     described->lds_bytes = packet->group_segment_size;
     described->scratch_bytes = MAX(packet->private_segment_size, kernel->scratch_bytes);
-    if (kernel->properties & HAS_DYNAMIC_STACK) described->scratch_bytes += DYNAMIC_STACK_BYTES;
+}
+
+bool interpreter_has_dynamic_stack(const void *kernel) {
+    return ((const kernel_descriptor *)kernel)->properties & HAS_DYNAMIC_STACK;
 }
 
 static void set_user_registers(wave *self, const hsa_kernel_dispatch_packet_t *packet) {

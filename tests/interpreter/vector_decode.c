@@ -44,7 +44,9 @@ static bool decode_sources(decoding *from, unsigned first, const operation *does
 /* CDNA zeroes the other half of a 16-bit result, but for the instructions that gfx9 added. */
 static bool preserves_other_half(decoding *from, const operation *does) {
     static const char *const newer[] = {"fma_f16", "mad_u16", "mad_i16", "div_fixup_f16"};
-    return !is_cdna(from->chip) || take_modifier(&from->text, "op_sel") || FIND(newer, does->name);
+    bool has_three_sources = strstr(does->name, "3_");
+    return !is_cdna(from->chip) || take_modifier(&from->text, "op_sel") || has_three_sources ||
+           FIND(newer, does->name);
 }
 
 static bool decode_result_field(decoding *from, const operation *does, instruction *op) {

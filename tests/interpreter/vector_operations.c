@@ -11,11 +11,21 @@ static int64_t product_i24(uint32_t a, uint32_t b) {
     return sign_extend(a, 24) * sign_extend(b, 24);
 }
 
-static uint32_t dot_of_bytes(uint32_t a, uint32_t b, bool is_signed) {
-    int sum = 0;
-    for (int shift = 0; shift < 32; shift += 8)
-        sum += is_signed ? (int8_t)(a >> shift) * (int8_t)(b >> shift)
-                         : (uint8_t)(a >> shift) * (uint8_t)(b >> shift);
+static int64_t field_at(uint32_t word, unsigned shift, unsigned bits, bool is_signed) {
+    return is_signed ? signed_field(word, shift, bits) : (int64_t)unsigned_field(word, shift, bits);
+}
+
+static uint32_t dot_of_fields(uint32_t a, uint32_t b, unsigned bits, bool is_signed) {
+    int64_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += bits)
+        sum += field_at(a, shift, bits, is_signed) * field_at(b, shift, bits, is_signed);
+    return (uint32_t)sum;
+}
+
+static uint32_t sum_of_distances(uint32_t a, uint32_t b, unsigned bits) {
+    int64_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += bits)
+        sum += llabs(field_at(a, shift, bits, false) - field_at(b, shift, bits, false));
     return (uint32_t)sum;
 }
 
@@ -41,11 +51,23 @@ static int64_t saturate(double x, double least, double most) {
     return isnan(x) ? 0 : (int64_t)MIN(MAX(x, least), most);
 }
 
+static uint32_t pack_saturated(double low, double high, double least, double most) {
+    return (uint16_t)saturate(low, least, most) | (uint32_t)saturate(high, least, most) << 16;
+}
+
 /* A number wins over NaN, and -0 is less than 0. */
 static double lesser(double a, double b) {
     return isnan(b) || a < b || (a == b && signbit(a)) ? a : b;
 }
 static double greater(double a, double b) { return -lesser(-a, -b); }
+
+static double median(double a, double b, double c) {
+    if (isnan(a) || isnan(b) || isnan(c)) return lesser(lesser(a, b), c);
+    return greater(lesser(a, b), lesser(greater(a, b), c));
+}
+
+static double minimum(double a, double b) { return isunordered(a, b) ? NAN : lesser(a, b); }
+static double maximum(double a, double b) { return isunordered(a, b) ? NAN : greater(a, b); }
 
 static float flush(float x) { return fabsf(x) < FLT_MIN ? copysignf(0, x) : x; }
 
@@ -74,11 +96,6 @@ static double fix_quotient(double quotient, double divisor, double dividend, dou
 static uint32_t truncated_half_bits(float x) {
     uint32_t nearest = half_bits(x);
     return nearest - (fabsf(as_half(nearest)) > fabsf(x));
-}
-
-static uint32_t bfloat_bits(float x) {
-    uint32_t bits = float_bits(x);
-    return isnan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 
 /* 0 and 1 are the signalling and the quiet NaN, and 2 to 9 go from -infinity to infinity. */

@@ -30,6 +30,14 @@ static const struct {
     {GFX942, "v_mbcnt_hi_u32_b32 v0, -1, v1", 32, 0, 40, 40},
     {GFX942, "v_min_f32 v0, v1, v2", 0x7fc00000, 0x3f800000, 0, 0x3f800000},
     {GFX942, "v_max_f32 v0, v1, v2", 0x80000000, 0, 0, 0},
+    {GFX1201, "v_maximum_f32 v0, v1, v2", 0x7fc00000, 0x3f800000, 0, 0x7fc00000},
+    {GFX942, "v_med3_f32 v0, v1, v2, 1.0", 0x40000000, 0x7fc00000, 0, 0x3f800000},
+    {GFX942, "v_med3_i16 v0, v1, v2, 5", 0xfff0, 9, 0, 0x11110005},
+    {GFX942, "v_ldexp_f16 v0, v1, v2", 0x3c00, 0xffff, 0, 0x3800},
+    {GFX942, "v_sad_u8 v0, v1, v2, 1", 0xff000102, 0x00010201, 0, 259},
+    {GFX942, "v_dot2_i32_i16 v0, v1, v2, 1", 0xffff0002, 0x00070003, 0, 0},
+    {GFX942, "v_cvt_pk_i16_i32 v0, v1, v2", 0x80000000, 0x12345, 0, 0x7fff8000},
+    {GFX942, "v_sat_pk_u8_i16 v0, v1", 0x0100ffff, 0, 0, 0xff00},
     {GFX942, "v_mul_f32 v0, -|v1|, 0.5 mul:4", 0x3f800000, 0, 0, 0xc0000000},
     {GFX942, "v_cvt_i32_f32 v0, v1", 0x7f800000, 0, 0, 0x7fffffff},
     {GFX942, "v_cvt_pkrtz_f16_f32 v0, v1, v2", 0x3f803fff, 0x7f000000, 0, 0x7bff3c01},
@@ -64,6 +72,33 @@ TEST(instructions_give_known_answers) {
         uint32_t got = self.vector[0][answers[i].lane];
         if (got != answers[i].v0)
             FAIL("\"%s\" gives %#x, not %#x", answers[i].text, got, answers[i].v0);
+    }
+}
+
+/* Lane l gives l as its A and 100 + l as its B. */
+TEST(mfma_multiplies_each_of_several_tiles) {
+    static const struct {
+        const char *text;
+        unsigned index, lane, lane_of_a, lane_of_b;
+    } products[] = {
+        {"v_mfma_f32_4x4x1f32 a[0:3], v0, v1, 0", 2, 21, 22, 21},
+        {"v_mfma_f32_16x16x1_4b_f32 a[0:15], v0, v1, 0", 13, 37, 48 + 9, 48 + 5},
+        {"v_mfma_f32_32x32x1_2b_f32 a[0:31], v0, v1, 0", 22, 35, 32 + 14, 32 + 3},
+    };
+    static const launch running = {.chip = GFX942};
+    static wave self = {.launch = &running, .size = 64};
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+        self.vector[0][lane] = float_bits((float)lane);
+        self.vector[1][lane] = float_bits((float)(100 + lane));
+    }
+    for (size_t i = 0; i < COUNT_OF(products); i++) {
+        instruction *op = decode(products[i].text, GFX942, 0);
+        if (!op) FAIL("\"%s\" is unknown", products[i].text);
+        op->run(&self, op);
+        free_instruction(op);
+        assert_int_equal(
+            as_float(self.vector[FIRST_ACCUMULATOR + products[i].index][products[i].lane]),
+            products[i].lane_of_a * (100 + products[i].lane_of_b));
     }
 }
 

@@ -67,7 +67,7 @@ TEST(what_is_not_understood_in_full_is_unknown) {
         "v_dual_mov_b32 v0, v1 :: s_nop 0",
         "v_mfma_f32_16x16x32_fp8_fp8 a[0:3], v[0:1], v[2:3], a[0:3]",
         "buffer_load_dword v0, v1, s[0:3], 0 idxen",
-        "global_atomic_pk_add_bf16 v[0:1], v2, off",
+        "global_atomic_pk_add_f64 v[0:1], v2, off",
         "image_sample v[0:3], v[0:1], s[0:7], s[8:11] dmask:0xf",
         "s_sendmsg sendmsg(MSG_INTERRUPT)",
     };
