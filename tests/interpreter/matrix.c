@@ -126,7 +126,7 @@ bool decode_matrix(decoding *from, instruction *op) {
         if (op->sources[i].kind != VECTOR && shape->format->bits < 32) return false;
     }
     /* The forms that multiply several tiles at once have a longer result. */
-    unsigned elements = op->result.count / (is_wide(of) ? 2 : 1) * wave_size_of(from->chip);
+    unsigned elements = op->result.count / (is_wide(of) ? 2u : 1u) * wave_size_of(from->chip);
     shape->tiles = elements / (shape->side * shape->side);
     return op->result.count <= MAX_RESULT_REGISTERS && shape->tiles &&
            (shape->tiles == 1 || of != F64);
