@@ -1,0 +1,199 @@
+// The circular functions and their inverses.
+#include "exp.h"
+#include "log.h"
+#include "rare_fits.h"
+
+#include "compile/prelude/aw_special.cuh"
+
+namespace aw_maths {
+
+using u64 = unsigned long long;
+
+// x = quarters pi/2 + r, where |r| <= pi/4. Only the last two bits of `quarters` count.
+template <class Real> struct angle {
+    Real r;
+    int quarters;
+};
+
+// Cody and Waite's way, with pi/2 in three positive parts, so that a zero keeps its sign.
+template <class Real> AW_MATHS_ angle<Real> reduce_near(Real x) {
+    Real sum = fma(x, Real(0.63661977236758134308), rounder<Real>), n = sum - rounder<Real>;
+    Real r = fma(n, -either<Real>(0x1.921fb4p0f, 0x1.921fb54442d18p0), x);
+    r = fma(n, -either<Real>(0x1.4442dp-24f, 0x1.1a62633145c06p-54), r);
+    r = fma(n, -either<Real>(0x1.84698ap-48f, 0x1.c1cd129024e09p-107), r);
+    return {r, last_digits(sum)};
+}
+
+AW_MATHS_ u64 high_product(u64 a, u64 b) { return u64((unsigned __int128)a * b >> 64); }
+
+// Payne and Hanek's way, for a finite x = m 2^e with e >= -62. The bits of 2/pi before 2^(1 - e)
+// give whole turns, so m times the next 192 has the quarters in its top two bits and then r.
+AW_MATHS_ angle<double> reduce_exactly(double x) {
+    u64 m = (bit_cast<u64>(x) & ~0ull >> 12) | 1ull << 52;
+    int first_bit = (high_word(x) >> 20 & 0x7ff) - 1075 + 62, shift = first_bit & 63;
+    const u64 *words = two_over_pi + (first_bit >> 6);
+    auto window = [&](int i) { return words[i] << shift | words[i + 1] >> 1 >> (63 - shift); };
+    u64 middle = m * window(1), low = middle + high_product(m, window(2));
+    u64 high = m * window(0) + high_product(m, window(1)) + (low < middle);
+    int quarters = int((high + (1ull << 61)) >> 62);
+
+    // The signed fraction, in pieces that doubles hold exactly.
+    pair<double> fraction = exact_sum(double((long long)(high << 2) >> 13) * 0x1p-51,
+                                      double((high & 0x7ff) << 42 | low >> 22) * 0x1p-104);
+    fraction.low = fma(double(low & 0x3fffff), 0x1p-126, fraction.low);
+    double r = fma(fraction.high, half_pi<double>.low, fraction.low * half_pi<double>.high);
+    r = fma(fraction.high, half_pi<double>.high, r) + x * 0; // a NaN, if x is not finite
+    return x < 0 ? angle<double>{-r, -quarters} : angle<double>{r, quarters};
+}
+
+template <class Real> SLOW_PATH angle<Real> reduce_far(Real x) {
+    auto [r, quarters] = reduce_exactly(x);
+    return {Real(r), quarters};
+}
+
+template <class Real> AW_MATHS_ angle<Real> reduce(Real x) {
+    angle<Real> near = reduce_near(x);
+    if (is_smaller(x, either<Real>(0x1p15f, 0x1p36))) [[likely]]
+        return near;
+    return reduce_far(x);
+}
+
+// Adding zero to the cube keeps the sine of -0 negative.
+template <class Real> AW_MATHS_ sine_and_cosine<Real> sincos(angle<Real> x) {
+    Real z = x.r * x.r;
+    return turn(fma(polynomial(sin_fit, z), fma(z, x.r, Real(0)), x.r),
+                fma(polynomial(cos_fit, z), z, Real(1)), x.quarters);
+}
+
+struct alignas(16) padded_fit {
+    double terms[8];
+};
+
+template <int Terms> constexpr padded_fit pad(const double (&fit)[Terms]) {
+    padded_fit padded = {};
+    for (int i = 0; i < Terms; i++) padded.terms[i] = fit[i];
+    return padded;
+}
+
+// A GPU loads the coefficients of one polynomial sooner than it works out both.
+constexpr padded_fit sin_or_cos_fit[] = {pad(sin_fit.for_double), pad(cos_fit.for_double)};
+
+template <class Real> AW_MATHS_ Real sin(angle<Real> x) {
+    if (is_float<Real> || !is_nvidia()) return sincos(x).sine;
+    int is_cosine = x.quarters & 1;
+    double z = x.r * x.r, first = is_cosine ? 1 : x.r, terms[7];
+    for (int i = 0; i < 7; i++) terms[i] = sin_or_cos_fit[is_cosine].terms[i];
+    double value = fma(polynomial(terms, z), fma(z, first, 0.0), first);
+    return Real(with_high_word(value, high_word(value) ^ (x.quarters & 2) << 30));
+}
+
+template <class Real> AW_MATHS_ Real cos(angle<Real> x) {
+    return sin(angle<Real>{x.r, int(unsigned(x.quarters) + 1)});
+}
+
+// In odd quarters it is -1 / tan r. For doubles, that takes in what rounding tan r has lost.
+template <class Real> AW_MATHS_ Real tan(angle<Real> x) {
+    Real z = x.r * x.r, tail = polynomial(tan_fit, z) * z, value = fma(tail, x.r, x.r);
+    if (!(x.quarters & 1)) return value;
+    Real r = reciprocal(-value);
+    if (is_float<Real>) return r;
+    Real lost = fma(tail, x.r, x.r - value);
+    return fma(fma(r, lost, fma(r, value, Real(1))), r, r);
+}
+
+template <class Real> AW_MATHS_ void store(sine_and_cosine<Real> both, Real *sine, Real *cosine) {
+    *sine = both.sine, *cosine = both.cosine;
+}
+
+// Like the hardware's, these lose digits as x grows. Whole turns go first, so they stay bounded.
+AW_MATHS_ angle<float> reduce_quickly(float x) {
+    float turns = x * 0.159154943f;
+    return reduce_near(fabs(x) < 0x1p15f ? x : (turns - rint(turns)) * 6.28318531f);
+}
+
+COMMON float __nv_fast_sinf(float x) {
+    return is_cpu() ? sin(reduce_quickly(x)) : __nvvm_sin_approx_f(x);
+}
+
+COMMON float __nv_fast_cosf(float x) {
+    return is_cpu() ? cos(reduce_quickly(x)) : __nvvm_cos_approx_f(x);
+}
+
+COMMON float __nv_fast_tanf(float x) { return __nv_fast_sinf(x) * reciprocal(__nv_fast_cosf(x)); }
+
+COMMON void __nv_fast_sincosf(float x, float *sine, float *cosine) {
+    *sine = __nv_fast_sinf(x), *cosine = __nv_fast_cosf(x);
+}
+
+COMMON float __nv_sinf(float x) { return wants_speed() ? __nv_fast_sinf(x) : sin(reduce(x)); }
+COMMON float __nv_cosf(float x) { return wants_speed() ? __nv_fast_cosf(x) : cos(reduce(x)); }
+COMMON float __nv_tanf(float x) { return wants_speed() ? __nv_fast_tanf(x) : tan(reduce(x)); }
+COMMON double __nv_sin(double x) { return sin(reduce(x)); }
+COMMON double __nv_cos(double x) { return cos(reduce(x)); }
+COMMON double __nv_tan(double x) { return tan(reduce(x)); }
+
+COMMON void __nv_sincosf(float x, float *sine, float *cosine) {
+    wants_speed() ? __nv_fast_sincosf(x, sine, cosine) : store(sincos(reduce(x)), sine, cosine);
+}
+
+COMMON void __nv_sincos(double x, double *sine, double *cosine) {
+    store(sincos(reduce(x)), sine, cosine);
+}
+
+FOR_BOTH(COMMON, sinpi, (Real x), sincospi(x).sine)
+FOR_BOTH(COMMON, cospi, (Real x), sincospi(x).cosine)
+FOR_BOTH(COMMON, sincospi, (Real x, Real *sine, Real *cosine), store(sincospi(x), sine, cosine))
+
+// quarters pi/2 + x, with one rounding. The product of these factors is pi/2 to 6 bits more than
+// the type holds.
+template <class Real> AW_MATHS_ Real add_quarters(int quarters, Real x) {
+    return fma(either<Real>(77, 105) * Real(quarters),
+               either<Real>(0x1.4e3b9ap-6f, 0x1.ea35483fb56abp-7), x);
+}
+
+template <class Real> AW_MATHS_ Real atan(Real x) {
+    Real size = fabs(x), t = size;
+    if (size > 1) t = is_float<Real> || is_smaller(x, Real(0x1p100)) ? reciprocal(size) : 0;
+    Real value = odd_polynomial(atan_fit, t);
+    return copysign(size > 1 ? add_quarters(1, -value) : value, x);
+}
+
+template <class Real> AW_MATHS_ Real atan2(Real y, Real x) {
+    bool is_steep = fabs(y) > fabs(x);
+    Real t = (is_steep ? fabs(x) : fabs(y)) / (is_steep ? fabs(y) : fabs(x));
+    if (fabs(x) == fabs(y)) t = y != 0; // not 0 / 0, nor one infinity over another
+    Real value = odd_polynomial(atan_fit, t);
+    if (is_steep != is_negative(x)) value = -value;
+    if (is_steep)
+        value = add_quarters(1, value);
+    else if (is_negative(x))
+        value = add_quarters(2, value);
+    return copysign(value, y);
+}
+
+// asin |x| up to 1/2. Beyond, asin sqrt((1 - |x|) / 2), which is half of acos |x|.
+template <class Real> AW_MATHS_ Real folded_asin(Real x, bool is_near) {
+    Real z = is_near ? x * x : fma(fabs(x), Real(-0.5), Real(0.5));
+    Real t = is_near ? fabs(x) : root(z);
+    return fma(polynomial(asin_fit, z) * z, t, t);
+}
+
+template <class Real> AW_MATHS_ Real asin(Real x) {
+    bool is_near = is_smaller(x, Real(0.5));
+    Real value = folded_asin(x, is_near);
+    return copysign(is_near ? value : add_quarters(1, -2 * value), x);
+}
+
+template <class Real> AW_MATHS_ Real acos(Real x) {
+    bool is_near = is_smaller(x, Real(0.5));
+    Real value = folded_asin(x, is_near);
+    if (is_near) return add_quarters(1, -copysign(value, x));
+    return is_negative(x) ? add_quarters(2, -2 * value) : 2 * value;
+}
+
+FOR_BOTH(COMMON, atan, (Real x), atan(x))
+FOR_BOTH(COMMON, atan2, (Real y, Real x), atan2(y, x))
+FOR_BOTH(COMMON, asin, (Real x), asin(x))
+FOR_BOTH(COMMON, acos, (Real x), acos(x))
+
+} // namespace aw_maths
