@@ -17,6 +17,9 @@ MAKEFLAGS += --no-print-directory
 
 build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenblas0-pthread \
                   libsuitesparse-dev libmetis5 zlib1g-dev
+# For `anywarp cc`. All else builds without them, as with `make COMPILER_PACKAGES=`.
+COMPILER_PACKAGES ?= clang-22 lld-22 llvm-22-dev libclang-rt-22-dev libomp-22-dev libthrust-dev \
+                     libcub-dev
 test_packages := $(build_packages) libcmocka-dev pkg-config gfortran
 
 sources = $(sort $(shell find include src compat tools tests examples bench -name '*.[ch]' \
@@ -32,11 +35,15 @@ for_peers = $(filter-out %/anywarp.c,$(wildcard bench/solvers/*.c))
 linted = $(filter-out $(if $(ANYWARP_TEST_HIP_ROOT),,tests/hsa/%) $(for_windows) $(for_peers), \
                       $(filter %.c,$(sources)))
 
+# The device libraries are not compiled for the host, so only Clang's own warnings check them.
+linted_lowering = $(filter-out tools/lower/device/%,$(filter tools/lower/%.cpp,$(sources)))
+
 .PHONY: all run test-packages test-programs test package lint style tidy format clean
 .NOTPARALLEL:
 
 all:
 	@sh scripts/need-packages $(build_packages)
+	@sh scripts/need-packages --if-possible $(COMPILER_PACKAGES)
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
 	cmake --build $(BUILD) --parallel $(JOBS)
 
@@ -46,6 +53,7 @@ run: all
 
 test-packages:
 	@sh scripts/need-packages $(test_packages)
+	@sh scripts/need-packages --if-possible $(COMPILER_PACKAGES)
 
 test-programs: test-packages
 	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
@@ -70,8 +78,10 @@ style:
 
 tidy: test-packages
 	@sh scripts/need-packages clang-tidy python3
+	@sh scripts/need-packages --if-possible clang-tidy-22
 	cmake -S . -B $(BUILD) -DANYWARP_TESTS=ON $(CMAKE_FLAGS)
-	@echo clang-tidy; scripts/tidy $(BUILD) $(JOBS) $(linted)
+	@echo clang-tidy; scripts/tidy $(BUILD) $(JOBS) $(linted) \
+	    $$(grep -q tools/lower/main $(BUILD)/compile_commands.json && echo $(linted_lowering))
 
 format:
 	@sh scripts/need-packages clang-format

@@ -18,6 +18,7 @@ endmacro()
 
 anywarp_manual("anywarp" "stress tests, a sparse solver and kernels for any GPU")
 anywarp_manual("anywarp devices" "list the GPUs and the CPU")
+anywarp_manual("anywarp cc" "compile a CUDA or HIP program for NVIDIA, AMD and the CPU")
 anywarp_manual("anywarp compile" "compile kernels for many devices into one bundle")
 anywarp_manual("anywarp burn" "load GPUs fully, and check every answer")
 anywarp_manual("anywarp report" "merge the records of many burns")

@@ -5,7 +5,7 @@ endif()
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "One C library and one binary for any GPU")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Kernels, linear algebra, a sparse Cholesky solver and a stress test,\nfor NVIDIA and AMD GPUs and the CPU.")
+    "A compiler for CUDA and HIP, linear algebra, a sparse Cholesky solver and\na stress test, for NVIDIA and AMD GPUs and the CPU.")
 set(CPACK_PACKAGE_CONTACT "The anywarp project" CACHE STRING "Who maintains the .deb")
 set(CPACK_PACKAGE_FILE_NAME anywarp-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
@@ -15,6 +15,14 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Each is loaded or run only by the feature that needs it.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libopenblas0-pthread, libmetis5")
+if(TARGET anywarp_lower)
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", clang-22, lld-22")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclang-rt-22-dev, libomp-22-dev, libthrust-dev")
+    # Only anywarp-lower links these, and Clang brings them.
+    set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/package-settings.cmake)
+    file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
+         "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps -xlibllvm22 -xlibstdc++6 -xlibgcc-s1)\n")
+endif()
 include(CPack)
 
 # These are linked in, so their notices must travel with the binaries.

@@ -13,6 +13,8 @@ _anywarp() {
         burn/--tests) choices="matrix memory units links" ;;
         burn/--formats) choices="fp64 fp32 tf32 fp16 bf16 fp8 int8" ;;
         burn/--inject) choices="flip nan lost-write common hang crash slow" ;;
+        cc/-x) choices="cu hip c++ c" ;;
+        cc/--cudart) choices="static shared" ;;
         solve/--precision) choices="double float mixed" ;;
         solve/--ordering) choices="auto amd nd natural" ;;
         bench/bench) choices=$("$program" bench --help | sed -n 's/^  \([a-z]*\)  .*/\1/p') ;;

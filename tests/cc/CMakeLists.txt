@@ -16,9 +16,8 @@ list(JOIN amd_targets , targets)
 set(ANYWARP_CC_TEST_TARGETS compute_75,${targets},cpu CACHE STRING
     "What the compiler's test programs are built for")
 
-# cc_test(NAME COMMAND...) runs the command on each device.
-function(cc_test name)
-    anywarp_test(${name} COMMAND ${ARGN} ENVIRONMENT ANYWARP_DEVICE=cpu)
+# cc_amd_test(NAME COMMAND...) runs the command on each of AMD's targets.
+function(cc_amd_test name)
     foreach(target IN LISTS amd_targets)
         if(NOT HSA_INCLUDE_DIR)
             anywarp_skipped_test(${target}_${name} "HIP, in ANYWARP_TEST_HIP_ROOT")
@@ -29,6 +28,12 @@ function(cc_test name)
                                  ANYWARP_LIBRARY_PATH=${HSA_INCLUDE_DIR}/../lib
                                  LD_PRELOAD=$<TARGET_FILE:hsa_stand_in>)
     endforeach()
+endfunction()
+
+# cc_test(NAME COMMAND...) runs it on the CPU too.
+function(cc_test name)
+    anywarp_test(${name} COMMAND ${ARGN} ENVIRONMENT ANYWARP_DEVICE=cpu)
+    cc_amd_test(${name} ${ARGN})
 endfunction()
 
 # cc_program(NAME SOURCE [FLAG_OR_FILE...]) makes the target NAME, which builds bin/NAME.

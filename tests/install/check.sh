@@ -54,6 +54,14 @@ for header in "$prefix"/include/anywarp*/*.h; do
     done
 done
 
+echo "The toolkit has moved with the rest, and a Makefile can link with it"
+toolkit=$("$prefix/bin/anywarp" cc --print-toolkit)
+[ "$toolkit" = "$(cd "$prefix" && pwd -P)/lib/anywarp/toolkit" ]
+find "$toolkit" -xtype l ! -path '*/cccl/*' | diff - /dev/null
+cc "$source/tests/cuda_hip/programs/solver.c" -o solver -I"$toolkit/include" -L"$toolkit/lib64" \
+    -lcusolver -lcudart
+./solver >/dev/null
+
 echo "pkg-config"
 export PKG_CONFIG_PATH="$lib/pkgconfig"
 [ "anywarp $(pkg-config --modversion anywarp)" = "$("$prefix/bin/anywarp" --version)" ]

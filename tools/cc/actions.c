@@ -73,8 +73,7 @@ bool set_goal(reader self, const flag_row *row, const char *value UNUSED) {
     return true;
 }
 
-bool means(reader self, const flag_row *row, const char *value) {
-    if (row->choices && strcmp(value, "true") != 0) return true;
+bool means(reader self, const flag_row *row, const char *value UNUSED) {
     return read_text(self, row->text, " ", row->names);
 }
 
@@ -202,6 +201,19 @@ bool set_fusion(reader self, const flag_row *row UNUSED, const char *value) {
 bool set_fast_math(reader self, const flag_row *row UNUSED, const char *value UNUSED) {
     self.asked->has_fast_math |= reaches_device(self);
     ADD(&self.asked->host, "-ffast-math");
+    return true;
+}
+
+bool set_flushing(reader self, const flag_row *row UNUSED, const char *value) {
+    bool flushes = !strcmp(value, "true");
+    strings_add(&self.asked->device, "-f%sgpu-flush-denormals-to-zero", flushes ? "" : "no-");
+    self.asked->needs_exact_math |= !flushes;
+    return true;
+}
+
+/* "false" only allows an error, which an exact result is within. */
+bool set_precision(reader self, const flag_row *row UNUSED, const char *value) {
+    self.asked->needs_exact_math |= !strcmp(value, "true");
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* The flags of nvcc, of hipcc and of the host's compiler. Any other goes to the compilers as it is,
- * and they refuse what they do not know. */
+/* The flags of nvcc, of hipcc and of the host's compiler. Any other with one dash goes to the
+ * compilers as it is, and they refuse what they do not know. */
 #include "cc/flags.h"
 
 #include <stddef.h>
@@ -84,10 +84,8 @@ const flag_row nvcc_flags[] = {
     {"-G --device-debug", BARE, switch_on, IN(has_device_debug)},
     {"-use_fast_math --use_fast_math", BARE, switch_on, IN(has_fast_math)},
     {"-fmad --fmad", VALUE, switch_when, IN(has_no_fusion), "false", BOOLEAN},
-    {"-ftz=false --ftz=false -prec-div=true --prec-div=true -prec-sqrt=true --prec-sqrt=true", BARE,
-     switch_on, IN(needs_exact_math)},
-    {"-ftz --ftz", VALUE, means, .text = "-fgpu-flush-denormals-to-zero", BOOLEAN},
-    {"-prec-div --prec-div -prec-sqrt --prec-sqrt", VALUE, means, .text = "-ftz=false", BOOLEAN},
+    {"-ftz --ftz", VALUE, set_flushing, BOOLEAN},
+    {"-prec-div --prec-div -prec-sqrt --prec-sqrt", VALUE, set_precision, BOOLEAN},
     {"-maxrregcount --maxrregcount", VALUE, DO(set_registers)},
     {"-default-stream --default-stream -fgpu-default-stream", VALUE, set_stream,
      .choices = "legacy null per-thread"},
@@ -151,8 +149,8 @@ const flag_row hipcc_flags[] = {
     {"-fgpu-rdc -fcuda-rdc", BARE, means, .text = "-rdc=true"},
     {"-fno-gpu-rdc -fno-cuda-rdc", BARE, means, .text = "-rdc=false"},
     {"-Xarch_device", VALUE, append, IN(device)},
-    {"--cuda-host-only --offload-host-only", BARE, refuse,
-     .text = "an object always holds its kernels"},
+    {"--cuda-host-only --offload-host-only", BARE,
+     DO(ignore)}, /* CMake's probes; kernels do no harm */
     {"-mwavefrontsize64", BARE, refuse, .text = "warps have 32 lanes on every device"},
     {"--hipstdpar", PREFIX, refuse, .text = "anywarp lacks rocThrust's standard algorithms"},
 
@@ -182,6 +180,10 @@ const flag_row host_flags[] = {
     {"-Xpreprocessor", VALUE, append, IN(common), "-Xpreprocessor"},
     {"-Xclang", VALUE, append, IN(clang), "-Xclang"},
     {"-Xassembler", VALUE, append, IN(host), "-Xassembler"},
+    {"--sysroot", VALUE, append, IN(common), "--sysroot="},
+    {"-isysroot", VALUE, append, IN(common), "-isysroot"},
+    {"--param", VALUE, append, IN(host), "--param="},
+    {"--gcc-toolchain= --gcc-install-dir= --stdlib= --pedantic", PREFIX, append, IN(common)},
     {"-std --std", VALUE, DO(set_standard)},
 
     {"-M", BARE, set_goal, IN(dependency_kind), "-MD", .number = GOAL_DEPENDENCIES},

@@ -13,7 +13,9 @@ void pose_version(const build *self) {
              "nvcc: NVIDIA (R) Cuda compiler driver\n"
              "Cuda compilation tools, release 12.0, V12.0.0");
     if (self->asked->persona >= AS_HIPCC)
-        printf("Build systems look for this line:\nHIP version: %s\n", HIP_VERSION_POSED);
+        puts("Build systems look for these two lines:\n"
+             "HIP version: " HIP_VERSION_POSED "\n"
+             "clang version 22");
 }
 
 /* CMake takes the folders, the default architecture and the host's linker from these lines. */

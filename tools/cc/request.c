@@ -82,6 +82,8 @@ void add_input(request *asked, const char *word, language kind) {
 static bool read_other(reader self, const char *word) {
     if (*word == '@') return read_file(self, NULL, word + 1);
     if (!strcmp(word, "-")) return REFUSE(self, "a source is read twice, so it must be a file");
+    if (has_prefix(word, "--"))
+        return REFUSE(self, "cc has no flag %s. `anywarp cc --help` tells more", word);
     if (*word == '-')
         ADD(&self.asked->common, word);
     else if (*word) /* as from an empty variable of make's */
