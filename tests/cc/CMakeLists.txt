@@ -11,6 +11,7 @@ if(POLICY CMP0116)
 endif()
 
 find_path(HSA_INCLUDE_DIR hsa/hsa.h PATHS $ENV{ANYWARP_TEST_HIP_ROOT}/include NO_DEFAULT_PATH)
+set(hips_cxx_library ${HSA_INCLUDE_DIR}/../lib/libstdc++.so.6) # newer than the system's
 set(amd_targets gfx942 gfx1201)
 list(JOIN amd_targets , targets)
 set(ANYWARP_CC_TEST_TARGETS compute_75,${targets},cpu CACHE STRING
@@ -26,7 +27,7 @@ function(cc_amd_test name)
         anywarp_test(${target}_${name} COMMAND ${ARGN}
                      ENVIRONMENT ANYWARP_TEST_AMD_TARGET=${target} ANYWARP_DEVICE=hip:0
                                  ANYWARP_LIBRARY_PATH=${HSA_INCLUDE_DIR}/../lib
-                                 LD_PRELOAD=$<TARGET_FILE:hsa_stand_in>)
+                                 LD_PRELOAD=$<TARGET_FILE:hsa_stand_in>:${hips_cxx_library})
     endforeach()
 endfunction()
 

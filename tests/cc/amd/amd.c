@@ -9,7 +9,8 @@
 static process run_on(const char *chip, const char *argument) {
     return process_run(AW_NAMES(BUILD_DIR "/bin/cc_amd_reports", argument),
                        AW_NAMES(text_of("ANYWARP_TEST_AMD_TARGET=%s", chip), "ANYWARP_DEVICE=hip:0",
-                                "ANYWARP_LIBRARY_PATH=" HIP_LIBRARIES, "LD_PRELOAD=" STAND_IN));
+                                "ANYWARP_LIBRARY_PATH=" HIP_LIBRARIES,
+                                "LD_PRELOAD=" STAND_IN ":" HIP_LIBRARIES "/libstdc++.so.6"));
 }
 
 #define CHIPS AW_NAMES("gfx90a", "gfx942", "gfx1100", "gfx1201")

@@ -76,6 +76,7 @@ static void adopt_for_call(CallInst &call) {
 // The first of __launch_bounds__. Without it a block may have 1024 threads, as in CUDA.
 static uint64_t most_threads(const Function &kernel) {
     constexpr uint64_t LIMIT = 1024;
+    if (!kernel.hasFnAttribute("nvvm.maxntid")) return LIMIT;
     uint64_t product = 1, side;
     for (StringRef text : split(kernel.getFnAttribute("nvvm.maxntid").getValueAsString(), ','))
         product *= text.getAsInteger(10, side) ? LIMIT : side;

@@ -32,8 +32,9 @@ struct Chip {
 
 static std::unique_ptr<TargetMachine> target_chip(Module &module, const Chip &chip,
                                                   const Options &options) {
-    auto machine = target_module(module, "amdgcn-amd-amdhsa", chip.name,
-                                 "+wavefrontsize" + std::to_string(chip.lanes()), options);
+    // RDNA 3's halves of registers are new in LLVM, and the tools of ROCm 6 misread them.
+    std::string features = "-real-true16,+wavefrontsize" + std::to_string(chip.lanes());
+    auto machine = target_module(module, "amdgcn-amd-amdhsa", chip.name, features, options);
     // Structs were laid out as the host has them, which differs from AMD's way only in this.
     module.setDataLayout(module.getDataLayoutStr() + "-i128:128");
     module.setModuleFlag(Module::Error, "amdhsa_code_object_version", chip.code_object_version());
@@ -48,10 +49,9 @@ static void reserve_for_unknown_stacks() {
                                                                                             "8192");
 }
 
-static void adopt_attributes(Function &function, const Options &options) {
+static void forget_processor(Function &function) {
     for (StringRef name : {"target-cpu", "target-features", "frame-pointer"})
         function.removeFnAttr(name);
-    if (options.fast_math) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
 }
 
 static void retarget(Module &module, const Chip &chip, const Options &options) {
@@ -71,7 +71,7 @@ static void retarget(Module &module, const Chip &chip, const Options &options) {
     target_chip(module, chip, options);
     link_library(module, {amd_library, amd_library_size});
     merge_dynamic_shared_memory(module);
-    for (Function &function : module) adopt_attributes(function, options);
+    for (Function &function : module) forget_processor(function);
     for (GlobalObject &object : module.global_objects())
         if (object.hasExternalLinkage() && !object.isDeclaration())
             object.setVisibility(GlobalValue::ProtectedVisibility);
