@@ -179,11 +179,17 @@ bool set_debug(reader self, const flag_row *row UNUSED, const char *value) {
 bool set_sanitizers(reader self, const flag_row *row UNUSED, const char *value) {
     strings names = {0};
     split_plain(value, ",", &names);
-    self.asked->has_sanitizer = true;
+    self.asked->is_instrumented = true;
     self.asked->sanitizes_addresses |= has_word(&names, "address");
     self.asked->host.failed |= names.failed;
     strings_free(&names);
     strings_add(&self.asked->host, "-fsanitize=%s", value);
+    return true;
+}
+
+bool set_coverage(reader self, const flag_row *row UNUSED, const char *value) {
+    self.asked->is_instrumented = true;
+    ADD(&self.asked->host, value);
     return true;
 }
 

@@ -20,8 +20,9 @@ typedef struct front_ends {
 
 const char *chosen_host_compiler(build *self) {
     const char *named = self->asked->host_compiler;
-    /* A sanitizer's library must be that of the Clang which compiled the kernels. */
-    if (!named || self->asked->has_sanitizer) return NULL;
+    /* The library of a sanitizer or of --coverage must be that of the Clang which compiled the
+     * kernels. */
+    if (!named || self->asked->is_instrumented) return NULL;
     os_file_status status;
     bool is_folder = !os_file_stat(named, &status) && status.is_directory;
     return is_folder ? build_text(self, "%s/g++", named) : named;
@@ -34,6 +35,12 @@ static void add_host_flags(const build *self, const unit *file, strings *command
                     (asked->persona == AS_ANYWARP && file->language == LANGUAGE_HIP);
     strings_add(command, "-O%s", asked->level ? asked->level : is_hipcc ? "3" : "0");
     add_all(command, &asked->host);
+    if (!asked->is_instrumented) return;
+    /* The files of --coverage belong beside the output, and not in the scratch folder. */
+    const char *output = asked->output ? asked->output : "";
+    ADD(command, "-dumpdir");
+    strings_add(command, "%s%.*s", os_path_is_absolute(output) ? "" : "./",
+                (int)(os_path_name(output) - output), output);
 }
 
 static void add_source_flags(const build *self, const unit *file, bool is_clang, strings *command) {
@@ -46,7 +53,8 @@ static void add_source_flags(const build *self, const unit *file, bool is_clang,
     if (is_clang) { /* what g++ and nvcc let pass */
         ADD(command, "-Qunused-arguments", "-Wno-unknown-warning-option",
             "-Wno-ignored-optimization-argument", "-Wno-c++11-narrowing", "-Wno-register",
-            "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal");
+            "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal",
+            "-Wno-missing-template-arg-list-after-template-kw", "-fno-strict-return");
         if (os_is_terminal(stderr)) ADD(command, "-fcolor-diagnostics");
         if (self->openmp_headers) ADD(command, "-idirafter", self->openmp_headers);
         add_all(command, &asked->clang);

@@ -2,14 +2,9 @@
 
 #include <string.h>
 
-/* In Clang's words: a launch from a kernel, and a use of the device's runtime. */
-static const char *const dynamic_parallelism[] = {
-    "kernel launch from __device__ or __global__ function",
-    "reference to __global__ function",
-    "call to __global__ function from __global__ function",
-    "call to __global__ function from __device__ function",
-    "cudaLaunchDevice",
-    "cudaGetParameterBuffer"};
+/* How Clang refuses a launch from a kernel, without -rdc and with it. */
+static const char *const dynamic_parallelism[] = {"kernel launch from __device__ or __global__",
+                                                  "use of undeclared identifier cudaLaunchDevice"};
 
 static bool holds(const char *line, size_t length, const char *text) {
     return memmem(line, length, text, strlen(text)) != NULL;
@@ -30,18 +25,19 @@ static bool is_count(const char *line, size_t length) {
     return *line >= '0' && *line <= '9' && holds(line, length, " generated when compiling for ");
 }
 
-static bool is_about_dynamic_parallelism(const char *line, size_t length) {
-    for (size_t i = 0; i < COUNT_OF(dynamic_parallelism); i++)
-        if (holds(line, length, dynamic_parallelism[i])) return holds(line, length, "error: ");
-    return false;
-}
-
 static void show_headline(const char *line, size_t length, buffer *shown) {
-    if (is_about_dynamic_parallelism(line, length))
-        buffer_print(shown, "%.*s (anywarp lacks dynamic parallelism)\n", (int)strcspn(line, "\n"),
-                     line);
-    else
-        buffer_append(shown, line, length);
+    for (size_t i = 0; i < COUNT_OF(dynamic_parallelism); i++) {
+        const char *text = dynamic_parallelism[i], *at = memmem(line, length, text, strlen(text));
+        if (!at) continue;
+        const char *end_of_colour = memchr(line, '', length) ? "[0m" : "";
+        buffer_print(shown,
+                     "%.*sanywarp lacks dynamic parallelism, so a kernel cannot launch one%s
+                     ",
+                     (int)(at - line),
+                     line, end_of_colour);
+        return;
+    }
+    buffer_append(shown, line, length);
 }
 
 void diagnostics_merge(const char *log, strings *seen, buffer *shown) {

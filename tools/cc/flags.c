@@ -208,9 +208,11 @@ const flag_row host_flags[] = {
     {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero -fgpu-approx-transcendentals "
      "-fno-gpu-flush-denormals-to-zero",
      BARE, append, IN(device)},
+    {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate", PREFIX,
+     DO(set_coverage)},
     {"-funsafe-math -ffinite-math -fassociative-math -freciprocal-math -fno-signed-zeros "
-     "-frounding-math -ftrapv -fstack- -fcf-protection -fvisibility -fprofile- -ftest-coverage "
-     "--coverage -pg -finstrument- -fsanitize- -fno-sanitize -Wa,",
+     "-frounding-math -ftrapv -fstack- -fcf-protection -fvisibility -fprofile- "
+     "-pg -finstrument- -fsanitize- -fno-sanitize -Wa,",
      PREFIX, append, IN(host)},
     /* Objects are machine code, which every linker takes. */
     {"-flto -fno-fat-lto-objects -ffat-lto-objects -fuse-linker-plugin -gsplit-dwarf", PREFIX,

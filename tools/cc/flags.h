@@ -49,7 +49,7 @@ action means;      /* the flags in `text` */
 action for_linker; /* among the inputs: `text`, or nothing, joined to the value */
 action read_file, read_host_flags, read_linker_flags, read_ptxas_flags;
 action set_language, set_standard, set_level, set_debug, set_sanitizers, set_fusion, set_fast_math;
-action set_flushing, set_precision;
+action set_coverage, set_flushing, set_precision;
 action set_registers, set_stream, set_warnings, add_rule_name, add_nvidia_target, add_amd_target;
 
 bool read_words(reader self, const char *const *words, size_t count);

@@ -11,9 +11,9 @@ static int count_of(const char *text, const char *words) {
 /* 1 + 2^-12 squared is 1 + 2^-11 + 2^-24, whose last term only a fused multiply-add keeps. */
 TEST(both_sides_are_read_and_what_they_share_is_said_once) {
     enter_new_folder();
-    write_file("on device.h", "");
-    write_file("on_host.h", "");
-    write_file("a.cu", "#ifdef __CUDA_ARCH__\n#include \"on device.h\"\n#warning arch\n"
+    write_here("on device.h", "");
+    write_here("on_host.h", "");
+    write_here("a.cu", "#ifdef __CUDA_ARCH__\n#include \"on device.h\"\n#warning arch\n"
                        "#else\n#include \"on_host.h\"\n#endif\n"
                        "#warning everywhere\n"
                        "#include <cstdio>\n"
@@ -35,7 +35,7 @@ TEST(both_sides_are_read_and_what_they_share_is_said_once) {
 
 TEST(a_failed_build_names_the_line_and_leaves_nothing) {
     enter_new_folder();
-    write_file("a.cu", "__global__ void child() {}\n"
+    write_here("a.cu", "__global__ void child() {}\n"
                        "__global__ void parent() { child<<<1, 1>>>(); }\n");
     for (const char *const *flag = AW_NAMES("-c", "-dc"); *flag; flag++) {
         process run = process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), *flag, "-MD", "a.cu"),
@@ -49,8 +49,8 @@ TEST(a_failed_build_names_the_line_and_leaves_nothing) {
 
 TEST(a_signal_stops_the_tools_and_leaves_nothing) {
     enter_new_folder();
-    write_file("a.c", "");
-    write_file("slow", "#!/bin/sh\ntouch \"$TMPDIR/debris\"\nkill -TERM $PPID\nexec sleep 1000\n");
+    write_here("a.c", "");
+    write_here("slow", "#!/bin/sh\ntouch \"$TMPDIR/debris\"\nkill -TERM $PPID\nexec sleep 1000\n");
     SUCCEEDS(RUN("chmod", "+x", "slow"));
     process run = process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-ccbin", "./slow", "a.c"),
                               AW_NAMES("TMPDIR=."));
@@ -60,10 +60,10 @@ TEST(a_signal_stops_the_tools_and_leaves_nothing) {
 
 TEST(no_header_of_an_installed_sdk_gets_in) {
     enter_new_folder();
-    write_file("sdk/cuda_runtime_api.h", "#error leaked\n");
-    write_file("sdk/cudnn.h", "#error leaked\n");
-    write_file("sdk/other.h", "");
-    write_file("a.c", "#include <cuda_runtime_api.h>\n#include <other.h>\n#include <cudnn.h>\n");
+    write_here("sdk/cuda_runtime_api.h", "#error leaked\n");
+    write_here("sdk/cudnn.h", "#error leaked\n");
+    write_here("sdk/other.h", "");
+    write_here("a.c", "#include <cuda_runtime_api.h>\n#include <other.h>\n#include <cudnn.h>\n");
     const char *nvcc = TOOLKIT "/bin/nvcc";
     process runs[] = {CC("-c", "a.c", "-Isdk"), CC("-c", "a.c", "-Xcompiler", "-isystem,sdk"),
                       process_run(AW_NAMES(nvcc, "-c", "a.c"), AW_NAMES("CPATH=sdk")),
@@ -78,10 +78,10 @@ TEST(no_header_of_an_installed_sdk_gets_in) {
 
 TEST(cpp_is_hip_if_the_name_the_flags_or_the_headers_say_so) {
     enter_new_folder();
-    write_file("plain.cpp", "// __global__\n#include <cuda_runtime.h>\n");
-    write_file("inner.h", "#include <hip/hip_runtime.h>\n");
-    write_file("hip.cpp", "#include \"inner.h\"\n");
-    write_file("cuda.cpp", "__global__ void k() {}\n");
+    write_here("plain.cpp", "// __global__\n#include <cuda_runtime.h>\n");
+    write_here("inner.h", "#include <hip/hip_runtime.h>\n");
+    write_here("hip.cpp", "#include \"inner.h\"\n");
+    write_here("cuda.cpp", "__global__ void k() {}\n");
     assert_null(strstr(CC("-dryrun", "plain.cpp").err, "-DAW_CC"));
     assert_null(strstr(RUN(TOOLKIT "/bin/nvcc", "-dryrun", "hip.cpp").err, "-DAW_CC"));
     CONTAINS(CC("-dryrun", "hip.cpp").err, "-DAW_CC_HIP");
@@ -94,7 +94,7 @@ TEST(cpp_is_hip_if_the_name_the_flags_or_the_headers_say_so) {
 
 TEST(without_clang_it_says_what_to_install) {
     enter_new_folder();
-    write_file("a.cu", "");
+    write_here("a.cu", "");
     process run =
         process_run(AW_NAMES(TOOLKIT "/bin/nvcc", "a.cu"), AW_NAMES("ANYWARP_LLVM_BIN=."));
     EXITS(run, 1);

@@ -27,4 +27,8 @@
 
 static inline void enter_new_folder(void) { assert_int_equal(chdir(temporary_folder()), 0); }
 
+static inline void write_here(const char *name, const char *text) {
+    write_file(text_of("./%s", name), text);
+}
+
 #endif

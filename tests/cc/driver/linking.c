@@ -2,8 +2,8 @@
 
 TEST(a_link_joins_device_code_from_objects_and_archives) {
     enter_new_folder();
-    write_file("twice.cu", "__device__ int twice(int n) { return 2 * n; }\n");
-    write_file("main.cu", "#include <cstdio>\n"
+    write_here("twice.cu", "__device__ int twice(int n) { return 2 * n; }\n");
+    write_here("main.cu", "#include <cstdio>\n"
                           "extern __device__ int twice(int);\n"
                           "__global__ void k(int n) { printf(\"%d\\n\", twice(n)); }\n"
                           "int main() { k<<<1, 1>>>(21); return cudaDeviceSynchronize(); }\n");
@@ -21,9 +21,9 @@ TEST(a_link_joins_device_code_from_objects_and_archives) {
 /* The last error is the runtime's own state. */
 TEST(a_program_and_the_libraries_that_it_loads_share_one_runtime) {
     enter_new_folder();
-    write_file("plugin.c", "#include <cuda_runtime.h>\n"
+    write_here("plugin.c", "#include <cuda_runtime.h>\n"
                            "void err(void) { cudaSetDevice(-5); }\n");
-    write_file("main.c",
+    write_here("main.c",
                "#include <cuda_runtime.h>\n#include <dlfcn.h>\n"
                "int main(void) {\n"
                "    if (cudaGetLastError()) return 1;\n"
@@ -40,8 +40,8 @@ TEST(a_program_and_the_libraries_that_it_loads_share_one_runtime) {
 
 TEST(a_library_that_we_lack_is_an_error_only_if_it_is_called) {
     enter_new_folder();
-    write_file("sdk/libcudnn.so", "not a library");
-    write_file("a.c", "int cudnnGetVersion(void);\nint main(void) { return CALL; }\n");
+    write_here("sdk/libcudnn.so", "not a library");
+    write_here("a.c", "int cudnnGetVersion(void);\nint main(void) { return CALL; }\n");
     SUCCEEDS(CC("a.c", "-DCALL=0", "-Lsdk", "-lcudnn", "-lcudart"));
     process run = CC("a.c", "-DCALL=cudnnGetVersion()", "-Lsdk", "-lcudnn", "-o", "b.out");
     EXITS(run, 1);
@@ -51,7 +51,7 @@ TEST(a_library_that_we_lack_is_an_error_only_if_it_is_called) {
 
 TEST(openmp_runs_on_the_host) {
     enter_new_folder();
-    write_file("a.c", "#include <omp.h>\n"
+    write_here("a.c", "#include <omp.h>\n"
                       "int main(void) {\n"
                       "    int sum = 0;\n"
                       "#pragma omp parallel num_threads(3) reduction(+ : sum)\n"
