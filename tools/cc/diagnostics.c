@@ -29,12 +29,10 @@ static void show_headline(const char *line, size_t length, buffer *shown) {
     for (size_t i = 0; i < COUNT_OF(dynamic_parallelism); i++) {
         const char *text = dynamic_parallelism[i], *at = memmem(line, length, text, strlen(text));
         if (!at) continue;
-        const char *end_of_colour = memchr(line, '', length) ? "[0m" : "";
+        const char *end_of_colour = memchr(line, '\033', length) ? "\033[0m" : "";
         buffer_print(shown,
-                     "%.*sanywarp lacks dynamic parallelism, so a kernel cannot launch one%s
-                     ",
-                     (int)(at - line),
-                     line, end_of_colour);
+                     "%.*sanywarp lacks dynamic parallelism, so a kernel cannot launch one%s\n",
+                     (int)(at - line), line, end_of_colour);
         return;
     }
     buffer_append(shown, line, length);
