@@ -80,8 +80,14 @@ aw_status hiprtc_run(const compile_target *target, const rtc_job *job, rtc_resul
 
 static void add_flags(const compile_target *target, uint64_t flags, strings *to) {
     strings_add(to, "-std=c++17");
-    strings_add(to, "--offload-arch=%s", target->arch);
-    if (amd_first_of_family(target->arch)) strings_add(to, "-mcode-object-version=6");
+    /* hipRTC cannot find its device library for a family, and the first chip's suits them all. */
+    const char *first = amd_first_of_family(target->arch);
+    strings_add(to, "--offload-arch=%s", first ? first : target->arch);
+    if (first)
+        for (const char *const *flag = AW_NAMES("-mcode-object-version=6", "-Xclang", "-target-cpu",
+                                                "-Xclang", target->arch);
+             *flag; flag++)
+            strings_add(to, "%s", *flag);
     strings_add(to, "-O3");
     if (flags & AW_COMPILE_NO_FUSION) strings_add(to, "-ffp-contract=off");
     /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */

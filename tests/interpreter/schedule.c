@@ -140,11 +140,12 @@ void interpreter_run(const hsa_kernel_dispatch_packet_t *packet, const char *ker
     launch running = {.kernel_name = kernel_name, .chip = target_of(isa)};
     /* RDNA's blocks go to pairs of compute units. */
     running.compute_units = is_cdna(running.chip) ? compute_units : MAX(compute_units / 2, 1);
-    /* rocBLAS's assembly kernels read past the end on purpose, to get zeros. */
-    running.may_overrun_lds = after(kernel_name, "Cijk_");
+    /* rocBLAS's assembly kernels read past the end of LDS on purpose, to get zeros. They also load
+     * whole tiles at the edge of a matrix, and discard what lies beyond it. */
+    bool is_assembly = running.may_overrun_lds = after(kernel_name, "Cijk_");
     /* Its trsv polls a plain integer between fences, where a stale value only costs another look.
      */
-    running.may_race = strstr(kernel_name, "rocblas_trsv_device");
+    running.may_race = is_assembly || strstr(kernel_name, "rocblas_trsv_device");
     describe_launch(packet, &running);
     code_object *code = find_code(running.entry);
     if (running.chip == TARGET_COUNT || !code) {

@@ -62,5 +62,6 @@ set(for_nvptx --target=nvptx64-nvidia-cuda -march=sm_75 -nogpulib --cuda-path=/n
 device_library(nvvm nvvm*.cpp ${for_nvptx} -fno-math-errno)
 device_library(maths maths/*.cpp ${for_nvptx})
 device_library(amd amd_*.cpp --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -fconvergent-functions
-               -Xclang -disable-llvm-passes -Wno-missing-exception-spec)
+               -Xclang -disable-llvm-passes -Xclang -fdenormal-fp-math-f32=dynamic
+               -Wno-missing-exception-spec)
 target_link_options(anywarp_lower PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files)
