@@ -48,6 +48,8 @@ typedef struct gpu_texture {
 static bool has_texture_units(const gpu_device *gpu) {
     /* Kernels built for MI300 and its kin cannot sample, whatever the runtime says. */
     if (!strncmp(gpu->arch, "gfx94", 5) || !strncmp(gpu->arch, "gfx95", 5)) return false;
+    /* HIP 7 claims them even where the layer below it has no images. */
+    if (!gpu_attribute(gpu, vendor_of(&gpu->base)->constants.device.max_width)) return false;
     int attribute = vendor_of(&gpu->base)->constants.device.has_texture_units;
     return !attribute || gpu_attribute(gpu, attribute);
 }
