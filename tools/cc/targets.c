@@ -43,7 +43,8 @@ static bool add_nvidia(strings *targets, const char *name, buffer *problem) {
         buffer_print(problem, "\"%s\" is no GPU architecture that anywarp knows", name);
         return false;
     }
-    snprintf(target, sizeof target, "compute_%ld%s", number, suffix);
+    /* Clang knows no families, and the code of 100 runs on all of 100f. */
+    snprintf(target, sizeof target, "compute_%ld%s", number, *suffix == 'a' ? "a" : "");
     add_once(targets, target);
     return true;
 }
