@@ -5,7 +5,7 @@ _anywarp() {
         choices="--help --version $("$program" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')"
     elif [[ $word == -* ]]; then
         choices="--help $("$program" "$command" --help 2>/dev/null |
-            sed -n 's/^  \(-[a-z], \)\?\(--[a-z-]*\).*/\2/p')"
+            sed -n 's/^  \(-[a-z], \)\?\(--[a-z_-]*\).*/\2/p')"
     else
         case $command/$previous in
         burn/--device) choices="all best cuda hip cpu" ;;

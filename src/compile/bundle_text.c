@@ -25,6 +25,11 @@ aw_status bundle_text_write(const void *bytes, size_t size, buffer *text) {
     return text->failed ? out_of_host_memory() : AW_OK;
 }
 
+static int value_of(char digit) {
+    const char *found = digit ? strchr(digits, digit) : NULL;
+    return found ? (int)(found - digits) : -1;
+}
+
 static bool starts_with(const char *at, const char *end, const char *prefix) {
     return (size_t)(end - at) >= strlen(prefix) && !memcmp(at, prefix, strlen(prefix));
 }
@@ -41,11 +46,9 @@ aw_status bundle_text_read(const void *text, size_t size, bundle *opened) {
     for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at)));) {
         if (!starts_with(++at, end, line_start)) continue;
         for (at += strlen(line_start); end - at >= 2; at += 2) {
-            const char *high = memchr(digits, at[0], 16), *low = memchr(digits, at[1], 16);
-            if (!high || !low) break;
-            buffer_append(&bytes,
-                          &(unsigned char){(unsigned char)((high - digits) << 4 | (low - digits))},
-                          1);
+            int high = value_of(at[0]), low = value_of(at[1]);
+            if (high < 0 || low < 0) break;
+            buffer_append(&bytes, &(uint8_t){(uint8_t)(high << 4 | low)}, 1);
         }
     }
     aw_status status = bytes.failed ? out_of_host_memory()

@@ -67,9 +67,9 @@ bool append_pieces(reader self, const flag_row *row, const char *value) {
     return true;
 }
 
-bool set_goal(reader self, const flag_row *row, const char *value UNUSED) {
+bool set_goal(reader self, const flag_row *row, const char *value) {
     self.asked->goal = MAX(self.asked->goal, (goal)row->number);
-    if (row->text) *FIELD(const char *) = row->text;
+    if (row->field) *FIELD(const char *) = row->text ? row->text : keep(self.asked, value);
     return true;
 }
 

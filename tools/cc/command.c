@@ -173,11 +173,10 @@ static bool make_all(build *self, unit *units) {
 }
 
 /* The program takes this process's place, and so gives the exit status. */
-static int run_program(build *self) {
-    const char *program = output_of(self, "");
+static int become(const char *program, const strings *arguments) {
     strings command = {0};
     ADD(&command, program);
-    add_all(&command, &self->asked->run_arguments);
+    add_all(&command, arguments);
     if (!command.failed) execv(program, command.items);
     int error = errno;
     strings_free(&command);
@@ -203,7 +202,15 @@ static int make(build *self) {
     for (size_t i = 0; i < count; i++) strings_free(&units[i].prerequisites);
     free(units);
     bool runs = asked->runs && asked->goal == GOAL_PROGRAM && !asked->is_dry_run;
-    return !exit_status && runs ? run_program(self) : exit_status;
+    return !exit_status && runs ? become(output_of(self, ""), &asked->run_arguments) : exit_status;
+}
+
+static int ask_clang(build *self) {
+    strings question = {0};
+    ADD(&question, self->asked->question);
+    int exit_status = toolkit_find_tools(self) ? become(self->clang, &question) : EXIT_NOT_BUILT;
+    strings_free(&question);
+    return exit_status;
 }
 
 static int answer(build *self) {
@@ -221,6 +228,7 @@ static int answer(build *self) {
         puts(self->toolkit);
     } else {
         if (asked->is_verbose || asked->is_dry_run) pose_settings(self);
+        if (asked->goal == GOAL_ASK_CLANG) return ask_clang(self);
         return asked->is_verbose && !asked->inputs.count ? 0 : make(self);
     }
     return 0;

@@ -186,6 +186,8 @@ const flag_row host_flags[] = {
     {"--gcc-toolchain= --gcc-install-dir= --stdlib= --pedantic", PREFIX, append, IN(common)},
     {"-std --std", VALUE, DO(set_standard)},
 
+    {"-print- --print- -dumpmachine -dumpversion", PREFIX, set_goal, IN(question),
+     .number = GOAL_ASK_CLANG},
     {"-M", BARE, set_goal, IN(dependency_kind), "-MD", .number = GOAL_DEPENDENCIES},
     {"-MM", BARE, set_goal, IN(dependency_kind), "-MMD", .number = GOAL_DEPENDENCIES},
     {"-MD -MMD", BARE, set_text, IN(dependency_kind)},

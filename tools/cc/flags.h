@@ -44,7 +44,7 @@ action switch_when; /* sets the field to whether the value is `text` */
 action set_text;    /* the field */
 action append;      /* to the field's list: `text` if there is one, and the value */
 action append_pieces;
-action set_goal;   /* `number`, and the field to `text` if there is one */
+action set_goal;   /* `number`, and any field to `text`, or else to the value */
 action means;      /* the flags in `text` */
 action for_linker; /* among the inputs: `text`, or nothing, joined to the value */
 action read_file, read_host_flags, read_linker_flags, read_ptxas_flags;

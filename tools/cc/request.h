@@ -18,6 +18,7 @@ typedef enum goal {
     GOAL_CHECK,
     GOAL_PREPROCESS,
     GOAL_DEPENDENCIES,
+    GOAL_ASK_CLANG,
     GOAL_LIST_REAL,
     GOAL_LIST_VIRTUAL,
     GOAL_PRINT_TOOLKIT,
@@ -47,7 +48,7 @@ typedef struct request {
     const char *output, *output_folder, *keep_folder, *bundle_extension;
     const char *dependency_file, *dependency_kind; /* "-MD" or "-MMD" */
     const char *host_compiler, *runtime;
-    const char *level, *cxx_standard, *c_standard, *max_registers;
+    const char *level, *cxx_standard, *c_standard, *max_registers, *question;
 
     strings folders, system_folders, library_folders;
     strings common;     /* for the host's compiler and the device's alike */

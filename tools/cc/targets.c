@@ -36,7 +36,7 @@ static bool add_nvidia(strings *targets, const char *name, buffer *problem) {
         for (size_t i = 0; i < COUNT_OF(majors); i++) add_once(targets, majors[i]);
         return true;
     }
-    char *suffix, target[32];
+    char *suffix = "", target[32];
     long number = number_in(name, &suffix);
     if (number && number <= nvidia_archs[0].number) return true;
     if (!nvidia_arch_of(name)) {
