@@ -6,11 +6,12 @@
 
 namespace aw_maths {
 
-// 1 / x, 1 / sqrt x and sqrt x within an ulp or so, for an x well inside the range. The device
-// library has quicker overloads, which come first.
+// These need only be within an ulp or so, for an x well inside the range. The device library has
+// quicker overloads, which come first.
 template <class Real> AW_MATHS_ Real reciprocal(Real x) { return 1 / x; }
 template <class Real> AW_MATHS_ Real reciprocal_root(Real x) { return 1 / sqrt(x); }
 template <class Real> AW_MATHS_ Real root(Real x) { return sqrt(x); }
+template <class Real> AW_MATHS_ Real log_of_8_times(Real x) { return log(8 * x); }
 
 template <class Real> struct sine_and_cosine { Real sine, cosine; };
 
@@ -20,13 +21,25 @@ template <class Real> AW_MATHS_ sine_and_cosine<Real> turn(Real sine, Real cosin
     return {quarters & 2 ? -new_sine : new_sine, (quarters + 1) & 2 ? -new_cosine : new_cosine};
 }
 
-template <class Real> AW_MATHS_ sine_and_cosine<Real> sincospi(Real x) {
+// An angle less some quarter turns, of which only the last two bits count.
+template <class Real> struct angle {
+    Real r;
+    int quarters;
+};
+
+// For the angle pi x, exactly, with r in half turns.
+template <class Real> AW_MATHS_ angle<Real> reduce_half_turns(Real x) {
     Real within_turn = fma(rint(x / 2), Real(-2), x);
-    Real quarters = fma(within_turn, Real(2), rounder<Real>);
-    Real r = fma(quarters - rounder<Real>, Real(-0.5), within_turn), z = r * r;
+    Real sum = fma(within_turn, Real(2), rounder<Real>);
+    return {fma(sum - rounder<Real>, Real(-0.5), within_turn), last_digits(sum)};
+}
+
+template <class Real> AW_MATHS_ sine_and_cosine<Real> sincospi(Real x) {
+    angle<Real> reduced = reduce_half_turns(x);
+    Real r = reduced.r, z = r * r;
     sine_and_cosine<Real> result =
         turn(fma(r, Real(3.140625), r * polynomial(sinpi_fit, z)),
-             fma(z, polynomial(cospi_fit, z), Real(1)), last_digits(quarters));
+             fma(z, polynomial(cospi_fit, z), Real(1)), reduced.quarters);
     // A sine of zero has the sign of x, and a cosine of zero is positive.
     return {result.sine == 0 ? x * 0 : result.sine, result.cosine + 0};
 }
@@ -69,10 +82,9 @@ template <class Real> AW_MATHS_ Real normcdf(Real x) {
 
 // erfinv x in the form of Giles, given rest = 1 - x^2 too, which has the digits near the ends.
 template <class Real> AW_MATHS_ Real inverse_erf(Real x, Real rest) {
-    bool is_middle = rest >= Real(1.0 / 128);
-    Real w = -log(is_middle ? 8 * rest : rest);
-    if (is_middle) return copysign(fma(x, polynomial(erfinv_middle_fit, w), x), x);
-    Real s = root(w), t = reciprocal_root(s);
+    if (rest >= Real(1.0 / 128))
+        return copysign(fma(x, polynomial(erfinv_middle_fit, -log_of_8_times(rest)), x), x);
+    Real s = root(-log(rest)), t = reciprocal_root(s);
     Real p = is_float<Real> || s < 5 ? polynomial(erfinv_tail_fit, t - Real(0.5))
                                      : Real(polynomial(erfinv_end_fit, double(t) - 0.3125));
     return copysign(rest == 0 ? infinity<Real> : fma(s, p, s), x);

@@ -34,15 +34,16 @@ RARE float __nv_frsqrt_rn(float x) { return float(__nv_rsqrt(x)); }
 
 // With |x| = 8^k m, a float's estimate of m^(-1/3) is refined by Newton's method.
 template <bool IsReciprocal, class Real> AW_MATHS_ Real cube_root(Real x) {
-    Real m = fabs(x), scale = 1;
+    Real lifted = fabs(x), m, scale = 1;
     if constexpr (is_float<Real>) {
         // The residual must not underflow, and the estimate takes no subnormal number.
-        if (m < 0x1p-60f) m *= 0x1p90f, scale = IsReciprocal ? 0x1p30f : 0x1p-30f;
+        if (lifted < 0x1p-60f) lifted *= 0x1p90f, scale = IsReciprocal ? 0x1p30f : 0x1p-30f;
+        m = lifted;
     } else {
         bool is_tiny = is_smaller(x, least_normal<Real>);
-        if (is_tiny) m *= 0x1p54;
-        int k = int(unsigned(high_word(m) >> 20) / 3) - 341;
-        m = add_exponent(m, -3 * k);
+        if (is_tiny) lifted *= 0x1p54;
+        int k = int(unsigned(high_word(lifted) >> 20) / 3) - 341;
+        m = add_exponent(lifted, -3 * k);
         if (is_tiny) k -= 18;
         scale = power_of_two<Real>(IsReciprocal ? -k : k);
     }
@@ -57,7 +58,7 @@ template <bool IsReciprocal, class Real> AW_MATHS_ Real cube_root(Real x) {
         result = fma(fma(estimate * estimate, -estimate, m), r * r * third, estimate);
     }
     Real extreme = !IsReciprocal || x != x ? x : x == 0 ? infinity<Real> : 0;
-    return copysign(x != 0 && is_smaller(x, infinity<Real>) ? result * scale : extreme, x);
+    return copysign(is_positive_normal(lifted) ? result * scale : extreme, x);
 }
 
 FOR_BOTH(COMMON, cbrt, (Real x), cube_root<false>(x))

@@ -92,6 +92,8 @@ FOR_BOTH(COMMON, ilogb, (Real x), ilogb(x))
 FOR_BOTH(COMMON, logb, (Real x), logb(x))
 FOR_BOTH(COMMON, ldexp, (Real x, int n), ldexp(x, n))
 FOR_BOTH(COMMON, scalbn, (Real x, int n), ldexp(x, n))
+FOR_BOTH(COMMON, scalbln, (Real x, long n), ldexp(x, int(n<-9999 ? -9999 : n> 9999 ? 9999 : n)))
+FOR_BOTH(COMMON, nan, (const char *), not_a_number<Real>)
 FOR_BOTH(COMMON, nextafter, (Real x, Real y), nextafter(x, y))
 
 // How many bits of a quotient an estimate gets right, give or take one in the last.

@@ -31,10 +31,19 @@ template <class Real> AW_MATHS_ reduced_power<Real> reduce_power(pair<Real> x) {
     return {fma(n, -ln_2<Real>.high, x.high) + fma(n, -ln_2<Real>.low, x.low), last_digits(sum)};
 }
 
+template <class Real> AW_MATHS_ Real exp_of_reduced(Real r) {
+    return fma(fma(polynomial(exp_fit, r), r, Real(1)), r, Real(1));
+}
+
 // e^x 2^shift, by polynomial on every device.
 template <class Real> AW_MATHS_ Real scaled_exp(reduced_power<Real> power, Real x, int shift = 0) {
-    Real r = power.r, fraction = fma(fma(polynomial(exp_fit, r), r, Real(1)), r, Real(1));
-    return scale_exp(fraction, power.n + shift, x, ln_2<Real>.high);
+    return scale_exp(exp_of_reduced(power.r), power.n + shift, x, ln_2<Real>.high);
+}
+
+// For a result that is a normal number or a NaN.
+template <class Real> AW_MATHS_ Real moderate_exp(Real x) {
+    auto [r, n] = reduce_power(x);
+    return exp_of_reduced(r) * power_of_two<Real>(n);
 }
 
 template <class Real> AW_MATHS_ Real exp(Real x) { return scaled_exp(reduce_power(x), x); }

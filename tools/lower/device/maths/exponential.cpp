@@ -58,7 +58,7 @@ FOR_BOTH(COMMON, log1p, (Real x), log1p(x))
 // ln x with as many more bits as an exponent has, from u = 2 f / (2 + f):
 //     ln(1 + f) = u + u^3 / 12 + ...,   and the rounding error d of u adds d (1 + u^2 / 4 + ...).
 template <class Real> AW_MATHS_ pair<Real> extended_log(Real x) {
-    auto [e, f] = reduce_log(x);
+    auto [e, f, normal] = reduce_log(x);
     Real r = reciprocal(fma(f, Real(0.5), Real(1))), u = f * r, z = u * u;
     Real d = r * fma(u * Real(-0.5), f, f - u);
     pair<Real> sum = {u, 0};
@@ -127,7 +127,7 @@ template <class Real> AW_MATHS_ Real tanh(Real x) {
     if constexpr (is_float<Real>)
         square_of_exp = estimate_exp2(size * (2 * log2_e<float>.high));
     else
-        square_of_exp = exp(size > 20 ? 40 : 2 * size);
+        square_of_exp = moderate_exp(size > 20 ? 40 : 2 * size);
     return copysign(fma(reciprocal(square_of_exp + 1), Real(-2), Real(1)), x);
 }
 

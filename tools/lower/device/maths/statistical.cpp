@@ -15,7 +15,7 @@ template <class Real> AW_MATHS_ Real erf(Real x) {
     if constexpr (is_float<Real>)
         return copysign(1 - estimate_exp2(polynomial(erf_far_float_fit, t)), x);
     else
-        return copysign(1 - exp(polynomial(erf_far_double_fit, t)), x);
+        return copysign(1 - moderate_exp(polynomial(erf_far_double_fit, t)), x);
 }
 
 template <class Real> AW_MATHS_ Real erfc(Real x) {

@@ -9,12 +9,6 @@ namespace aw_maths {
 
 using u64 = unsigned long long;
 
-// x = quarters pi/2 + r, where |r| <= pi/4. Only the last two bits of `quarters` count.
-template <class Real> struct angle {
-    Real r;
-    int quarters;
-};
-
 // Cody and Waite's way, with pi/2 in three positive parts, so that a zero keeps its sign.
 template <class Real> AW_MATHS_ angle<Real> reduce_near(Real x) {
     Real sum = fma(x, Real(0.63661977236758134308), rounder<Real>), n = sum - rounder<Real>;
@@ -65,30 +59,49 @@ template <class Real> AW_MATHS_ sine_and_cosine<Real> sincos(angle<Real> x) {
                 fma(polynomial(cos_fit, z), z, Real(1)), x.quarters);
 }
 
-struct alignas(16) padded_fit {
-    double terms[8];
+// NVIDIA's GPUs load the coefficients of one polynomial in doubles sooner than they work out two.
+struct alignas(16) loaded_fit {
+    double terms[8] = {};
+
+    template <int Terms>
+    constexpr loaded_fit(const double (&fit)[Terms], int first = 0, double constant = 0) {
+        for (int i = 0; i < Terms; i++) terms[first + i] = fit[i];
+        terms[0] += constant;
+    }
+
+    template <int Terms> AW_MATHS_ double at(double z) const {
+        double used[Terms];
+        for (int i = 0; i < Terms; i++) used[i] = terms[i];
+        return polynomial(used, z);
+    }
 };
 
-template <int Terms> constexpr padded_fit pad(const double (&fit)[Terms]) {
-    padded_fit padded = {};
-    for (int i = 0; i < Terms; i++) padded.terms[i] = fit[i];
-    return padded;
+constexpr loaded_fit sin_or_cos_fit[] = {{sin_fit.for_double}, {cos_fit.for_double}};
+constexpr loaded_fit sinpi_or_cospi_fit[] = {{sinpi_fit.for_double, 0, 3.140625},
+                                             {cospi_fit.for_double, 1, 1}};
+
+AW_MATHS_ double negate_in_second_half(double value, int quarters) {
+    return with_high_word(value, high_word(value) ^ (quarters & 2) << 30);
 }
 
-// A GPU loads the coefficients of one polynomial sooner than it works out both.
-constexpr padded_fit sin_or_cos_fit[] = {pad(sin_fit.for_double), pad(cos_fit.for_double)};
+AW_MATHS_ float sin(angle<float> x) { return sincos(x).sine; }
 
-template <class Real> AW_MATHS_ Real sin(angle<Real> x) {
-    if (is_float<Real> || !is_nvidia()) return sincos(x).sine;
-    int is_cosine = x.quarters & 1;
-    double z = x.r * x.r, first = is_cosine ? 1 : x.r, terms[7];
-    for (int i = 0; i < 7; i++) terms[i] = sin_or_cos_fit[is_cosine].terms[i];
-    double value = fma(polynomial(terms, z), fma(z, first, 0.0), first);
-    return Real(with_high_word(value, high_word(value) ^ (x.quarters & 2) << 30));
+AW_MATHS_ double sin(angle<double> x) {
+    if (!is_nvidia()) return sincos(x).sine;
+    double z = x.r * x.r, first = x.quarters & 1 ? 1 : x.r;
+    double value = fma(sin_or_cos_fit[x.quarters & 1].at<7>(z), fma(z, first, 0.0), first);
+    return negate_in_second_half(value, x.quarters);
 }
 
 template <class Real> AW_MATHS_ Real cos(angle<Real> x) {
     return sin(angle<Real>{x.r, int(unsigned(x.quarters) + 1)});
+}
+
+AW_MATHS_ double loaded_sinpi(double x, int more_quarters) {
+    auto [r, quarters] = reduce_half_turns(x);
+    quarters += more_quarters;
+    double value = sinpi_or_cospi_fit[quarters & 1].at<8>(r * r);
+    return negate_in_second_half(quarters & 1 ? value : value * r, quarters);
 }
 
 // In odd quarters it is -1 / tan r. For doubles, that takes in what rounding tan r has lost.
@@ -140,8 +153,18 @@ COMMON void __nv_sincos(double x, double *sine, double *cosine) {
     store(sincos(reduce(x)), sine, cosine);
 }
 
-FOR_BOTH(COMMON, sinpi, (Real x), sincospi(x).sine)
-FOR_BOTH(COMMON, cospi, (Real x), sincospi(x).cosine)
+COMMON float __nv_sinpif(float x) { return sincospi(x).sine; }
+COMMON float __nv_cospif(float x) { return sincospi(x).cosine; }
+COMMON double __nv_cospi(double x) {
+    return is_nvidia() ? loaded_sinpi(x, 1) + 0 : sincospi(x).cosine;
+}
+
+COMMON double __nv_sinpi(double x) {
+    if (!is_nvidia()) return sincospi(x).sine;
+    double value = loaded_sinpi(x, 0);
+    return value == 0 ? copysign(0.0, x) : value;
+}
+
 FOR_BOTH(COMMON, sincospi, (Real x, Real *sine, Real *cosine), store(sincospi(x), sine, cosine))
 
 // quarters pi/2 + x, with one rounding. The product of these factors is pi/2 to 6 bits more than
