@@ -96,32 +96,23 @@ FOR_BOTH(COMMON, scalbln, (Real x, long n), ldexp(x, int(n<-9999 ? -9999 : n> 99
 FOR_BOTH(COMMON, nan, (const char *), not_a_number<Real>)
 FOR_BOTH(COMMON, nextafter, (Real x, Real y), nextafter(x, y))
 
-// How many bits of a quotient an estimate gets right, give or take one in the last.
-template <class Real> constexpr int quotient_bits = digits<Real> - 4;
-
-// a mod b, for positive numbers and a short quotient. What is left of a by a whole multiple of b
-// is exact, so long as it is less than b.
-template <class Real> AW_MATHS_ Real short_modulo(Real a, Real b, Real quotient) {
-    Real rest = fma(-rint(quotient), b, a);
-    return a < b ? a : rest < 0 ? rest + b : rest;
-}
-
-// Long division, in digits of quotient_bits.
+// Long division, a bit at a time. Every step is exact.
 template <class Real> SLOW_PATH Real long_modulo(Real a, Real b) {
     if (!(a < infinity<Real> && b > 0)) return not_a_number<Real>;
-    while (a >= b) {
-        int excess = ilogb(a) - ilogb(b) - quotient_bits<Real>;
-        Real multiple = excess > 0 ? ldexp(b, excess) : b;
-        a = short_modulo(a, multiple, a / multiple);
-    }
-    return a;
+    if (a < b) return a;
+    int of_a, of_b;
+    a = frexp(a, &of_a), b = frexp(b, &of_b);
+#pragma clang loop unroll(disable)
+    for (; of_a > of_b; of_a--) a = 2 * (a < b ? a : a - b);
+    return ldexp(a < b ? a : a - b, of_b);
 }
 
+// An estimate of a short quotient rounds to the right one or the next. What that multiple of b
+// leaves of a is less than b, and so exact.
 template <class Real> AW_MATHS_ Real fmod(Real x, Real y) {
-    Real a = fabs(x), b = fabs(y), quotient = a * reciprocal(b);
-    if (quotient < power_of_two<Real>(quotient_bits<Real>) && is_positive_normal(4 * b * b))
-        [[likely]]
-        return copysign(short_modulo(a, b, quotient), x);
+    Real a = fabs(x), b = fabs(y), quotient = a * reciprocal(b), rest = fma(-rint(quotient), b, a);
+    if (quotient < power_of_two<Real>(digits<Real> - 4) && is_positive_normal(4 * b * b)) [[likely]]
+        return copysign(a < b ? a : rest < 0 ? rest + b : rest, x);
     return copysign(long_modulo(a, b), x);
 }
 

@@ -20,29 +20,41 @@ template <class Real> AW_MATHS_ angle<Real> reduce_near(Real x) {
 
 AW_MATHS_ u64 high_product(u64 a, u64 b) { return u64((unsigned __int128)a * b >> 64); }
 
-// Payne and Hanek's way, for a finite x = m 2^e with e >= -62. The bits of 2/pi before 2^(1 - e)
-// give whole turns, so m times the next 192 has the quarters in its top two bits and then r.
-AW_MATHS_ angle<double> reduce_exactly(double x) {
+// Payne and Hanek's way, for x = m 2^e with e >= -62. The bits of 2/pi before 2^(1 - e) give whole
+// turns, so m times those that follow has the quarters in its top two bits, and then r.
+AW_MATHS_ u64 following_bits(int e, int word) {
+    const u64 *words = two_over_pi + ((e + 62) >> 6) + word;
+    int shift = (e + 62) & 63;
+    return words[0] << shift | words[1] >> 1 >> (63 - shift);
+}
+
+// The product with zero is a NaN if x is not finite.
+template <class Real> AW_MATHS_ angle<Real> signed_angle(Real x, Real r, u64 top_bits) {
+    int quarters = int((top_bits + (1ull << 61)) >> 62);
+    r += x * 0;
+    return x < 0 ? angle<Real>{-r, -quarters} : angle<Real>{r, quarters};
+}
+
+AW_MATHS_ angle<float> reduce_far(float x) {
+    u64 m = (bit_cast<unsigned>(x) & 0x7fffff) | 0x800000;
+    int e = (high_word(x) >> 23 & 0xff) - 150;
+    u64 bits = m * following_bits(e, 0) + (m * (following_bits(e, 1) >> 32) >> 32);
+    double r = double((long long)(bits << 2)) * (half_pi<double>.high * 0x1p-64);
+    return signed_angle(x, float(r), bits);
+}
+
+SLOW_PATH angle<double> reduce_far(double x) {
     u64 m = (bit_cast<u64>(x) & ~0ull >> 12) | 1ull << 52;
-    int first_bit = (high_word(x) >> 20 & 0x7ff) - 1075 + 62, shift = first_bit & 63;
-    const u64 *words = two_over_pi + (first_bit >> 6);
-    auto window = [&](int i) { return words[i] << shift | words[i + 1] >> 1 >> (63 - shift); };
-    u64 middle = m * window(1), low = middle + high_product(m, window(2));
-    u64 high = m * window(0) + high_product(m, window(1)) + (low < middle);
-    int quarters = int((high + (1ull << 61)) >> 62);
+    int e = (high_word(x) >> 20 & 0x7ff) - 1075;
+    u64 middle = m * following_bits(e, 1), low = middle + high_product(m, following_bits(e, 2));
+    u64 high = m * following_bits(e, 0) + high_product(m, following_bits(e, 1)) + (low < middle);
 
     // The signed fraction, in pieces that doubles hold exactly.
     pair<double> fraction = exact_sum(double((long long)(high << 2) >> 13) * 0x1p-51,
                                       double((high & 0x7ff) << 42 | low >> 22) * 0x1p-104);
     fraction.low = fma(double(low & 0x3fffff), 0x1p-126, fraction.low);
     double r = fma(fraction.high, half_pi<double>.low, fraction.low * half_pi<double>.high);
-    r = fma(fraction.high, half_pi<double>.high, r) + x * 0; // a NaN, if x is not finite
-    return x < 0 ? angle<double>{-r, -quarters} : angle<double>{r, quarters};
-}
-
-template <class Real> SLOW_PATH angle<Real> reduce_far(Real x) {
-    auto [r, quarters] = reduce_exactly(x);
-    return {Real(r), quarters};
+    return signed_angle(x, fma(fraction.high, half_pi<double>.high, r), high);
 }
 
 template <class Real> AW_MATHS_ angle<Real> reduce(Real x) {
