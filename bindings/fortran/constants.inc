@@ -38,6 +38,7 @@ module anywarp_constants
   integer, parameter :: AW_FEATURE_TEXTURES = 10
   integer, parameter :: AW_FEATURE_EXTERNAL_MEMORY = 11
   integer, parameter :: AW_FEATURE_EXTERNAL_SEMAPHORES = 12
+  integer, parameter :: AW_FEATURE_VIRTUAL_MEMORY = 13
 
   ! memory.h
   integer, parameter :: AW_MEMORY_DEVICE = 0

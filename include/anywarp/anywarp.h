@@ -25,5 +25,7 @@
 #include <anywarp/sparse.h>
 #include <anywarp/stream.h>
 #include <anywarp/texture.h>
+#include <anywarp/tuning.h>
+#include <anywarp/virtual.h>
 
 #endif

@@ -85,6 +85,7 @@ typedef enum aw_feature {
     AW_FEATURE_TEXTURES = 10,
     AW_FEATURE_EXTERNAL_MEMORY = 11,
     AW_FEATURE_EXTERNAL_SEMAPHORES = 12,
+    AW_FEATURE_VIRTUAL_MEMORY = 13,
 } aw_feature;
 
 /* AW_OK if the feature can be used; otherwise the message says what is lacking. */

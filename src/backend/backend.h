@@ -146,6 +146,8 @@ struct backend_ops {
     const graph_ops *graphs;
     const struct texture_ops *textures;
     const struct external_ops *external;
+    const struct virtual_ops *virtual_memory;
+    const struct tuning_ops *tuning; /* NULL on the CPU */
 };
 
 typedef struct backend_devices {

@@ -101,6 +101,14 @@ const aw_device_info *aw_device_at(size_t index) {
     return device ? &device->backend->info : NULL;
 }
 
+aw_device *device_described_by(const aw_device_info *info) {
+    if (!aw_backend_name(info->backend)) return NULL;
+    const backend_entry *backend = probed(info->backend);
+    for (size_t i = 0; i < backend->device_count; i++)
+        if (&backend->devices[i].backend->info == info) return &backend->devices[i];
+    return NULL;
+}
+
 static aw_status find_best(aw_device **best) {
     /* The CPU comes last and counts as integrated. */
     aw_device *device;

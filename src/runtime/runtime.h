@@ -120,6 +120,9 @@ static inline bool device_is_connected(const aw_device *device, const aw_device 
     return device->reaches[peer - device->siblings];
 }
 
+/* NULL if it is none of the library's own. */
+aw_device *device_described_by(const aw_device_info *info);
+
 extern atomic_size_t open_device_count;
 
 /* A handle keeps its device open, and lets go with aw_device_close. */

@@ -30,5 +30,6 @@ extern const pool_ops cpu_pool_ops;
 extern const graph_ops cpu_graph_ops;
 extern const struct texture_ops cpu_texture_ops;
 extern const struct external_ops cpu_external_ops;
+extern const struct virtual_ops cpu_virtual_ops;
 
 #endif

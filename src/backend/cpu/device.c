@@ -71,6 +71,7 @@ static const backend_ops cpu_ops = {
     .graphs = &cpu_graph_ops,
     .textures = &cpu_texture_ops,
     .external = &cpu_external_ops,
+    .virtual_memory = &cpu_virtual_ops,
 };
 
 aw_status cpu_probe(backend_devices *found) {

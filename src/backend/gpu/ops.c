@@ -145,4 +145,6 @@ const backend_ops gpu_ops = {
     .graphs = &gpu_graph_ops,
     .textures = &gpu_texture_ops,
     .external = &gpu_external_ops,
+    .virtual_memory = &gpu_virtual_ops,
+    .tuning = &gpu_tuning_ops,
 };

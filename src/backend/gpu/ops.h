@@ -40,5 +40,7 @@ extern const pool_ops gpu_pool_ops;
 extern const graph_ops gpu_graph_ops;
 extern const struct texture_ops gpu_texture_ops;
 extern const struct external_ops gpu_external_ops;
+extern const struct virtual_ops gpu_virtual_ops;
+extern const struct tuning_ops gpu_tuning_ops;
 
 #endif
