@@ -1,11 +1,19 @@
 include(spell.cmake)
 spell(types CUDA vector_types.h library_types.h HIP hip/hip_vector_types.h hip/library_types.h)
 spell(complex NEEDS types CUDA cuComplex.h HIP hip/hip_complex.h)
-spell(runtime NEEDS types CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h
-      MARKS __CUDA_RUNTIME_H__ __CUDA_RUNTIME_API_H__ __DRIVER_TYPES_H__
-      THEN kernels)
-spell(driver CUDA cuda.h MARKS __cuda_cuda_h__)
-spell(hip NEEDS runtime driver HIP hip/hip_runtime.h hip/hip_runtime_api.h)
+spell(common)
+spell(runtime NEEDS types common
+      THEN errors properties devices streams memory pools external kernels functions graphs unused
+      CUDA cuda_runtime.h cuda_runtime_api.h driver_types.h cuda_profiler_api.h
+      MARKS __CUDA_RUNTIME_H__ __CUDA_RUNTIME_API_H__ __DRIVER_TYPES_H__)
+spell(driver NEEDS common THEN devices streams memory virtual modules
+      CUDA cuda.h cudaProfiler.h MARKS __cuda_cuda_h__)
+spell(hip NEEDS runtime driver
+      HIP hip/hip_runtime.h hip/hip_runtime_api.h)
+spell(management CUDA nvml.h)
+spell(markers CUDA nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExt.h
+      nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h
+      HIP roctx.h roctracer/roctx.h rocprofiler-sdk-roctx/roctx.h)
 spell(compiler CUDA nvrtc.h HIP hip/hiprtc.h)
 spell(blas NEEDS hip complex CUDA cublas_v2.h cublas_api.h HIP hipblas/hipblas.h
       MARKS CUBLAS_V2_H_ CUBLAS_API_H_)

@@ -39,12 +39,16 @@ void choose_site(site *home) {
     use_primary(home, true);
 }
 
-cudaError_t site_use(site *home) {
+cudaError_t site_hold(site *home) {
     CUcontext context = current && current->site == home ? current : &home->primary;
     DO(check_context(context));
     if (is_primary(context) && !home->is_primary_held_by_runtime)
         use_primary(home, !is_in_a_driver_call());
-    if (!home->device) DO(site_open(home));
+    return home->device ? cudaSuccess : site_open(home);
+}
+
+cudaError_t site_use(site *home) {
+    DO(site_hold(home));
     if (home->units_loaded != units_added) units_load(home);
     return cudaSuccess;
 }
@@ -63,13 +67,16 @@ static bool has_created_contexts(const site *home) {
 /* A pool's memory belongs to no context, and outlives them all. */
 static void close_if_unused(site *home) {
     size_t pooled = 0;
-    if (home->pool) aw_pool_usage(home->pool, AW_POOL_USED, &pooled);
-    if (!pooled && !home->is_primary_in_use && !has_created_contexts(home)) site_close(home);
+    if (home->default_pool.pool) aw_pool_usage(home->default_pool.pool, AW_POOL_USED, &pooled);
+    if (!pooled && !home->default_pool.next && !home->is_primary_in_use &&
+        !has_created_contexts(home))
+        site_close(home);
 }
 
 static void empty_primary(site *home) {
     context_empty(&home->primary);
     units_forget(home);
+    home->settings = (device_settings){0};
     home->is_primary_held_by_runtime = false;
     home->is_primary_in_use = home->primary_retains > 0;
 }
@@ -150,7 +157,7 @@ static cudaError_t create(CUcontext *context, const CUctxCreateParams *settings,
                           CUdevice device) {
     if (settings && (settings->numExecAffinityParams || settings->cigParams))
         return refuse(cudaErrorNotSupported, "a context takes no parameters");
-    DO(cudaSetDeviceFlags(flags));
+    DO(check_device_flags(flags));
     NEED(context);
     site *home;
     DO(site_at(device, &home));
@@ -231,4 +238,35 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
 CUresult cuCtxGetDevice(CUdevice *device) {
     cudaError_t error = check_context(current);
     return driver_result(error ? error : cudaGetDevice(device));
+}
+
+/* CUDA gives the release in which a context's interface last changed, 3.2. */
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned *version) {
+    cudaError_t error = MISSING(version);
+    if (!error) error = check_context(context ? context : current);
+    if (!error) *version = 3020;
+    return driver_result(error);
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    cudaError_t error = check_context(peer);
+    return driver_result(error ? error : cudaDeviceEnablePeerAccess(peer->site->number, flags));
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+    cudaError_t error = check_context(peer);
+    return driver_result(error ? error : cudaDeviceDisablePeerAccess(peer->site->number));
+}
+
+static cudaError_t copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                                CUcontext from_context, size_t bytes) {
+    DO(check_context(to_context));
+    DO(check_context(from_context));
+    return cudaMemcpyPeer((void *)to, to_context->site->number, (void *)from,
+                          from_context->site->number, bytes);
+}
+
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                      CUcontext from_context, size_t bytes) {
+    return driver_result(copy_between(to, to_context, from, from_context, bytes));
 }

@@ -99,20 +99,26 @@ cudaError_t cudaMemset(void *to, int value, size_t bytes) {
 }
 
 /* One row is filled, and then the filled rows are doubled until there are enough. */
-cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream) {
-    size_t bytes;
+cudaError_t fill_rows(void *to, size_t pitch, const void *value, size_t value_bytes, size_t width,
+                      size_t height, cudaStream_t stream) {
+    size_t bytes, row;
     if (!width || !height) return cudaSuccess;
-    if (pitch < width || __builtin_mul_overflow(pitch, height, &bytes))
+    if (__builtin_mul_overflow(width, value_bytes, &row) || pitch < row ||
+        __builtin_mul_overflow(pitch, height, &bytes))
         return refuse(cudaErrorInvalidValue, "a pitch of %zu does not suit %zu rows of %zu bytes",
-                      pitch, height, width);
-    if (pitch == width) return cudaMemsetAsync(to, value, bytes, stream);
-    DO(check_region("the fill's destination", (region){to, width, .runs = {height, pitch}}));
-    DO(cudaMemsetAsync(to, value, width, stream));
+                      pitch, height, row);
+    if (pitch == row) return fill(to, value, value_bytes, width * height, stream);
+    DO(check_region("the fill's destination", (region){to, row, .runs = {height, pitch}}));
+    DO(fill(to, value, value_bytes, width, stream));
     for (size_t filled = 1; filled < height; filled *= 2)
-        DO(cudaMemcpy2DAsync((char *)to + filled * pitch, pitch, to, pitch, width,
+        DO(cudaMemcpy2DAsync((char *)to + filled * pitch, pitch, to, pitch, row,
                              MIN(filled, height - filled), cudaMemcpyDeviceToDevice, stream));
     return cudaSuccess;
+}
+
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return fill_rows(to, pitch, &(unsigned char){(unsigned char)value}, 1, width, height, stream);
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height) {

@@ -15,6 +15,7 @@
 #include <hip/hiprtc.h>
 #include <hipblas/hipblas.h>
 #include <hipsparse/hipsparse.h>
+#include <nvml.h>
 #include <nvrtc.h>
 #pragma GCC visibility pop
 
@@ -102,6 +103,22 @@ struct CUctx_st {
     size_t memory_count, memory_capacity;
 };
 
+struct CUmemPoolHandle_st {
+    site *site;
+    aw_pool *pool;
+    uint64_t release_threshold;
+    bool forbids_reuse[3];
+    cudaMemPool_t next;  /* the default pool heads the list, under the site's lock */
+    atomic_size_t users; /* its handle, and its allocations */
+};
+
+/* What the program has asked for since the last reset. */
+typedef struct device_settings {
+    unsigned flags;
+    cudaFuncCache cache;
+    size_t limits[cudaLimitPersistingL2CacheSize + 1]; /* 0 for the default */
+} device_settings;
+
 struct site {
     const aw_device_info *info;
     int number;
@@ -114,8 +131,8 @@ struct site {
     resource *ended, *kept_for_graphs;
     atomic_size_t graphs; /* and captures */
     uint64_t peers;       /* a bit for each that it may reach */
-    aw_pool *pool;
-    uint64_t release_threshold;
+    struct CUmemPoolHandle_st default_pool, *_Atomic chosen_pool;
+    device_settings settings;
     aw_module *helpers;
     atomic_size_t units_loaded;
 };
@@ -125,7 +142,8 @@ cudaError_t site_at(int number, site **found);
 cudaError_t site_open(site *self);
 void site_close(site *self);
 
-/* Opens it for a call that works in its context. */
+/* These open it for a call that works in its context. The second loads the program's modules. */
+cudaError_t site_hold(site *home);
 cudaError_t site_use(site *home);
 
 /* The thread's current context if that is of this device, or else the device's primary one. */
@@ -138,6 +156,10 @@ site *site_of(const aw_device *device);
 /* NULL if the thread has chosen no device and used none. */
 site *chosen_site(void);
 void choose_site(site *home);
+
+cudaError_t site_of_location(int type, int id, site **found);
+cudaError_t check_device_flags(unsigned flags);
+cudaError_t check_cache_config(unsigned preference);
 
 void resource_add(site *owner, resource *added, void (*end)(resource *self));
 cudaError_t resource_check(const void *handle, const char *what);
@@ -159,6 +181,10 @@ extern atomic_size_t units_added;
 void units_load(site *home);
 void units_forget(site *home);
 
+/* A kernel or a variable, by its address on the host, on a device that is in use. */
+cudaError_t registered_function(site *home, const void *kernel, CUfunction *function);
+cudaError_t registered_variable(site *home, const void *variable, void **address, size_t *bytes);
+
 /* Streams. A NULL `home` is the thread's device: it is where the default streams are taken from. */
 
 cudaError_t default_stream_create(site *owner, aw_device *device);
@@ -177,6 +203,15 @@ void capture_abandon(cudaStream_t origin);
 
 bool memory_find(const void *pointer, aw_memory_info *found);
 
+static inline bool is_on_the_host(const aw_memory_info *memory) {
+    return memory->kind == AW_MEMORY_PINNED || memory->kind == AW_MEMORY_MAPPED;
+}
+
+/* Whether cudaExternalMemoryGetMappedBuffer might have given it. */
+bool is_imported(const void *pointer);
+
+cudaError_t free_into_pool(const aw_memory_info *memory, void *pointer, cudaStream_t stream);
+
 /* For work that anywarp sees only in pieces, or as a kernel's arguments. The first refuses a region
  * that runs past its allocation. The second takes checked regions, and refuses a shared byte. */
 cudaError_t check_region(const char *name, region used);
@@ -184,6 +219,9 @@ cudaError_t check_apart(const char *name, region written, const char *other_name
 
 cudaError_t fill(void *to, const void *value, size_t value_bytes, size_t count,
                  cudaStream_t stream);
+
+cudaError_t fill_rows(void *to, size_t pitch, const void *value, size_t value_bytes, size_t width,
+                      size_t height, cudaStream_t stream);
 
 /* Waits for the default stream, if the host might read that memory next. */
 cudaError_t finish_fill(const void *to);

@@ -17,7 +17,8 @@ static void list_devices(void) {
         devices.sites[i] = (site){.info = list.infos[i],
                                   .number = i,
                                   .lock = OS_MUTEX_INIT,
-                                  .primary.site = &devices.sites[i]};
+                                  .primary.site = &devices.sites[i],
+                                  .default_pool.site = &devices.sites[i]};
     devices.count = list.count;
 }
 
@@ -57,11 +58,12 @@ void site_close(site *self) {
     units_forget(self);
     default_stream_destroy(self);
     aw_module_destroy(self->helpers);
-    aw_pool_destroy(self->pool);
+    aw_pool_destroy(self->default_pool.pool);
     aw_device_close(self->device);
     self->helpers = NULL;
-    self->pool = NULL;
-    self->peers = self->release_threshold = 0;
+    self->default_pool = (struct CUmemPoolHandle_st){.site = self, .next = self->default_pool.next};
+    self->chosen_pool = NULL;
+    self->peers = 0;
     self->device = NULL;
 }
 
@@ -92,9 +94,6 @@ cudaError_t cudaSetDevice(int device) {
     choose_site(self);
     return cudaSuccess;
 }
-
-/* The two flags that there are ask for what is so already. */
-cudaError_t cudaSetDeviceFlags(unsigned flags) { return check_flags(flags, cudaDeviceMapHost); }
 
 cudaError_t cudaDeviceSynchronize(void) {
     site *self;
@@ -135,4 +134,29 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
     os_unlock(&self->lock);
     if (!was_enabled) return cudaSuccess;
     return refuse(cudaErrorPeerAccessAlreadyEnabled, "device %d is a peer already", peer);
+}
+
+/* The link itself stays until one of the two is closed. */
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    site *self;
+    DO(site_at(peer, &self));
+    DO(current_site(&self));
+    os_lock(&self->lock);
+    bool was_enabled = self->peers >> peer & 1;
+    self->peers &= ~((uint64_t)1 << peer);
+    os_unlock(&self->lock);
+    if (was_enabled) return cudaSuccess;
+    return refuse(cudaErrorPeerAccessNotEnabled, "device %d is no peer", peer);
+}
+
+/* All links rank alike, and none is promised to carry atomics or arrays. */
+cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+    DO(cudaDeviceCanAccessPeer(value, device, peer));
+    if (device == peer) return refuse(cudaErrorInvalidDevice, "a device is not its own peer");
+    if (attribute < cudaDevP2PAttrPerformanceRank ||
+        attribute > cudaDevP2PAttrCudaArrayAccessSupported)
+        return refuse(cudaErrorInvalidValue, "there is no attribute %d of a link", (int)attribute);
+    if (attribute != cudaDevP2PAttrAccessSupported) *value = 0;
+    return cudaSuccess;
 }

@@ -6,6 +6,12 @@ static cudaError_t fill_now(void *to, const void *value, size_t value_bytes, siz
     return finish_fill(to);
 }
 
+static cudaError_t fill_rows_now(void *to, size_t pitch, const void *value, size_t value_bytes,
+                                 size_t width, size_t height) {
+    DO(fill_rows(to, pitch, value, value_bytes, width, height, NULL));
+    return finish_fill(to);
+}
+
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *host, unsigned flags) {
     void *pointer;
     cudaError_t error = cudaHostGetDevicePointer(address ? &pointer : NULL, host, flags);
@@ -182,4 +188,73 @@ CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CU
 
 CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
     return driver_result(fill((void *)to, &value, sizeof value, count, stream));
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+    return driver_result(cudaDeviceSetLimit((cudaLimit)limit, value));
+}
+
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
+    return driver_result(cudaDeviceGetLimit(value, (cudaLimit)limit));
+}
+
+CUresult cuCtxSetCacheConfig(CUfunc_cache preference) {
+    return driver_result(cudaDeviceSetCacheConfig((cudaFuncCache)preference));
+}
+
+CUresult cuCtxGetCacheConfig(CUfunc_cache *preference) {
+    return driver_result(cudaDeviceGetCacheConfig((cudaFuncCache *)preference));
+}
+
+CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
+    return driver_result(cudaDeviceGetStreamPriorityRange(least, greatest));
+}
+
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
+    return driver_result(cudaDeviceCanAccessPeer(can, device, peer));
+}
+
+CUresult cuDeviceGetPCIBusId(char *address, int capacity, CUdevice device) {
+    return driver_result(cudaDeviceGetPCIBusId(address, capacity, device));
+}
+
+CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *address) {
+    return driver_result(cudaDeviceGetByPCIBusId(device, address));
+}
+
+CUresult cuProfilerStart(void) { return driver_result(cudaProfilerStart()); }
+
+CUresult cuProfilerStop(void) { return driver_result(cudaProfilerStop()); }
+
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback function, void *context,
+                             unsigned flags) {
+    return driver_result(
+        cudaStreamAddCallback(stream, (cudaStreamCallback_t)function, context, flags));
+}
+
+CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
+                         unsigned element_bytes UNUSED) {
+    return driver_result(cudaMallocPitch((void **)address, pitch, width, height));
+}
+
+CUresult cuMemPrefetchAsync(CUdeviceptr start, size_t bytes, CUdevice device, CUstream stream) {
+    return driver_result(cudaMemPrefetchAsync((void *)start, bytes, device, stream));
+}
+
+CUresult cuMemAdvise(CUdeviceptr start, size_t bytes, CUmem_advise advice, CUdevice device) {
+    return driver_result(cudaMemAdvise((void *)start, bytes, (cudaMemoryAdvise)advice, device));
+}
+
+CUresult cuMemsetD2D8(CUdeviceptr to, size_t pitch, unsigned char value, size_t width,
+                      size_t height) {
+    return driver_result(fill_rows_now((void *)to, pitch, &value, sizeof value, width, height));
+}
+
+CUresult cuMemsetD2D16(CUdeviceptr to, size_t pitch, unsigned short value, size_t width,
+                       size_t height) {
+    return driver_result(fill_rows_now((void *)to, pitch, &value, sizeof value, width, height));
+}
+
+CUresult cuMemsetD2D32(CUdeviceptr to, size_t pitch, unsigned value, size_t width, size_t height) {
+    return driver_result(fill_rows_now((void *)to, pitch, &value, sizeof value, width, height));
 }

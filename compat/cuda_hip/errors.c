@@ -22,6 +22,16 @@ cudaError_t refuse(cudaError_t error, const char *format, ...) {
     return note(error);
 }
 
+/* The message has the vendor's own code for a fault, on which CUDA and HIP agree. */
+static cudaError_t fault_in(const char *reason) {
+    const char *code = strrchr(reason, '(');
+    long number = code ? strtol(code + 1, NULL, 10) : 0;
+    bool is_vendors = strstr(reason, " gave ") != NULL;
+    if (is_vendors && number >= cudaErrorIllegalAddress && number < cudaErrorLaunchFailure)
+        return (cudaError_t)number;
+    return strstr(reason, "ssertion") ? cudaErrorAssert : cudaErrorLaunchFailure;
+}
+
 cudaError_t error_with(cudaError_t if_invalid, aw_status status) {
     static const cudaError_t errors[] = {
         [AW_ERROR_OUT_OF_MEMORY] = cudaErrorMemoryAllocation,
@@ -33,12 +43,12 @@ cudaError_t error_with(cudaError_t if_invalid, aw_status status) {
         [AW_ERROR_COMPILE] = cudaErrorInvalidPtx,
         [AW_ERROR_NOT_FOUND] = cudaErrorSymbolNotFound,
         [AW_ERROR_BAD_IMAGE] = cudaErrorInvalidKernelImage,
-        [AW_ERROR_DEVICE_LOST] = cudaErrorLaunchFailure,
         [AW_ERROR_FORKED] = cudaErrorInitializationError,
         [AW_ERROR_SYSTEM] = cudaErrorOperatingSystem,
     };
     if (status == AW_OK) return cudaSuccess;
     cudaError_t error = (size_t)status < COUNT_OF(errors) ? errors[status] : cudaErrorUnknown;
+    if (status == AW_ERROR_DEVICE_LOST) error = fault_in(aw_last_error());
     return refuse(status == AW_ERROR_INVALID_ARGUMENT ? if_invalid : error, "%s", aw_last_error());
 }
 
@@ -85,6 +95,7 @@ CUresult driver_call_end(cudaError_t error) {
     switch (error) {
     case cudaErrorInvalidConfiguration:
     case cudaErrorInvalidPitchValue:
+    case cudaErrorInvalidChannelDescriptor:
     case cudaErrorInvalidMemcpyDirection: return CUDA_ERROR_INVALID_VALUE;
     case cudaErrorInsufficientDriver: return CUDA_ERROR_NOT_INITIALIZED;
     default: return (CUresult)error;
@@ -146,9 +157,13 @@ static const status_texts *texts(const char *family, int number) {
 }
 
 const char *cudaGetErrorName(cudaError_t error) { return texts("cuda", (int)error)->cuda; }
-const char *hipGetErrorName(cudaError_t error) { return texts("cuda", (int)error)->hip; }
+const char *hipGetErrorName(cudaError_t error) {
+    const status_texts *found = texts("cuda", (int)error);
+    return *found->hip ? found->hip : found->cuda;
+}
 const char *cudaGetErrorString(cudaError_t error) { return texts("cuda", (int)error)->description; }
 const char *nvrtcGetErrorString(nvrtcResult result) { return texts("NVRTC", (int)result)->cuda; }
+const char *nvmlErrorString(nvmlReturn_t result) { return texts("NVML", (int)result)->description; }
 const char *hiprtcGetErrorString(nvrtcResult result) { return texts("NVRTC", (int)result)->hip; }
 
 const char *cublasGetStatusName(cublasStatus_t status) {
@@ -183,4 +198,12 @@ CUresult cuGetErrorName(CUresult error, const char **name) {
 
 CUresult cuGetErrorString(CUresult error, const char **description) {
     return driver_result(give_text(texts("cuda", (int)error)->description, description));
+}
+
+cudaError_t hipDrvGetErrorName(cudaError_t error, const char **name) {
+    return give_text(hipGetErrorName(error), name);
+}
+
+cudaError_t hipDrvGetErrorString(cudaError_t error, const char **description) {
+    return give_text(cudaGetErrorString(error), description);
 }

@@ -10,7 +10,9 @@ static void end_event(resource *ended) { aw_event_destroy(((cudaEvent_t)ended)->
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     NEED(event);
     site *owner;
-    DO(check_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming));
+    DO(check_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming |
+                              hipEventDisableSystemFence | hipEventReleaseToDevice |
+                              hipEventReleaseToSystem));
     DO(current_site(&owner));
     aw_event_options options = {.struct_size = sizeof options};
     if (flags & cudaEventBlockingSync) options.flags |= AW_EVENT_SLEEP;
@@ -35,6 +37,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     DO(resource_check(event, "event"));
     DO(stream_enter(NULL, stream, &entered));
     return error_with(cudaErrorInvalidResourceHandle, aw_event_record(event->event, entered));
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    DO(check_flags(flags, 0));
+    return cudaEventRecord(event, stream);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {

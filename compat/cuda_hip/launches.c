@@ -1,9 +1,5 @@
-/* Launching a module's functions, and choosing their shapes. */
+/* Launching a module's functions. */
 #include "modules.h"
-
-static cudaError_t no_function(void) {
-    return refuse(cudaErrorInvalidResourceHandle, "the function is NULL");
-}
 
 /* For code that tells only the sizes. A scalar is aligned to its size, but a struct perhaps to
  * less, so padding before one is believed only if the buffer has just the size that follows from
@@ -79,7 +75,7 @@ cudaError_t function_launch(CUfunction self, const aw_shape *shape, cudaStream_t
 
 static cudaError_t launch(CUfunction self, const aw_shape *shape, CUstream stream, void **arguments,
                           void **extra) {
-    if (!self) return no_function();
+    DO(function_check(self));
     if (arguments && extra) return refuse(cudaErrorInvalidValue, "the arguments are given twice");
     void *unpacked[MAX_PARAMETERS];
     if (extra) DO(unpack(self, extra, arguments = unpacked));
@@ -94,84 +90,22 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     return driver_result(launch(function, &shape, stream, arguments, extra));
 }
 
-static cudaError_t get_attribute(int *value, CUfunction_attribute attribute, CUfunction self) {
-    NEED(value);
-    if (!self) return no_function();
-    const aw_kernel_info *info = aw_kernel_describe(self->kernel);
-    size_t found;
-    switch (attribute) {
-    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: found = info->max_block_threads; break;
-    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: found = info->static_shared_bytes; break;
-    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: found = info->local_bytes; break;
-    case CU_FUNC_ATTRIBUTE_NUM_REGS: found = info->registers; break;
-    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-        found = info->max_dynamic_shared_bytes;
-        break;
-    default: return refuse(cudaErrorInvalidValue, "anywarp lacks the attribute %d", (int)attribute);
-    }
-    *value = (int)found;
-    return cudaSuccess;
+/* An ordinary launch of a grid that fits on the device comes to have all its blocks running. */
+cudaError_t function_check_cooperative(CUfunction self, const aw_shape *shape) {
+    int blocks;
+    size_t threads = shape->block[0] * shape->block[1] * shape->block[2];
+    DO(function_occupancy(self, (int)MIN(threads, INT_MAX), shape->shared_bytes, &blocks));
+    size_t most = (size_t)blocks * (size_t)self->module->resource.site->info->multiprocessors;
+    if (shape->grid[0] * shape->grid[1] * shape->grid[2] <= most) return cudaSuccess;
+    return refuse(cudaErrorCooperativeLaunchTooLarge, "%s: only %zu such blocks can run at once",
+                  self->name, most);
 }
 
-CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
-    return driver_result(get_attribute(value, attribute, function));
-}
-
-/* A kernel may have all the shared memory that there is, so this need only check. */
-CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-    int most = 0;
-    cudaError_t error = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-                            ? get_attribute(&most, attribute, function)
-                            : refuse(cudaErrorInvalidValue, "that attribute cannot be set");
-    if (!error && (value < 0 || value > most))
-        error = refuse(cudaErrorInvalidValue, "%s can have %d bytes of shared memory, and not %d",
-                       function->name, most, value);
-    return driver_result(error);
-}
-
-/* CUDA says 0 of a block that cannot run. */
-static cudaError_t count_blocks(CUfunction self, int threads, size_t shared_bytes, int *blocks) {
-    NEED(blocks);
-    if (!self) return no_function();
-    if (threads <= 0)
-        return refuse(cudaErrorInvalidValue, "a block cannot have %d threads", threads);
-    const aw_kernel_info *info = aw_kernel_describe(self->kernel);
-    size_t count = 0;
-    if ((size_t)threads <= info->max_block_threads &&
-        shared_bytes <= info->max_dynamic_shared_bytes)
-        DO(error_of(aw_kernel_occupancy(self->kernel, (size_t)threads, shared_bytes, &count)));
-    *blocks = (int)count;
-    return cudaSuccess;
-}
-
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
-                                                     int block_threads, size_t shared_bytes) {
-    return driver_result(count_blocks(function, block_threads, shared_bytes, blocks));
-}
-
-static cudaError_t suggest(int *blocks, int *block_threads, CUfunction self,
-                           CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes, int limit) {
-    NEED(blocks);
-    NEED(block_threads);
-    if (!self) return no_function();
-    const aw_device_info *device = self->module->resource.site->info;
-    int threads = (int)aw_kernel_describe(self->kernel)->max_block_threads, most_running = 0;
-    if (limit > 0) threads = MIN(threads, limit);
-    *blocks = *block_threads = 0;
-    for (int count; threads > 0; threads = (threads - 1) / device->warp_size * device->warp_size) {
-        DO(count_blocks(self, threads, shared_bytes_for ? shared_bytes_for(threads) : shared_bytes,
-                        &count));
-        if (count * threads <= most_running) continue;
-        most_running = count * threads;
-        *blocks = count * device->multiprocessors;
-        *block_threads = threads;
-    }
-    return cudaSuccess;
-}
-
-CUresult cuOccupancyMaxPotentialBlockSize(int *blocks, int *block_threads, CUfunction function,
-                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
-                                          int thread_limit) {
-    return driver_result(
-        suggest(blocks, block_threads, function, shared_bytes_for, shared_bytes, thread_limit));
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void **arguments) {
+    aw_shape shape = {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+    cudaError_t error = function_check_cooperative(function, &shape);
+    return driver_result(error ? error : launch(function, &shape, stream, arguments, NULL));
 }

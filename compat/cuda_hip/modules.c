@@ -14,6 +14,7 @@ void module_end(resource *ended) {
     strings_free(&self->program);
     for (CUfunction next; self->functions; self->functions = next) {
         next = self->functions->next;
+        free(self->functions->held.arguments);
         free(self->functions);
     }
 }
@@ -145,7 +146,10 @@ cudaError_t module_function(CUmodule self, const char *name, CUfunction *functio
     DO(find_kernel(self, name, &kernel));
     CUfunction made = malloc(sizeof *made + strlen(name) + 1);
     if (!made) return no_host_memory();
-    *made = (struct CUfunc_st){.next = self->functions, .module = self, .kernel = kernel};
+    *made = (struct CUfunc_st){.next = self->functions,
+                               .module = self,
+                               .kernel = kernel,
+                               .carveout = cudaSharedmemCarveoutDefault};
     memcpy(made->name, name, strlen(name) + 1);
     *function = self->functions = made;
     return cudaSuccess;

@@ -1,25 +1,38 @@
 /* What a device is like, and which releases these headers stand for. */
-#include "cuda_hip.h"
+#include "attributes.h"
 
-#include <limits.h>
 #include <string.h>
 
 /* A kernel of NVIDIA's must ask to have more. */
 enum { USUAL_SHARED_BYTES = 48 << 10 };
 
+/* There clock() counts nanoseconds. */
+enum { CPU_CLOCK_KHZ = 1000000 };
+
 static int clamped(size_t value) { return (int)MIN(value, INT_MAX); }
 
-/* sm_90 is 9.0, and gfx942 is 9.4. Kernels on the CPU have the language of sm_70. */
-static void read_version(const aw_device_info *info, cudaDeviceProp *to) {
+/* sm_90 is 9.0. Other devices run code that was compiled as if for sm_75, and CUDA's programs
+ * choose their kernels by that. To HIP's, gfx942 is 9.4. */
+static void read_version(const aw_device_info *info, bool is_for_hip, cudaDeviceProp *to) {
     const char *digits = info->arch + strcspn(info->arch, "0123456789");
-    int number = 70;
+    int number = 75;
     if (info->backend == AW_BACKEND_CUDA) number = (int)strtol(digits, NULL, 10);
-    if (info->backend == AW_BACKEND_HIP) {
+    if (info->backend == AW_BACKEND_HIP && is_for_hip) {
         int hex = (int)strtol(digits, NULL, 16) >> 4; /* the last digit may be a letter */
         number = (hex >> 8) * 100 + (hex >> 4 & 15) * 10 + (hex & 15);
     }
     to->major = number / 10;
     to->minor = number % 10;
+}
+
+/* After "GPU-", NVIDIA's text has the bytes in hexadecimal, and AMD's has the bytes themselves. */
+static void read_uuid(const aw_device_info *info, char bytes[16]) {
+    const char *text = info->uuid + strcspn(info->uuid, "-");
+    for (int i = 0; i < 16 && *(text += *text == '-'); i++) {
+        bool is_pair = info->backend == AW_BACKEND_CUDA && text[1];
+        bytes[i] = is_pair ? (char)strtol((char[]){text[0], text[1], 0}, NULL, 16) : *text;
+        text += 1 + is_pair;
+    }
 }
 
 static void read_pci_address(const char *text, cudaDeviceProp *to) {
@@ -31,7 +44,8 @@ static void read_pci_address(const char *text, cudaDeviceProp *to) {
     }
 }
 
-static void describe(const aw_device_info *info, cudaDeviceProp *to) {
+static void describe(const aw_device_info *info, bool is_for_hip, cudaDeviceProp *to) {
+    bool is_cpu = info->backend == AW_BACKEND_CPU;
     *to = (cudaDeviceProp){
         .totalGlobalMem = info->memory_bytes,
         .sharedMemPerBlock = info->backend == AW_BACKEND_HIP
@@ -39,15 +53,14 @@ static void describe(const aw_device_info *info, cudaDeviceProp *to) {
                                  : MIN(info->max_shared_bytes, USUAL_SHARED_BYTES),
         .sharedMemPerBlockOptin = info->max_shared_bytes,
         .multiProcessorCount = info->multiprocessors,
-        .warpSize = info->warp_size,
+        .warpSize = units_added ? 32 : info->warp_size /* anywarp cc compiles for 32 */,
         .l2CacheSize = clamped(info->l2_cache_bytes),
         .maxThreadsPerBlock = clamped(info->max_block_threads),
         .integrated = info->integrated,
-        .unifiedAddressing = 1,
-        .clockRate = info->clock_khz,
+        .clockRate = is_cpu ? CPU_CLOCK_KHZ : info->clock_khz,
         .memoryClockRate = info->memory_clock_khz,
         .memoryBusWidth = info->memory_bus_bits,
-        .regsPerBlock = info->max_block_registers,
+        .regsPerBlock = is_cpu ? USUAL_REGISTERS : info->max_block_registers,
         .maxThreadsPerMultiProcessor = info->max_resident_threads,
         .computeMode = info->compute_mode,
     };
@@ -57,78 +70,108 @@ static void describe(const aw_device_info *info, cudaDeviceProp *to) {
         to->maxThreadsDim[axis] = clamped(info->max_block[axis]);
         to->maxGridSize[axis] = clamped(info->max_grid[axis]);
     }
-    read_version(info, to);
+    read_version(info, is_for_hip, to);
     read_pci_address(info->pci_address, to);
 }
 
-/* Only an open device tells these. Holding it open would cost a program that merely lists its
- * devices some memory on each. */
-static cudaError_t add_features(const aw_device_info *info, cudaDeviceProp *to) {
-    aw_device *device;
-    DO(error_of(aw_device_open(info->id, &device)));
-    to->canMapHostMemory = aw_device_supports(device, AW_FEATURE_MAPPED_MEMORY) == AW_OK;
-    to->managedMemory = aw_device_supports(device, AW_FEATURE_MANAGED_MEMORY) == AW_OK;
-    to->memoryPoolsSupported = aw_device_supports(device, AW_FEATURE_POOLS) == AW_OK;
-    aw_device_close(device);
+static cudaError_t get_properties(cudaDeviceProp *properties, int device, bool is_for_hip) {
+    NEED(properties);
+    site *self;
+    DO(site_at(device, &self));
+    describe(self->info, is_for_hip, properties);
+    attributes_fill(self->info, properties);
+    read_uuid(self->info, properties->uuid.bytes);
+    properties->maxSharedMemoryPerMultiProcessor = properties->sharedMemPerMultiprocessor;
+    properties->clockInstructionRate = properties->clockRate;
+    memset(&properties->arch, 0xff, sizeof properties->arch);
+    properties->arch.hasDynamicParallelism = 0;
     return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
-    NEED(properties);
+    return get_properties(properties, device, false);
+}
+
+cudaError_t hipGetDeviceProperties(cudaDeviceProp *properties, int device) {
+    return get_properties(properties, device, true);
+}
+
+static cudaError_t get_attribute(int *value, cudaDeviceAttr attribute, int device,
+                                 bool is_for_hip) {
+    NEED(value);
     site *self;
+    cudaDeviceProp described;
     DO(site_at(device, &self));
-    describe(self->info, properties);
-    return add_features(self->info, properties);
+    describe(self->info, is_for_hip, &described);
+    return attribute_read(self->info, &described, (int)attribute, value);
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-    NEED(value);
-    site *self;
+    return get_attribute(value, attribute, device, false);
+}
+
+cudaError_t hipDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
+    return get_attribute(value, attribute, device, true);
+}
+
+static cudaError_t get_version(int *major, int *minor, int device, bool is_for_hip) {
+    DO(get_attribute(major, cudaDevAttrComputeCapabilityMajor, device, is_for_hip));
+    return get_attribute(minor, cudaDevAttrComputeCapabilityMinor, device, is_for_hip);
+}
+
+CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device) {
+    return driver_result(get_version(major, minor, device, false));
+}
+
+cudaError_t hipDeviceComputeCapability(int *major, int *minor, int device) {
+    return get_version(major, minor, device, true);
+}
+
+/* The first that is as new and as large as is wanted, or else device 0. */
+cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
+    NEED(device);
+    NEED(wanted);
+    DO(cudaGetDeviceCount(device));
+    int count = *device;
+    *device = 0;
+    for (int i = count - 1; i >= 0; i--) {
+        cudaDeviceProp each;
+        DO(cudaGetDeviceProperties(&each, i));
+        bool is_new = each.major > wanted->major ||
+                      (each.major == wanted->major && each.minor >= wanted->minor);
+        if (is_new && each.totalGlobalMem >= wanted->totalGlobalMem) *device = i;
+    }
+    return cudaSuccess;
+}
+
+/* The domain may be left out. The CPU is at 0000:00:00.0, as its properties say. */
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *address) {
+    NEED(device);
+    NEED(address);
+    int count;
+    char whole[64];
+    cudaDeviceProp wanted = {0}, each;
+    DO(cudaGetDeviceCount(&count));
+    const char *colon = strchr(address, ':');
+    snprintf(whole, sizeof whole, "%s%s", colon && strchr(colon + 1, ':') ? "" : "0:", address);
+    read_pci_address(whole, &wanted);
+    for (int i = 0; i < count && colon; i++) {
+        DO(cudaGetDeviceProperties(&each, i));
+        if (each.pciDomainID != wanted.pciDomainID || each.pciBusID != wanted.pciBusID ||
+            each.pciDeviceID != wanted.pciDeviceID)
+            continue;
+        *device = i;
+        return cudaSuccess;
+    }
+    return refuse(cudaErrorInvalidDevice, "there is no device at %s", address);
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
     cudaDeviceProp all;
-    DO(site_at(device, &self));
-    describe(self->info, &all);
-    if (attribute == cudaDevAttrCanMapHostMemory || attribute == cudaDevAttrManagedMemory ||
-        attribute == cudaDevAttrMemoryPoolsSupported)
-        DO(add_features(self->info, &all));
-    const struct {
-        cudaDeviceAttr attribute;
-        int value;
-    } known[] = {
-        {cudaDevAttrMaxThreadsPerBlock, all.maxThreadsPerBlock},
-        {cudaDevAttrMaxBlockDimX, all.maxThreadsDim[0]},
-        {cudaDevAttrMaxBlockDimY, all.maxThreadsDim[1]},
-        {cudaDevAttrMaxBlockDimZ, all.maxThreadsDim[2]},
-        {cudaDevAttrMaxGridDimX, all.maxGridSize[0]},
-        {cudaDevAttrMaxGridDimY, all.maxGridSize[1]},
-        {cudaDevAttrMaxGridDimZ, all.maxGridSize[2]},
-        {cudaDevAttrMaxSharedMemoryPerBlock, clamped(all.sharedMemPerBlock)},
-        {cudaDevAttrMaxSharedMemoryPerBlockOptin, clamped(all.sharedMemPerBlockOptin)},
-        {cudaDevAttrWarpSize, all.warpSize},
-        {cudaDevAttrMultiProcessorCount, all.multiProcessorCount},
-        {cudaDevAttrIntegrated, all.integrated},
-        {cudaDevAttrCanMapHostMemory, all.canMapHostMemory},
-        {cudaDevAttrPciBusId, all.pciBusID},
-        {cudaDevAttrPciDeviceId, all.pciDeviceID},
-        {cudaDevAttrPciDomainId, all.pciDomainID},
-        {cudaDevAttrL2CacheSize, all.l2CacheSize},
-        {cudaDevAttrUnifiedAddressing, all.unifiedAddressing},
-        {cudaDevAttrComputeCapabilityMajor, all.major},
-        {cudaDevAttrComputeCapabilityMinor, all.minor},
-        {cudaDevAttrManagedMemory, all.managedMemory},
-        {cudaDevAttrMemoryPoolsSupported, all.memoryPoolsSupported},
-        {cudaDevAttrClockRate, all.clockRate},
-        {cudaDevAttrMemoryClockRate, all.memoryClockRate},
-        {cudaDevAttrGlobalMemoryBusWidth, all.memoryBusWidth},
-        {cudaDevAttrMaxRegistersPerBlock, all.regsPerBlock},
-        {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
-        {cudaDevAttrComputeMode, all.computeMode},
-    };
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].attribute == attribute) {
-            *value = known[i].value;
-            return cudaSuccess;
-        }
-    return refuse(cudaErrorInvalidValue, "anywarp lacks the device attribute %d", (int)attribute);
+    cudaError_t error = MISSING(uuid);
+    if (!error) error = cudaGetDeviceProperties(&all, device);
+    if (!error) *uuid = all.uuid;
+    return driver_result(error);
 }
 
 static cudaError_t give_text(const char *text, char *to, int capacity) {

@@ -25,6 +25,7 @@ typedef struct registered {
     shared_bundle *bundle;
     struct registered *_Atomic namesake; /* a template's instance may be in several units */
     void *_Atomic *_Atomic found; /* for each device: a CUfunction, or a variable's address */
+    bool has_been_reported;
 
     /* For a managed variable. Its memory outlasts a reset, and its value does not. */
     aw_device *owner;
@@ -51,14 +52,5 @@ shared_bundle *registry_bundles(void);
 
 /* NULL if nothing is registered at that address. It takes no lock. */
 registered *registry_find(const void *host);
-
-/* The function of that kernel on the device, which is in use. */
-cudaError_t registered_function(site *home, const void *kernel, CUfunction *function);
-cudaError_t registered_variable(site *home, const void *variable, void **address, size_t *bytes);
-
-/* The part of a variable that a copy takes. `with_host` is the kind of such a copy from or to the
- * host. */
-cudaError_t symbol_part(const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                        cudaMemcpyKind with_host, void **part);
 
 #endif

@@ -4,7 +4,7 @@
 # and each spelling is a header of macros for those. In the list:
 #
 #   - HIP's name follows from CUDA's by `hip_rules`. "// HIP: a b" gives other names to the line's
-#     first new name, and "// HIP: -" gives it none.
+#     first new name, and "// HIP: -" gives it none. "// HIP: none" holds to the end of an enum.
 #   - Where HIP's function differs, the list declares that too, under HIP's name.
 #   - What lies between <real> and </real> is made twice: {S} is S or D, and {real} float or double.
 #   - A status may have its description in a comment: // "out of memory"
@@ -13,8 +13,10 @@ set(hip_rules
     ^cudaDevAttr=hipDeviceAttribute ^cuda=hip ^cublas=hipblas ^cusolver=hipsolver
     ^cusparse=hipsparse ^nvrtc=hiprtc ^CUBLAS=HIPBLAS ^CUSOLVER=HIPSOLVER ^CUSPARSE=HIPSPARSE
     ^NVRTC=HIPRTC ^CUDA_R_=HIP_R_ ^CUDA_C_=HIP_C_ ^CU_FUNC=HIP_FUNC ^CU_LAUNCH=HIP_LAUNCH
-    ^make_cu=make_hip)
-set(name_pattern "((make_)?(cu|hip)(da|blas|solver|sparse|rtc)?[A-Z]|nvrtc[A-Z]|CU|HIP[A-Z_]|NVRTC_)")
+    ^CU_POINTER=HIP_POINTER ^make_cu=make_hip)
+set(name_pattern "((make_)?(cu|hip)(da|blas|solver|sparse|rtc)?[A-Z]|nv(rtc|ml)[A-Z]|CU|HIP[A-Z_]|NV(RTC|ML)_)")
+# Programs declare the handles' tags themselves, and define the last, so these keep their names.
+set(kept_names "[A-Za-z]+_st|cu(blas|solver|sparse)[A-Za-z]*Context|[A-Z]+_API_PER_THREAD_DEFAULT_STREAM")
 set(headers ${CMAKE_CURRENT_BINARY_DIR}/include)
 
 # Older C compilers would let a call of a function that we lack through to the linker.
@@ -33,6 +35,13 @@ function(write_header path text)
     string(TOUPPER ${guard} guard)
     write_if_changed(${headers}/${path}
         "/* Generated. Part of anywarp, and not of a vendor's SDK. */\n#ifndef ${guard}\n#define ${guard}\n${text}#endif\n")
+endfunction()
+
+function(write_forward path to)
+    if(path MATCHES /)
+        set(up ../)
+    endif()
+    write_header(${path} "#include \"${up}${to}\"\n")
 endfunction()
 
 function(read_list part result)
@@ -67,20 +76,54 @@ function(hip_name_by_rule name result)
     endforeach()
 endfunction()
 
+# Sets `parameters` and `arguments` from the function's declaration in the text.
+function(signature_of name text)
+    string(REGEX MATCH "[ *]aw_${name}\\(([^;{]*)\\);" declaration "${text}")
+    string(REGEX REPLACE "[ \n]+" " " parameters "${CMAKE_MATCH_1}")
+    string(REGEX REPLACE " AW_DEFAULT_\\([^)]*\\)|^void$" "" arguments "${parameters}")
+    string(REGEX REPLACE "[^,]*[ *]" "" arguments "${arguments}")
+    set(parameters "${parameters}" PARENT_SCOPE)
+    set(arguments "${arguments}" PARENT_SCOPE)
+endfunction()
+
+# A source file may ask that the default stream be each thread's own. After each function that takes
+# a stream comes a twin that passes that one for NULL, and takes over the name in such a file.
+function(add_per_thread_twins text result)
+    string(REGEX MATCHALL "\naw_(cudaError_t|CUresult) aw_[A-Za-z0-9]+\\([^;{]*aw_(cudaStream_t|CUstream) stream[^;{]*\\);"
+           declarations "${text}")
+    foreach(declaration IN LISTS declarations)
+        if(declaration MATCHES "^\n([^ ]+) aw_([^(]+)")
+            set(type ${CMAKE_MATCH_1})
+            set(name ${CMAKE_MATCH_2})
+            signature_of(${name} "${declaration};")
+            string(REGEX REPLACE "(^|,)stream(,|$)" "\\1AW_STREAM_(stream)\\2" arguments ${arguments})
+            string(REPLACE "${declaration};" "${declaration};
+#ifdef AW_PER_THREAD_STREAMS_
+static inline ${type} aw_${name}_ptsz(${parameters}) { return aw_${name}(${arguments}); }
+#define aw_${name} aw_${name}_ptsz
+#endif" text "${text}")
+        endif()
+    endforeach()
+    set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
 # Adds `name`, which `line` is the first to use, to cuda_macros and hip_macros.
 macro(add_name)
     if(name MATCHES "^(hip|HIP)")
         string(APPEND hip_macros "#undef ${name}\n#define ${name} aw_${name}\n")
     else()
         string(APPEND cuda_macros "#define ${name} aw_${name}\n")
-        if(NOT hip_names)
+        if(NOT hip_names AND NOT lacks_hip_names)
             hip_name_by_rule(${name} hip_names)
         endif()
         list(REMOVE_ITEM hip_names -)
         foreach(hip_name IN LISTS hip_names)
             if(line MATCHES "^CUresult ") # HIP has one type of result, and one last error
+                signature_of(${name} "${text}")
                 string(APPEND hip_macros
-                       "#define ${hip_name}(...) aw_hipNoteResult(aw_${name}(__VA_ARGS__))\n")
+                       "static inline aw_cudaError_t aw_noted_${name}(${parameters}) {\n"
+                       "    return aw_hipNoteResult((aw_${name})(${arguments}));\n}\n"
+                       "#define ${hip_name} aw_noted_${name}\n")
             else()
                 string(APPEND hip_macros "#define ${hip_name} aw_${name}\n")
             endif()
@@ -117,42 +160,48 @@ function(spell part)
 
     string(REGEX REPLACE "[][;\\]" " " lines "${text}")
     string(REPLACE "\n" ";" lines "${lines}")
+    string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+    string(REGEX REPLACE "\n\n\n+" "\n\n" text "${text}")
+    string(REGEX REPLACE "([^A-Za-z0-9_])${name_pattern}" "\\1aw_\\2" text "${text}")
+    string(REGEX REPLACE "aw_((${kept_names})[^A-Za-z0-9_])" "\\1" text "${text}")
     foreach(line IN LISTS lines)
         set(hip_names "")
-        if(line MATCHES "// HIP: ([^\"]*)")
+        if(line MATCHES "// HIP: none")
+            set(lacks_hip_names ON)
+        elseif(line MATCHES "^}")
+            set(lacks_hip_names OFF)
+        elseif(line MATCHES "// HIP: ([^\"]*)")
             string(REGEX MATCHALL "[^ ]+" hip_names "${CMAKE_MATCH_1}")
         endif()
         string(REGEX REPLACE "//.*" "" code "${line}")
         string(REGEX MATCHALL "[A-Za-z0-9_]+" words "${code}")
         list(FILTER words INCLUDE REGEX "^${name_pattern}")
-        list(FILTER words EXCLUDE REGEX "(_st|[a-z]Context)$")
+        list(FILTER words EXCLUDE REGEX "^(${kept_names})$")
         foreach(name IN LISTS words)
-            if(NOT name IN_LIST listed_names)
-                list(APPEND listed_names ${name})
+            get_property(is_listed GLOBAL PROPERTY listed_${name})
+            if(NOT is_listed)
+                set_property(GLOBAL PROPERTY listed_${name} ON)
                 add_name()
             endif()
         endforeach()
     endforeach()
 
-    string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
-    string(REGEX REPLACE "\n\n\n+" "\n\n" text "${text}")
-    string(REGEX REPLACE "([^A-Za-z0-9_])${name_pattern}" "\\1aw_\\2" text "${text}")
-    # Programs declare the handles' tags themselves, to spare their own headers an #include.
-    string(REGEX REPLACE "struct aw_([A-Za-z]+(_st|Context))" "struct \\1" text "${text}")
-    string(REGEX MATCHALL "\n(const char \\*|struct aw_stream \\*|void \\*?|unsigned |int |aw_[A-Za-z_]+ )aw_[A-Za-z0-9_]+\\(" declared
-           "${text}")
-    list(TRANSFORM declared REPLACE "^.*[ *](.*)\\($" "\\1")
+    string(REGEX MATCHALL "\n(const char \\*|struct aw_stream \\*|void \\*?|unsigned |int |aw_[A-Za-z_]+ )aw_[A-Za-z0-9_]+\\([^;{]*;"
+           declared "${text}")
+    list(FILTER declared INCLUDE REGEX .)
+    list(TRANSFORM declared REPLACE "^[^(]*[ *]([^(]*)\\(.*" "\\1")
+    add_per_thread_twins("${text}" text)
     list(APPEND exports ${declared})
     write_header(parts/${part}.h "${no_implicit_functions}${includes}${text}")
     write_header(parts/${part}_cuda.h "${cuda_macros}")
     write_header(parts/${part}_hip.h "${hip_macros}")
     foreach(header IN LISTS arg_CUDA)
-        write_header(${header} "#include \"parts/${part}_cuda.h\"\n")
+        write_forward(${header} parts/${part}_cuda.h)
     endforeach()
     foreach(header IN LISTS arg_HIP)
-        write_header(${header} "#include \"../parts/${part}_hip.h\"\n")
+        write_forward(${header} parts/${part}_hip.h)
     endforeach()
-    foreach(kept listed_names spelling_pairs statuses exports)
+    foreach(kept spelling_pairs statuses exports)
         set(${kept} "${${kept}}" PARENT_SCOPE)
     endforeach()
 endfunction()

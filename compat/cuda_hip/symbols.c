@@ -1,5 +1,5 @@
 /* The program's __device__, __constant__ and __managed__ variables. */
-#include "registry.h"
+#include "cuda_hip.h"
 
 static cudaError_t find(const void *symbol, void **address, size_t *bytes) {
     site *home;
@@ -17,8 +17,9 @@ cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
     return find(symbol, &(void *){0}, bytes);
 }
 
-cudaError_t symbol_part(const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                        cudaMemcpyKind with_host, void **part) {
+/* `with_host` is the kind that this copy would have if its other end were on the host. */
+static cudaError_t symbol_part(const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                               cudaMemcpyKind with_host, void **part) {
     size_t size;
     DO(find(symbol, part, &size));
     if (kind != with_host && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)

@@ -36,10 +36,13 @@ static aw_status give_first_value(site *home, aw_module *module, registered *sel
 
 /* In the module, a managed variable is a pointer to memory that all devices share. */
 static cudaError_t link_managed(site *home, aw_module *module, const aw_compat_symbol *symbol) {
+    void *pointer;
+    aw_status status = aw_module_global(module, symbol->name, &pointer, NULL);
+    if (status == AW_ERROR_NOT_FOUND) return cudaSuccess; /* an error only if it is used */
+    DO(error_of(status));
     registered *first = registry_find(symbol->host);
     if (!first->managed) DO(error_of(give_first_value(home, module, first)));
-    void *pointer, *address = first->managed;
-    DO(error_of(aw_module_global(module, symbol->name, &pointer, NULL)));
+    void *address = first->managed;
     return error_of(aw_copy(home->default_stream.stream, pointer, &address, sizeof address));
 }
 
@@ -142,6 +145,19 @@ static cudaError_t check_loaded(loaded_bundle *self) {
     return refuse(self->error, "%s", why);
 }
 
+static cudaError_t find_kernel(loaded_bundle *loaded, registered *self, CUfunction *function) {
+    cudaError_t error = module_function(&loaded->module, self->symbol->name, function);
+    if (!error) return cudaSuccess;
+    char why[512];
+    snprintf(why, sizeof why, "%s", aw_compat_last_error());
+    if (!self->has_been_reported)
+        fprintf(stderr, "anywarp: %s cannot run: %s\n", self->symbol->name, why);
+    self->has_been_reported = true;
+    if (error != cudaErrorSymbolNotFound) return error;
+    take_back(error);
+    return refuse(cudaErrorInvalidDeviceFunction, "%s", why);
+}
+
 static cudaError_t look_up(site *home, registered *self, void **found) {
     loaded_bundle *loaded = self->bundle->on[home->number];
     DO(check_loaded(loaded));
@@ -153,8 +169,8 @@ static cudaError_t look_up(site *home, registered *self, void **found) {
     const char *name = self->symbol->name;
     *found = self->managed;
     if (self->symbol->kind == AW_COMPAT_KERNEL)
-        DO(module_function(&loaded->module, name, (CUfunction *)found));
-    if (self->symbol->kind == AW_COMPAT_VARIABLE)
+        DO(find_kernel(loaded, self, (CUfunction *)found));
+    else if (!*found)
         DO(error_of(aw_module_global(loaded->module.module, name, found, NULL)));
     self->found[home->number] = *found;
     return cudaSuccess;

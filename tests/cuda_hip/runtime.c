@@ -54,8 +54,8 @@ TEST(a_refusal_names_its_cause) {
     WORKS(cudaMalloc((void **)&device, 8));
     REFUSES(cudaErrorInvalidValue, "has only 8", cudaMemcpy(bytes, device, 16, cudaMemcpyDefault));
     REFUSES(cudaErrorInvalidValue, "flags 0x10", cudaStreamCreateWithFlags(&stream, 17));
-    REFUSES(cudaErrorInvalidValue, "attribute 21",
-            cudaDeviceGetAttribute(&(int){0}, (cudaDeviceAttr)21, 0));
+    REFUSES(cudaErrorInvalidValue, "attribute 999",
+            cudaDeviceGetAttribute(&(int){0}, (cudaDeviceAttr)999, 0));
     REFUSES(cudaErrorInvalidValue, "pinned", cudaFreeHost(device));
     REFUSES(CUSPARSE_STATUS_NOT_SUPPORTED, "floats or doubles",
             cusparseCreateDnVec(&vector, 1, device, CUDA_C_32F));

@@ -15,6 +15,8 @@ typedef void callback(void *context);
 typedef struct options { size_t struct_size; int fd; size_t bytes; int last; } options;
 typedef struct info { const char *name; int lanes, cores; char is_fast; } info;
 typedef struct shape { size_t grid[3]; union { int i; float f; } u; } shape;
+typedef struct facts { int age; int reserved[4]; } facts;
+void tell(facts *to) {}
 int start(const options *chosen, const shape *size, colour ink, callback *done) { return 0; }
 const info *describe(int index) { return NULL; }
 void stop(void) {}
@@ -48,7 +50,9 @@ allows 's/GREEN/GREEN, BLUE/'
 allows 's/EXACT = 2/&, QUIET = 4/'
 allows 's/int last;/& void *handle;/'
 allows 's/char is_fast;/& char is_hot; double watts;/'
+allows 's/int reserved.4./int rank, reserved[3]/'
 
+refuses 's/int reserved.4./int rank, reserved[4]/' '20 bytes for facts'
 refuses '/stop/d' 'symbol stop'
 refuses 's/void stop/static &/' 'symbol stop'
 refuses 's/stop(void)/stop(int now)/' 'symbol stop'

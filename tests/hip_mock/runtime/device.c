@@ -116,7 +116,25 @@ static int attribute_value(const target *gpu, hipDeviceAttribute_t attribute) {
     case hipDeviceAttributeCanMapHostMemory:
     case hipDeviceAttributeManagedMemory:
     case hipDeviceAttributeMemoryPoolsSupported: return true;
+    case hipDeviceAttributeEccEnabled:
+    case hipDeviceAttributeAsyncEngineCount:
+    case hipDeviceAttributeCanUseHostPointerForRegisteredMem:
+    case hipDeviceAttributeComputePreemptionSupported:
+    case hipDeviceAttributeConcurrentManagedAccess:
+    case hipDeviceAttributeDirectManagedMemAccessFromHost:
+    case hipDeviceAttributeHostNativeAtomicSupported:
+    case hipDeviceAttributeIsMultiGpuBoard:
+    case hipDeviceAttributeKernelExecTimeout:
+    case hipDeviceAttributeMaxBlocksPerMultiProcessor:
+    case hipDeviceAttributePageableMemoryAccess:
+    case hipDeviceAttributePageableMemoryAccessUsesHostPageTables:
+    case hipDeviceAttributeVirtualMemoryManagementSupported:
+    case hipDeviceAttributeIsLargeBar:
+    case hipDeviceAttributeAsicRevision:
     case hipDeviceAttributeIntegrated: return false;
+    case hipDeviceAttributeMaxRegistersPerMultiprocessor: return 65536;
+    case hipDeviceAttributeTotalConstantMemory: return INT32_MAX;
+    case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return SHARED_BYTES;
     case hipDeviceAttributeL2CacheSize: return 4 << 20;
     case hipDeviceAttributeClockRate: return 1700000;
     case hipDeviceAttributeMemoryClockRate: return 1600000;
