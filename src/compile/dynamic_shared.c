@@ -41,6 +41,7 @@ void append_with_dynamic_shared_bound(buffer *to, const char *text) {
         if (token_is(at, "extern")) {
             copy_up_to(to, &copied, at.start);
             buffer_print(to, "static");
+            if (*token_from(at.end).start == '"') at = token_from(at.end); /* as in extern "C" */
             copied = at.end;
         } else if (token_is(token_from(at.end), "[")) {
             token name = at;

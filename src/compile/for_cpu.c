@@ -32,6 +32,9 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *com
         "-fno-exceptions", "-fno-math-errno",
         /* Kernels pun types freely, and GPU compilers let them. */
         "-fno-strict-aliasing",
+        /* What C++ leaves undefined and a GPU does not stops the kernel, by the prelude's handlers.
+         * Told in this way, the compiler links no library for it. */
+        "-Xpreprocessor", "-fsanitize=integer-divide-by-zero,float-cast-overflow",
         /* A large frame must not step over a fiber's guard page. */
         OS_CHOOSE("-fstack-clash-protection", "-mstack-arg-probe"),
         /* A missing function is an error now, and no C++ library is needed later. */

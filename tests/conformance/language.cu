@@ -106,6 +106,24 @@ __global__ void votes(int *failed_line) {
     CHECK(posted[threadIdx.x ^ 1] == (lane ^ 1));
 }
 
+__global__ void warp_reductions(int *failed_line) {
+    const unsigned all = 0xffffffff;
+    int lane = threadIdx.x % warpSize, are_same;
+    CHECK(__popc(__ballot_sync(all, 1)) == warpSize);
+    CHECK(__ffs(__ballot_sync(all, lane == warpSize - 1)) == warpSize);
+    CHECK(__match_any_sync(all, (long long)(lane / 2) << 40) == (aw_lane_mask)3 << (lane & ~1));
+    CHECK(__match_all_sync(all, 2.5f, &are_same) == AW_FULL_MASK && are_same);
+    CHECK(__match_all_sync(all, lane == 7, &are_same) == 0 && !are_same);
+    CHECK(__uni_sync(all, 0) && __uni_sync(all, 1) && !__uni_sync(all, lane));
+#if !defined(AW_CUDA) || __CUDA_ARCH__ >= 800
+    CHECK(__reduce_add_sync(all, lane) == warpSize * (warpSize - 1) / 2);
+    CHECK(__reduce_min_sync(all, 3 - lane) == 4 - warpSize);
+    CHECK(__reduce_max_sync(all, 3u - lane) == ~0u);
+    CHECK(__reduce_or_sync(all, (unsigned)lane) == warpSize - 1u);
+    if (lane >= 2 && lane < 5) CHECK(__reduce_add_sync(0x1cu, lane) == 9);
+#endif
+}
+
 // The block has 40 threads, so its last warp is not full at either width.
 __global__ void short_warp(int *failed_line) {
     int lanes = min(warpSize, (int)(blockDim.x - threadIdx.x / warpSize * warpSize));
@@ -176,6 +194,41 @@ __global__ void integers(int *failed_line) {
     CHECK(min(opaque((int64_t)1 << 40), (int64_t)7) == 7 && max(opaque((size_t)1), sizeof 0) == 4);
 }
 
+__global__ void packed_integers(int *failed_line) {
+    unsigned a = opaque(0x807f01ffu), b = opaque(0x7f0280ffu);
+    CHECK(__vadd4(a, b) == 0xff8181fe && __vaddss4(a, b) == 0xff7f81fe);
+    CHECK(__vaddus4(a, b) == 0xff8181ff && __vsubus4(a, b) == 0x017d0000);
+    CHECK(__vsub2(a, b) == 0x017d8100 && __vsubss2(a, b) == 0x80007fff);
+    CHECK(__vabs4(a) == 0x807f0101 && __vabsss4(a) == 0x7f7f0101 && __vneg2(a) == 0x7f81fe01);
+    CHECK(__vmaxs4(a, b) == 0x7f7f01ff && __vminu2(a, b) == 0x7f0201ff);
+    CHECK(__vcmpgts4(a, b) == 0x00ffff00 && __vsetleu4(a, b) == 0x00000101);
+    CHECK(__vavgs4(a, b) == 0xff41c0ff && __vhaddu4(a, b) == 0x7f4040ff);
+    CHECK(__vsadu4(a, b) == 253 && __vsads4(a, b) == 509 && __vabsdiffu2(a, b) == 0x017d7f00);
+    CHECK(__dp4a((int)a, (int)b, 1) == -16128 && __dp4a(a, b, 0u) == 81663);
+    CHECK(__dp2a_hi(opaque(0xffff0002u), b, 0u) == 4 + 65535 * 127);
+    CHECK(__vimax3_s16x2(a, b, 0x00000200) == 0x7f020200 && __viaddmin_s32_relu(a, 1, 5) == 0);
+    CHECK(__sad(opaque(-3), 4, 1) == 8 && __hadd(opaque(INT_MAX), INT_MAX - 2) == INT_MAX - 1);
+    CHECK(__funnelshift_lc(a, b, 40) == a && __fns(opaque(0x58u), 4, 2) == 6);
+}
+
+__device__ float4 hinted[2];
+
+__global__ void memory_forms(int *failed_line) {
+    __shared__ alignas(16) float tile[8];
+    alignas(double) static __shared__ char bytes[8];
+    volatile __shared__ int flag;
+    flag = 1, tile[5] = 5, bytes[0] = 2;
+    __syncwarp();
+    CHECK(((float4 *)tile)[1].y == 5 && (size_t)tile % 16 + (size_t)bytes % 8 == 0 && flag);
+    __stcg(hinted, make_float4(1, 2, 3, 4));
+    __stcs(&hinted[1].y, 6.0f);
+    __threadfence();
+    CHECK(__ldcg(hinted).w == 4 && __ldcv(&hinted[1].y) == 6 && __ldg(&hinted[1].x) == 0);
+#if !defined(AW_HIP) && __CUDA_ARCH__ < 600
+    CHECK(!"__CUDA_ARCH__ is that of the device");
+#endif
+}
+
 __global__ void maths(int *failed_line) {
     float x = opaque(0.5f), s, c;
     double y = opaque(0.5);
@@ -230,6 +283,11 @@ template <class T> __device__ void check_arithmetic(int *failed_line, float firs
     CHECK((float)(three / two) == 1.5f && (float)-two == -2 && two < three && !(two == three));
     CHECK((float)(large + one + one) == first_even); // each step rounds
     CHECK((float)__hfma(two, three, one) == 7 && __hgt(three, two) && (float)hsqrt(two * two) == 2);
+    CHECK((float)__hmul(three, 0.5f) == 1.5f && (float)__hadd_sat(two, -three) == 0);
+    CHECK((unsigned char)(large * two) == 255 && (unsigned)-two == 0 &&
+          (short)(one / -T()) == -32768);
+    CHECK((int)(one / T()) == INT_MAX && (int)(T() / T()) == 0 && (float)T(opaque(-3ll)) == -3);
+    CHECK(three * 0.5f == 1.5f && 2 < three && sqrt(two * two) == 2);
     two += three;
     CHECK((float)two == 5 && (float)__hmax(two, three) == 5 && (float)__habs(-three) == 3);
 }
@@ -238,6 +296,12 @@ __global__ void half_arithmetic(int *failed_line) {
     check_arithmetic<__half>(failed_line, 2048);
     check_arithmetic<__nv_bfloat16>(failed_line, 256);
     CHECK(isinf(__half2float(__float2half(opaque(65520.0f)))));
+    // Just above a tie, which a float would round it to.
+    CHECK((float)__hfma(__half(opaque(3.0f)), __half(683), __half(0x1p-20f)) == 2050);
+    CHECK((float)__hfma(nv_bfloat16(opaque(3.0f)), nv_bfloat16(87), nv_bfloat16(0x1p-99f)) == 262);
+    CHECK((float)__float2half_rd(opaque(-2049.0f)) == -2050 &&
+          (float)__int2half_rz(1 << 20) == 65504);
+    CHECK(__high2float(__hgt2(__half2(1.0f, 3.0f), __half2(opaque(3.0f), 1.0f))) == 1);
     __half2 h = __floats2half2_rn(opaque(1.0f), 2);
     float2 v = __half22float2(__hfma2(h, h, h + h));
     CHECK(v.x == 3 && v.y == 8 && __low2float(h) == 1 && __high2float(__hmul2(h, h)) == 4);

@@ -11,7 +11,8 @@ static const aw_compile_options language_recipe = {
     .name = "language.cu",
     .source = language_cu,
     .kernels = AW_NAMES("barriers", "early_exit", "dynamic_shared", "shuffles", "votes",
-                        "short_warp", "atomics", "types", "integers", "maths", "half_conversions",
+                        "warp_reductions", "packed_integers", "memory_forms", "short_warp",
+                        "atomics", "types", "integers", "maths", "half_conversions",
                         "bfloat16_conversions", "half_arithmetic", "always_fails", "prints"),
 };
 

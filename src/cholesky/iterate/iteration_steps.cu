@@ -1,5 +1,7 @@
 // The steps of conjugate gradients and of refinement that are not products or solves. Each vector
 // decides its own course on the device, so when the host looks makes no difference to it.
+#define AW_NO_LOCK_STEP // nothing volatile here is shared
+
 #include "cholesky/iterate/block_rows.cuh"
 #include "cholesky/safeguards.cuh"
 

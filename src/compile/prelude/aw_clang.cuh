@@ -72,29 +72,28 @@ AW_ADDRESS_SPACE_(local, Local, local, 5)
 // What aw_warp.cuh stands on. NVIDIA's own instructions cannot name 64 lanes.
 #ifdef AW_CC
 AW_INLINE_ unsigned aw_lane() { return (unsigned)__nvvm_read_ptx_sreg_laneid(); }
-AW_INLINE_ unsigned aw_active_lanes() { return __nvvm_activemask(); }
-AW_INLINE_ void aw_meet_lanes(unsigned mask) { __nvvm_bar_warp_sync(mask); }
-AW_INLINE_ unsigned aw_vote(unsigned mask, bool vote) {
-    return __nvvm_vote_ballot_sync(mask, vote);
+AW_INLINE_ aw_lane_mask aw_active_lanes(aw_place) { return __nvvm_activemask(); }
+AW_INLINE_ void aw_meet_lanes(aw_lanes lanes) { __nvvm_bar_warp_sync(lanes); }
+
+AW_INLINE_ aw_lane_mask aw_vote(aw_lanes lanes, bool vote) {
+    return __nvvm_vote_ballot_sync(lanes, vote);
 }
 #else
 extern "C" {
-__device__ unsigned __aw_lane(void);
-__device__ unsigned long long __aw_active_lanes(void);
-__device__ void __aw_meet_lanes(unsigned long long mask);
-__device__ unsigned long long __aw_ballot(unsigned long long mask, int vote);
-__device__ unsigned __aw_read_lane(unsigned long long mask, unsigned bits, unsigned source_lane);
+#define AW_PRIMITIVE_ __device__ __attribute__((convergent, nothrow))
+AW_PRIMITIVE_ unsigned __aw_lane(void);
+AW_PRIMITIVE_ unsigned long long __aw_active_lanes(void);
+AW_PRIMITIVE_ void __aw_meet_lanes(unsigned long long mask);
+AW_PRIMITIVE_ unsigned long long __aw_ballot(unsigned long long mask, int vote);
+AW_PRIMITIVE_ unsigned __aw_read_lane(unsigned long long mask, unsigned bits, unsigned source);
 }
 
 AW_INLINE_ unsigned aw_lane() { return __aw_lane(); }
-AW_INLINE_ aw_lane_mask aw_active_lanes() { return (aw_lane_mask)__aw_active_lanes(); }
-AW_INLINE_ void aw_meet_lanes(aw_lane_mask mask) { __aw_meet_lanes(mask); }
+AW_INLINE_ aw_lane_mask aw_active_lanes(aw_place) { return __aw_active_lanes(); }
+AW_INLINE_ void aw_meet_lanes(aw_lanes lanes) { __aw_meet_lanes(lanes.mask); }
+AW_INLINE_ aw_lane_mask aw_vote(aw_lanes lanes, bool vote) { return __aw_ballot(lanes.mask, vote); }
 
-AW_INLINE_ aw_lane_mask aw_vote(aw_lane_mask mask, bool vote) {
-    return (aw_lane_mask)__aw_ballot(mask, vote);
-}
-
-AW_INLINE_ unsigned aw_read_lane(aw_lane_mask mask, unsigned bits, unsigned source) {
-    return __aw_read_lane(mask, bits, source);
+AW_INLINE_ unsigned aw_read_lane(aw_lanes lanes, unsigned bits, unsigned source) {
+    return __aw_read_lane(lanes.mask, bits, source);
 }
 #endif

@@ -7,7 +7,7 @@
 #if defined(__CUDA__) && defined(__clang__)
 #define AW_INLINE_ __attribute__((device, always_inline, nodebug)) inline
 #define AW_ANYWHERE_ __attribute__((host)) AW_INLINE_
-#elif defined(AW_CUDA) || defined(AW_HIP)
+#elif defined(AW_CUDA) || defined(__HIP__)
 #define AW_INLINE_ __device__ inline
 #define AW_ANYWHERE_ AW_INLINE_
 #else
@@ -17,18 +17,29 @@
 
 // A template gives way to a function of the same signature, which the program or a vendor may have.
 #define AW_YIELDING_ template <int = 0> AW_INLINE_
+#define AW_YIELDING_ANYWHERE_ template <int = 0> AW_ANYWHERE_
 
-#ifdef AW_CC
+#if defined(AW_CC) && defined(__CUDA__)
 // The lowering folds this to the value of an aw_backend, and deletes the branches not taken.
 extern "C" __attribute__((device, const)) int __aw_backend(void);
 #define AW_IS_NVIDIA_ (__aw_backend() == 0)
+#define AW_IS_AMD_ (__aw_backend() == 1)
 #endif
+
+typedef decltype(sizeof 0) size_t;
+typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 
 // Keeps a parameter out of template deduction, so that its argument is converted.
 template <class T> struct aw_same { typedef T type; };
 
 template <bool Condition, class T = void> struct aw_if {};
 template <class T> struct aw_if<true, T> { typedef T type; };
+
+template <int Bytes> struct aw_word;
+template <> struct aw_word<1> { typedef unsigned char type; };
+template <> struct aw_word<2> { typedef unsigned short type; };
+template <> struct aw_word<4> { typedef unsigned type; };
+template <> struct aw_word<8> { typedef unsigned long long type; };
 
 // NVRTC has had __builtin_bit_cast only since 12.3.
 template <class To, class From> AW_ANYWHERE_ To aw_bits_as(From from) {

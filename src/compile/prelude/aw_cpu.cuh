@@ -1,32 +1,23 @@
 // CUDA's execution model on the CPU. A host thread runs one block at a time, so what a block shares
 // is thread_local. A block's threads take turns on it, and change only where one waits.
 #include "aw_cpu_abi.h"
+#include "aw_cpu_vectors.cuh"
 
 #define __global__
 #define __device__
 #define __host__
 #define __constant__
+#define __managed__
 #define __grid_constant__
 #define __shared__ thread_local
 #define __forceinline__ inline __attribute__((always_inline))
-#define __noinline__ __attribute__((noinline))
+#define __noinline__ // aw_meet_unmasked tells callers apart by the copies that inlining makes
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...)
 
 #ifdef _WIN32
 #include "aw_cpu_windows.cuh"
 #endif
-
-struct uint3 {
-    unsigned x, y, z;
-};
-
-struct dim3 {
-    unsigned x, y, z;
-    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
-    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
-    constexpr operator uint3() const { return {x, y, z}; }
-};
 
 // Their addresses are not given out, so the compiler knows that no store in a kernel changes them.
 static thread_local uint3 threadIdx, blockIdx;
@@ -52,6 +43,15 @@ inline unsigned aw_lane() { return aw_thread() % AW_WARP_SIZE; }
 
 [[noreturn]] inline void __trap() { aw_stop("it called __trap"); }
 
+// The compiler calls these where C++ leaves the result undefined and a GPU does not.
+#define AW_REFUSE_(handler, why, ...)                                                            \
+    extern "C" __attribute__((used, cold)) inline void handler(__VA_ARGS__) {                    \
+        aw_stop(why ". On the CPU that needs Clang 22 and anywarp-lower, which were not found"); \
+    }
+AW_REFUSE_(__ubsan_handle_divrem_overflow, "it divided an integer by zero", void *, void *, void *)
+AW_REFUSE_(__ubsan_handle_float_cast_overflow,
+           "it cast a NaN or a float out of range to an integer", void *, void *)
+
 #define AW_TEXT_(text) #text
 #define AW_NUMBER_(number) AW_TEXT_(number)
 #define assert(condition)  \
@@ -74,28 +74,76 @@ inline int __syncthreads_count(int vote) { return aw_barrier(vote).in_favour; }
 inline int __syncthreads_or(int vote) { return aw_barrier(vote).in_favour != 0; }
 inline int __syncthreads_and(int vote) { return aw_barrier(!vote).in_favour == 0; }
 
+inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence_system() { __threadfence(); }
+inline void __nanosleep(unsigned) {}
+
 inline aw_cpu_exchange aw_exchange(aw_cpu_exchange lane) {
     aw_turn_given_up waiting;
     aw_this_block->exchange(aw_this_block, aw_thread(), &lane);
     return lane;
 }
 
+// A compiler must neither merge nor copy the calls that tell places apart.
+#ifdef __clang__
+#define AW_NOT_MERGED_ __attribute__((noinline, nomerge, convergent))
+#define AW_FLATTEN_ __attribute__((flatten))
+#else
+#define AW_NOT_MERGED_ __attribute__((noipa))
+#define AW_FLATTEN_                                                                              \
+    __attribute__((flatten, optimize("no-crossjumping", "no-tree-tail-merge", "no-thread-jumps", \
+                                     "no-split-paths", "no-unswitch-loops", "no-split-loops")))
+#endif
+
+// The lanes that wait for whoever comes, and where each does.
+static thread_local struct aw_waiting_lanes {
+    aw_lane_mask lanes;
+    aw_place places[AW_WARP_SIZE];
+    void *callers[AW_WARP_SIZE];
+} aw_waiting[1024 / AW_WARP_SIZE];
+
+// Whoever comes to the same line takes part, and the earliest line goes first. That is what a GPU
+// does, so long as all the lanes are in one call of one function.
+AW_NOT_MERGED_ inline aw_cpu_exchange aw_meet_unmasked(aw_cpu_exchange lane, aw_place place) {
+    aw_waiting_lanes &warp = aw_waiting[aw_thread() / AW_WARP_SIZE];
+    void *caller = __builtin_return_address(0);
+    for (aw_lane_mask rest = warp.lanes; rest; rest &= rest - 1) {
+        int other = __builtin_ctzll(rest);
+        if (warp.callers[other] == caller) break;
+        if (warp.places[other].line == place.line ||
+            __builtin_strcmp(warp.places[other].function, place.function))
+            aw_stop(
+                "the lanes of its warp have parted, and wait in different calls of functions with "
+                "warp operations. On the CPU that needs Clang 22 and anywarp-lower, which were not "
+                "found");
+    }
+    warp.lanes |= (aw_lane_mask)1 << aw_lane();
+    warp.places[aw_lane()] = place;
+    warp.callers[aw_lane()] = caller;
+    lane.site = place.line;
+    lane = aw_exchange(lane);
+    // The first to go on strikes off all that met, since it may come back before they run.
+    if (warp.lanes >> aw_lane() & 1) warp.lanes &= ~lane.mask;
+    return lane;
+}
+
 // At 32 lanes a mask is binding, as on NVIDIA. At 64 whoever comes takes part, as on AMD.
-constexpr unsigned aw_site(unsigned line) { return AW_WARP_SIZE == 64 ? line : 0; }
-
-inline unsigned aw_read_lane(aw_lane_mask mask, unsigned bits, unsigned source, unsigned line) {
-    return aw_exchange({mask, bits, 0, source, aw_site(line)}).value;
+inline aw_cpu_exchange aw_meet(aw_lanes lanes, unsigned value, unsigned source) {
+    aw_cpu_exchange lane = {lanes.mask, value, 0, source, 0};
+    return AW_WARP_SIZE == 64 ? aw_meet_unmasked(lane, lanes.place) : aw_exchange(lane);
 }
 
-inline aw_lane_mask aw_vote(aw_lane_mask mask, bool vote, unsigned line) {
-    return aw_exchange({mask, vote, 0, 0, aw_site(line)}).ballot;
+inline unsigned aw_read_lane(aw_lanes lanes, unsigned bits, unsigned source) {
+    return aw_meet(lanes, bits, source).value;
 }
 
-inline aw_lane_mask aw_active_lanes(unsigned line) {
-    return aw_exchange({AW_FULL_MASK, 0, 0, 0, line}).mask;
-}
+inline aw_lane_mask aw_vote(aw_lanes lanes, bool vote) { return aw_meet(lanes, vote, 0).ballot; }
+inline void aw_meet_lanes(aw_lanes lanes) { aw_meet(lanes, 0, 0); }
 
-inline void aw_meet_lanes(aw_lane_mask mask, unsigned line) { aw_vote(mask, false, line); }
+inline aw_lane_mask aw_active_lanes(aw_place place) {
+    return aw_meet_unmasked({AW_FULL_MASK, 0, 0, 0, 0}, place).mask;
+}
 
 template <class Array> struct aw_referent;
 template <class Array> struct aw_referent<Array &> { typedef Array type; };
@@ -108,7 +156,7 @@ template <class Reference> Reference aw_dynamic_shared() {
 template <auto Kernel> struct aw_entry;
 template <class... Parameters, bool IsNoexcept, void (*Kernel)(Parameters...) noexcept(IsNoexcept)>
 struct aw_entry<Kernel> {
-    __attribute__((flatten)) static void run_threads(uint3 from, Parameters... args) {
+    AW_FLATTEN_ static void run_threads(uint3 from, Parameters... args) {
         const dim3 size = blockDim;
         for (unsigned z = from.z; z < size.z; z++, from.y = 0)
             for (unsigned y = from.y; y < size.y; y++, from.x = 0)

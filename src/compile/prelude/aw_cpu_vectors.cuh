@@ -1,10 +1,8 @@
-// CUDA's vector types, with its sizes and alignments. uint3 is in aw_cpu.cuh.
-#define AW_VECTOR_3_(name, T) \
-    struct name##3 {          \
-        T x, y, z;            \
-    };
-
-#define AW_OTHER_VECTORS_(name, T)                                     \
+// CUDA's vector types, with its sizes and alignments.
+#define AW_VECTORS_(name, T)                                           \
+    struct name##3 {                                                   \
+        T x, y, z;                                                     \
+    };                                                                 \
     struct name##1 {                                                   \
         T x;                                                           \
     };                                                                 \
@@ -19,17 +17,22 @@
     inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
     inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
-#define AW_VECTORS_(name, T) AW_VECTOR_3_(name, T) AW_OTHER_VECTORS_(name, T)
-
 AW_VECTORS_(char, signed char)
 AW_VECTORS_(uchar, unsigned char)
 AW_VECTORS_(short, short)
 AW_VECTORS_(ushort, unsigned short)
 AW_VECTORS_(int, int)
-AW_OTHER_VECTORS_(uint, unsigned)
+AW_VECTORS_(uint, unsigned)
 AW_VECTORS_(long, long)
 AW_VECTORS_(ulong, unsigned long)
 AW_VECTORS_(longlong, long long)
 AW_VECTORS_(ulonglong, unsigned long long)
 AW_VECTORS_(float, float)
 AW_VECTORS_(double, double)
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    constexpr operator uint3() const { return {x, y, z}; }
+};

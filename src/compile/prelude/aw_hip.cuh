@@ -39,17 +39,17 @@ AW_INLINE_ unsigned aw_lane() { return __lane_id(); }
 
 // A wave's lanes run in lock-step, so there is nobody to wait for.
 
-AW_INLINE_ unsigned aw_read_lane(aw_lane_mask, unsigned bits, unsigned source, unsigned) {
+AW_INLINE_ unsigned aw_read_lane(aw_lanes, unsigned bits, unsigned source) {
     return __shfl(bits, (int)source);
 }
 
-AW_INLINE_ aw_lane_mask aw_vote(aw_lane_mask mask, bool vote, unsigned) {
-    return (aw_lane_mask)__ballot(vote) & mask;
+AW_INLINE_ aw_lane_mask aw_vote(aw_lanes lanes, bool vote) {
+    return (aw_lane_mask)__ballot(vote) & lanes.mask;
 }
 
-AW_INLINE_ aw_lane_mask aw_active_lanes(unsigned) { return (aw_lane_mask)__ballot(1); }
+AW_INLINE_ aw_lane_mask aw_active_lanes(aw_place) { return (aw_lane_mask)__ballot(1); }
 
-AW_INLINE_ void aw_meet_lanes(aw_lane_mask, unsigned) {
+AW_INLINE_ void aw_meet_lanes(aw_lanes) {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");

@@ -1,34 +1,50 @@
 // What every kernel gets before its first line, so that one source works on every backend.
-// AW_WARP_SIZE and one of AW_CUDA, AW_HIP and AW_CPU are defined by now.
+// AW_WARP_SIZE and one of AW_CUDA, AW_HIP and AW_CPU are defined by now. On the CPU the compiler is
+// either Clang in its CUDA mode, whose output anywarp-lower takes, or any C++ compiler.
+#include "aw_common.cuh"
+#include "aw_lanes.cuh"
 #include "aw_parameter.cuh"
-#include "aw_standard.cuh"
-
-#if AW_WARP_SIZE == 64
-typedef unsigned long long aw_lane_mask;
-#else
-typedef unsigned aw_lane_mask;
-#endif
-#define AW_FULL_MASK (~(aw_lane_mask)0)
 
 #if defined(AW_CUDA)
 #include "aw_cuda.cuh"
 #elif defined(AW_HIP)
 #include "aw_hip.cuh"
+#elif defined(__CUDA__)
+#include "aw_cpu_lowered.cuh"
 #else
 #include "aw_cpu.cuh"
 #endif
 
 #ifdef AW_CPU
-#include "aw_cpu_atomics.cuh"
+#include "aw_atomics.cuh"
+#include "aw_bits.cuh"
 #include "aw_cpu_bits.cuh"
 #include "aw_cpu_math.cuh"
-#include "aw_cpu_vectors.cuh"
 #else
 #include "aw_signature.cuh"
 #endif
 
 #ifndef AW_CUDA
+#include "aw_memory.cuh"
+#include "aw_simd.cuh"
 #include "aw_texture.cuh"
 #include "aw_warp.cuh"
 #endif
-#include "aw_half.cuh"
+
+// g++ and older Clangs refuse the keyword in `__shared__ alignas(16) float tile[32]`.
+#if !defined(AW_CUDA) && !defined(__CUDA__)
+template <class T> constexpr size_t aw_alignment() { return alignof(T); }
+template <size_t Bytes> constexpr size_t aw_alignment() { return Bytes; }
+#define alignas(...) __attribute__((aligned(aw_alignment<__VA_ARGS__>())))
+#endif
+
+// Under CUDA's spelling the CPU reports compute capability 7.5.
+#ifdef AW_CPU
+#undef __CUDA_ARCH__
+#define __CUDA_ARCH__ 750
+#define __CUDACC__ 1
+#define __CUDACC_RTC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#endif

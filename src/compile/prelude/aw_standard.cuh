@@ -1,5 +1,9 @@
 // The types and constants of C's standard headers. The 64-bit types are long long everywhere,
 // because hipRTC 6 has them so, and because the atomics take those.
+#ifndef AW_STANDARD_CUH
+#define AW_STANDARD_CUH
+#include "aw_common.cuh"
+
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
@@ -8,8 +12,6 @@ typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
-typedef decltype(sizeof 0) size_t;
-typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 typedef ptrdiff_t intptr_t;
 typedef size_t uintptr_t;
 
@@ -53,7 +55,6 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t, ::size_t;
 
 // NVRTC has had __builtin_bit_cast only since 12.3. Before that, 0 / 0 is a NaN with the sign set.
 #if defined(AW_CUDA) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
-#define AW_LACKS_BIT_CAST_
 #define INFINITY (1.0f / 0.0f)
 #define NAN (-(0.0f / 0.0f))
 #else
@@ -73,22 +74,4 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t, ::size_t;
 #define M_PI 3.14159265358979323846
 #define M_SQRT2 1.41421356237309504880
 
-#ifdef AW_CPU
-#define AW_INLINE_ inline
-#else
-#define AW_INLINE_ __device__ inline
 #endif
-
-// Keeps a parameter out of template deduction, so that its argument is converted.
-template <class T> struct aw_same { typedef T type; };
-
-template <class To, class From> AW_INLINE_ To aw_bits_as(From from) {
-#ifdef AW_LACKS_BIT_CAST_
-    static_assert(sizeof(To) == sizeof(From));
-    To to;
-    memcpy(&to, &from, sizeof to);
-    return to;
-#else
-    return __builtin_bit_cast(To, from);
-#endif
-}

@@ -20,10 +20,10 @@ static_assert(AW_WARP_SIZE == 64, "every target of the mock has waves of 64 lane
 #undef assert
 #undef __grid_constant__
 
-#include "aw_cpu_atomics.cuh"
+#include "aw_atomics.cuh"
+#include "aw_bits.cuh"
 #include "aw_cpu_bits.cuh"
 #include "aw_cpu_math.cuh"
-#include "aw_cpu_vectors.cuh"
 #include "aw_texture_abi.cuh"
 #include "code_object.h"
 
@@ -38,14 +38,16 @@ static int warpSize = builtin_warp_size;
 #define __assert_fail(text, file, line, function) aw_stop(file ": assert(" text ") failed")
 
 // AMD's warp operations take no mask: the lanes that are at the same place take part.
-static thread_local unsigned builtin_place;
+static thread_local aw_place builtin_place;
 
 inline unsigned __lane_id() { return builtin_lane(); }
-inline aw_lane_mask __ballot(int vote) { return builtin_vote(AW_FULL_MASK, vote, builtin_place); }
+inline aw_lane_mask __ballot(int vote) { return builtin_vote({AW_FULL_MASK, builtin_place}, vote); }
 
 inline unsigned __shfl(unsigned bits, int lane) {
-    return builtin_read_lane(AW_FULL_MASK, bits, lane, builtin_place);
+    return builtin_read_lane({AW_FULL_MASK, builtin_place}, bits, lane);
 }
+
+template <class T> T __ldg(const T *at) { return *at; }
 
 inline void __builtin_amdgcn_wave_barrier() { __ballot(0); }
 inline void __builtin_amdgcn_fence(int order, const char *) { __atomic_thread_fence(order); }

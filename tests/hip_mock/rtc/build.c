@@ -14,8 +14,6 @@ static const struct wrapping {
     const char *name, *before, *after;
 } wrappings[] = {
     {"aw_hip.cuh", before_hip_cuh, after_hip_cuh},
-    /* hipRTC's own half is stood in for by anywarp's. */
-    {"aw_half.cuh", "#undef AW_HIP\n", "#define AW_HIP 1\n"},
 };
 
 static void append_entries(buffer *to, const strings *expressions) {

@@ -4,7 +4,6 @@
 #define AW_LANGUAGE_H
 #pragma clang system_header
 
-// __NVCC__ and __HIP__ stay undefined, since libraries take them to promise a compiler's built-ins.
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
@@ -13,6 +12,7 @@
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 
 // HIP is compiled as on its NVIDIA platform, with 32 lanes and PTX, whatever the device.
+// __HIP__ stays undefined, since libraries take it to promise AMD's built-ins.
 #ifdef AW_CC_HIP
 #define __HIPCC__ 1
 #undef __HIP_PLATFORM_AMD__
@@ -24,11 +24,22 @@
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1
 #endif
+#elif !defined(__NVCC__)
+#define __NVCC__ 1
 #endif
 
 #define AW_WARP_SIZE 32
 #define AW_FULL_MASK 0xffffffffu
 typedef unsigned aw_lane_mask;
+struct aw_place {};
+#define AW_HERE_ aw_place()
+
+// HIP's masks have 64 bits even where a warp has 32 lanes.
+#ifdef AW_CC_HIP
+typedef unsigned long long aw_lanes, aw_ballot_bits;
+#else
+typedef unsigned aw_lanes, aw_ballot_bits;
+#endif
 
 #include "aw_clang_attributes.cuh"
 #include "aw_common.cuh"
@@ -59,6 +70,8 @@ extern "C" int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void 
 
 #include "aw_atomics.cuh"
 #include "aw_bits.cuh"
-#include "aw_lanes.cuh"
+#include "aw_memory.cuh"
+#include "aw_simd.cuh"
+#include "aw_warp.cuh"
 
 #endif

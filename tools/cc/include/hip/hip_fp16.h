@@ -1,0 +1,3 @@
+// HIP's half is CUDA's.
+#pragma once
+#include "../cuda_fp16.h"
