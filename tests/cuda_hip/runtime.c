@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 #include <cusparse.h>
+#include <hip/hip_runtime.h>
 #include <pthread.h>
 
 static int read_int(const int *device) {
@@ -138,6 +139,8 @@ TEST(two_devices_have_their_own_properties_and_memory) {
         cudaDeviceProp device;
         cudaPointerAttributes attributes;
         WORKS(cudaGetDeviceProperties(&device, i));
+        assert_int_equal(device.major * 10 + device.minor, 75);
+        WORKS(hipGetDeviceProperties(&device, i));
         assert_int_equal(device.major * 10 + device.minor, i ? 94 : 90);
         assert_int_equal(device.warpSize, 64);
         WORKS(cudaSetDevice(i));
