@@ -12,7 +12,7 @@
     X(aw_cpu_windows) X(aw_cuda) X(aw_float16) X(aw_float16_functions) X(aw_float16_types) \
     X(aw_half) X(aw_hip) X(aw_hip_half) X(aw_hip_names) X(aw_lanes) X(aw_memory) X(aw_parameter) \
     X(aw_prelude) X(aw_real) X(aw_signature) X(aw_simd) X(aw_special) X(aw_special_fits) \
-    X(aw_standard) X(aw_texture) X(aw_texture_abi) X(aw_warp)
+    X(aw_sampler) X(aw_standard) X(aw_texture) X(aw_texture_abi) X(aw_warp)
 // clang-format on
 #define DECLARE_PART(part) extern const char part##_cuh[];
 #define PART_HEADER(part) {#part ".cuh", part##_cuh},

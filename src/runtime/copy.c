@@ -89,7 +89,7 @@ aw_status aw_copy_async(aw_stream *stream, void *to, const void *from, size_t by
         return refuse_overlap();
     if (!ends.to_owner && !ends.from_owner)
         return BACKEND(stream->device, copy, stream->handle, to, from, bytes, ends.is_foreign);
-    box row = {{to, bytes, 1, NULL}, {(char *)from, bytes, 1, NULL}, bytes, 1, 1};
+    box row = {{to, bytes, .rows = 1}, {(char *)from, bytes, .rows = 1}, bytes, 1, 1};
     return relay(stream, &ends, &row);
 }
 
@@ -122,8 +122,8 @@ aw_status aw_copy_3d_async(aw_stream *stream, void *to, size_t to_pitch, size_t 
                            size_t height, size_t depth) {
     TRY(stream_ready(stream, __func__));
     if (!width || !height || !depth) return AW_OK;
-    box whole = {{to, to_pitch, to_rows, NULL},
-                 {(char *)from, from_pitch, from_rows, NULL},
+    box whole = {{to, to_pitch, .rows = to_rows},
+                 {(char *)from, from_pitch, .rows = from_rows},
                  width,
                  height,
                  depth};

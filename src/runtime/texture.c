@@ -1,16 +1,8 @@
-/* Arrays and textures. What either vendor cannot do, or does its own way, is refused on all. */
-#include "runtime/allocations.h"
+/* Textures and surfaces. What a vendor cannot do, or does its own way, is refused on all. */
+#include "runtime/array.h"
 #include "runtime/capture.h"
 
-#include "backend/texture.h"
-
 #include <stdlib.h>
-
-struct aw_array {
-    aw_device *device;
-    backend_array *backend;
-    atomic_size_t users; /* its maker, and its textures */
-};
 
 struct aw_texture {
     aw_array *array;
@@ -23,121 +15,28 @@ struct aw_texture {
 static os_mutex textures_lock = OS_MUTEX_INIT;
 static aw_texture *textures;
 
-static aw_status check_layout(aw_device *device, const aw_array_options *layout) {
-    if (layout->width == 0) return invalid("an array's width is required");
-    if ((unsigned)layout->type > AW_CHANNEL_INT32)
-        return invalid("there is no channel type %d", layout->type);
-    if (layout->channels != 1 && layout->channels != 2 && layout->channels != 4)
-        return invalid("an array has 1, 2 or 4 channels, not %d", layout->channels);
-    size_t width, height, levels = 0;
-    BACKEND(device, textures->largest_array, layout->levels > 1, &width, &height);
-    if (layout->width > width || layout->height > height)
-        return invalid("an array%s on %s is at most %zu x %zu, not %zu x %zu",
-                       layout->levels > 1 ? " with several levels" : "", device_id(device), width,
-                       height, layout->width, layout->height);
-    while (MAX(layout->width, layout->height) >> levels) levels++;
-    if (layout->levels > levels)
-        return invalid("an array of %zu x %zu has at most %zu levels, not %zu", layout->width,
-                       layout->height, levels, layout->levels);
-    return AW_OK;
-}
-
-aw_status aw_array_create(aw_device *device, const aw_array_options *options, aw_array **array) {
-    REQUIRE(array);
-    *array = NULL;
-    REQUIRE(device);
-    TRY(aw_device_supports(device, AW_FEATURE_TEXTURES));
-    aw_array_options layout;
-    TRY(READ_OPTIONS(&layout, options, levels));
-    if (!layout.height) layout.height = 1;
-    if (!layout.channels) layout.channels = 1;
-    if (!layout.levels) layout.levels = 1;
-    TRY(check_layout(device, &layout));
-
-    aw_array *made = malloc(sizeof *made);
-    if (!made) return out_of_host_memory();
-    *made = (aw_array){.device = device, .users = 1};
-    aw_status status = BACKEND(device, textures->array_create, &layout, &made->backend);
-    if (status != AW_OK) {
-        free(made);
-        return fail(status, "cannot make an array of %zu x %zu on %s: %s", layout.width,
-                    layout.height, device_id(device), aw_last_error());
+static aw_status check_addressing(const aw_texture_options *options) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        aw_address_mode mode = address_along(options, axis);
+        if ((unsigned)mode > AW_ADDRESS_MIRROR) return invalid("there is no address mode %d", mode);
+        if (mode >= AW_ADDRESS_WRAP && !(options->flags & AW_TEXTURE_NORMALIZED_COORDINATES))
+            return invalid("wrapping and mirroring need AW_TEXTURE_NORMALIZED_COORDINATES");
     }
-    device_retain(device);
-    *array = made;
     return AW_OK;
 }
 
-static void release_array(aw_device *device, void *context) {
-    aw_array *array = context;
-    if (--array->users > 0) return;
-    BACKEND(device, textures->array_destroy, array->backend);
-    free(array);
-}
-
-void aw_array_destroy(aw_array *array) {
-    if (!array || runtime_is_forked) return;
-    aw_device *device = array->device;
-    device_after_work(device, release_array, array);
-    aw_device_close(device);
-}
-
-static aw_status check_pitch(level_size size, size_t pitch) {
-    if (pitch < size.row_bytes || pitch > INT32_MAX)
-        return invalid("the pitch is %zu, but must be from the row's %zu bytes to %d", pitch,
-                       size.row_bytes, INT32_MAX);
-    if (pitch % (size.row_bytes / size.width))
-        return invalid("a pitch of %zu bytes is not a whole number of texels", pitch);
-    return AW_OK;
-}
-
-static aw_status check_source(const aw_device *device, const void *from, size_t bytes,
-                              bool *is_foreign) {
-    allocation holder;
-    TRY(locate_range(from, bytes, "the upload's source", &holder));
-    *is_foreign = holder.device != device;
-    if (*is_foreign && is_in_a_gpu(&holder))
-        return invalid("an array of %s cannot be uploaded from the memory of %s", device_id(device),
-                       device_id(holder.device));
-    return AW_OK;
-}
-
-aw_status aw_array_upload_async(aw_stream *stream, aw_array *array, size_t level, const void *from,
-                                size_t pitch) {
-    TRY(stream_ready(stream, __func__));
-    REQUIRE(array);
-    TRY(refuse_capture(stream, __func__));
-    aw_device *device = array->device;
-    if (stream->device != device)
-        return invalid("%s: the array is of %s, but the stream of %s", __func__, device_id(device),
-                       device_id(stream->device));
-    const aw_array_options *layout = &array->backend->layout;
-    if (level >= layout->levels)
-        return invalid("an array of %zu levels has no level %zu", layout->levels, level);
-    level_size size = size_of_level(layout, level);
-    if (!pitch) pitch = size.row_bytes;
-    TRY(check_pitch(size, pitch));
-    bool is_foreign;
-    TRY(check_source(device, from, (size.height - 1) * pitch + size.row_bytes, &is_foreign));
-    box rows = {.from = {.start = (char *)from, .pitch = pitch, .rows = size.height},
-                .width = size.row_bytes,
-                .height = size.height,
-                .depth = 1};
-    return BACKEND(device, textures->upload, stream->handle, array->backend, level, rows,
-                   is_foreign);
-}
-
-aw_status aw_array_upload(aw_stream *stream, aw_array *array, size_t level, const void *from,
-                          size_t pitch) {
-    TRY(aw_array_upload_async(stream, array, level, from, pitch));
-    return aw_stream_wait(stream);
+/* HIP would ignore these. */
+static bool is_beyond_images(const aw_texture_options *options) {
+    for (size_t i = 0; i < COUNT_OF(options->border); i++)
+        if (options->border[i] != 0) return true;
+    return options->axis_address || options->level_range || options->level_bias != 0;
 }
 
 static aw_status check_sampling(const aw_array_options *layout, const aw_texture_options *options) {
     unsigned highest_filter = MAX((unsigned)options->filter, (unsigned)options->level_filter);
     if (highest_filter > AW_FILTER_LINEAR) return invalid("there is no filter %u", highest_filter);
-    if ((unsigned)options->address > AW_ADDRESS_MIRROR)
-        return invalid("there is no address mode %d", options->address);
+    if (layout->shape == AW_ARRAY_IMAGE && is_beyond_images(options))
+        return invalid("an AW_ARRAY_IMAGE takes no modes by axis, border, bias or range of levels");
     if (options->flags &
         ~(uint64_t)(AW_TEXTURE_NORMALIZED_COORDINATES | AW_TEXTURE_NORMALIZED_VALUES))
         return invalid("a texture's flags hold an unknown flag");
@@ -147,29 +46,23 @@ static aw_status check_sampling(const aw_array_options *layout, const aw_texture
         return invalid("AW_TEXTURE_NORMALIZED_VALUES is only for 8-bit and 16-bit integers");
     if (highest_filter == AW_FILTER_LINEAR && is_read_as_integer(layout->type, options))
         return invalid("a linear filter needs floats, or AW_TEXTURE_NORMALIZED_VALUES");
-    if (options->flags & AW_TEXTURE_NORMALIZED_COORDINATES) return AW_OK;
-    if (options->address == AW_ADDRESS_WRAP || options->address == AW_ADDRESS_MIRROR)
-        return invalid("wrapping and mirroring need AW_TEXTURE_NORMALIZED_COORDINATES");
-    if (layout->levels > 1)
+    TRY(check_addressing(options));
+    bool is_normalized = options->flags & AW_TEXTURE_NORMALIZED_COORDINATES;
+    if (layout->levels > 1 && !is_normalized)
         return invalid("an array with several levels needs AW_TEXTURE_NORMALIZED_COORDINATES");
+    if (layout->shape == AW_ARRAY_LINEAR && (is_normalized || options->filter != AW_FILTER_NEAREST))
+        return invalid("a linear array is read by index, with no filter");
     return AW_OK;
 }
 
-aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
-                            aw_texture **texture) {
-    REQUIRE(texture);
-    *texture = NULL;
-    REQUIRE(array);
+/* With no options, a surface. */
+static aw_status create(aw_array *array, const aw_texture_options *options, aw_texture **texture) {
     aw_device *device = array->device;
     TRY(device_ready(device));
-    aw_texture_options wanted;
-    TRY(READ_OPTIONS(&wanted, options, flags));
-    TRY(check_sampling(&array->backend->layout, &wanted));
-
     aw_texture *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_texture){.array = array, .users = 1, .link = &textures};
-    TRY_OR_UNDO(BACKEND(device, textures->texture_create, array->backend, &wanted, &made->backend),
+    TRY_OR_UNDO(array->ops->texture_create(device->backend, array->backend, options, &made->backend),
                 free(made));
     array->users++;
     device_retain(device);
@@ -182,10 +75,31 @@ aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
     return AW_OK;
 }
 
+aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
+                            aw_texture **texture) {
+    REQUIRE(texture);
+    *texture = NULL;
+    REQUIRE(array);
+    aw_texture_options wanted;
+    TRY(READ_OPTIONS(&wanted, options, flags));
+    TRY(check_sampling(&array->backend->layout, &wanted));
+    return create(array, &wanted, texture);
+}
+
+aw_status aw_surface_create(aw_array *array, aw_texture **surface) {
+    REQUIRE(surface);
+    *surface = NULL;
+    REQUIRE(array);
+    const aw_array_options *layout = &array->backend->layout;
+    if (layout->levels > 1 || !(layout->flags & AW_ARRAY_FOR_SURFACES))
+        return invalid("a surface needs an array of one level, with AW_ARRAY_FOR_SURFACES");
+    return create(array, NULL, surface);
+}
+
 static void free_texture(aw_device *device, void *context) {
     aw_texture *texture = context;
-    BACKEND(device, textures->texture_destroy, texture->backend);
-    release_array(device, texture->array);
+    texture->array->ops->texture_destroy(device->backend, texture->backend);
+    array_release(device, texture->array);
     free(texture);
 }
 
@@ -208,11 +122,11 @@ void aw_texture_destroy(aw_texture *texture) {
 
 aw_status capture_keep_texture(const aw_stream *stream, uint64_t object) {
     os_lock(&textures_lock);
-    aw_texture *found = textures;
-    while (found && (found->backend->object != object || found->array->device != stream->device))
-        found = found->next;
-    aw_status status =
-        found ? capture_keep(stream->capture, found, &found->users, release_texture) : AW_OK;
+    aw_status status = AW_OK;
+    /* On NVIDIA a texture and a surface may have the same number. */
+    for (aw_texture *each = textures; each && status == AW_OK; each = each->next)
+        if (each->backend->object == object && each->array->device == stream->device)
+            status = capture_keep(stream->capture, each, &each->users, release_texture);
     os_unlock(&textures_lock);
     return status;
 }

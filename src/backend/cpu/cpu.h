@@ -28,7 +28,6 @@ aw_status cpu_launch(backend_device *device, void *stream, const backend_kernel 
 
 extern const pool_ops cpu_pool_ops;
 extern const graph_ops cpu_graph_ops;
-extern const struct texture_ops cpu_texture_ops;
 extern const struct external_ops cpu_external_ops;
 extern const struct virtual_ops cpu_virtual_ops;
 

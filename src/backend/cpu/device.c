@@ -1,6 +1,7 @@
 /* The CPU as a device. */
 #include "backend/cpu/block.h"
 #include "backend/cpu/cpu.h"
+#include "backend/software_texture.h"
 
 #include "base/os/os.h"
 
@@ -69,7 +70,7 @@ static const backend_ops cpu_ops = {
     .launch = cpu_launch,
     .pools = &cpu_pool_ops,
     .graphs = &cpu_graph_ops,
-    .textures = &cpu_texture_ops,
+    .textures = &software_texture_ops,
     .external = &cpu_external_ops,
     .virtual_memory = &cpu_virtual_ops,
 };

@@ -1,4 +1,4 @@
-/* Arrays and textures on either vendor's GPU. */
+/* Arrays and textures for either vendor's texture units. HIP is given only AW_ARRAY_IMAGE. */
 #include "backend/texture.h"
 
 #include "backend/gpu/late_binding.h"
@@ -42,6 +42,7 @@ typedef struct gpu_texture {
     backend_texture base;
     uint64_t objects[MAX_ARRAY_LEVELS]; /* the vendor's: one, or one for each level */
     size_t object_count;
+    bool is_surface;
     void *level_table; /* for the latter: an aw_hip_mipmap in the device's memory */
 } gpu_texture;
 
@@ -67,7 +68,7 @@ static aw_status supports(backend_device *device) {
     return gpu_bind_late(gpu, "textures", &vendor->binding, &vendor->api);
 }
 
-static void largest_array(backend_device *device, bool is_mipmapped, size_t *width,
+static void largest_image(backend_device *device, bool is_mipmapped, size_t *width,
                           size_t *height) {
     const texture_vendor *vendor = vendor_of(device);
     const __typeof__(vendor->constants.device) *ask = &vendor->constants.device;
@@ -77,13 +78,24 @@ static void largest_array(backend_device *device, bool is_mipmapped, size_t *wid
     *height = (unsigned)gpu_attribute(gpu, is_special ? ask->max_mipmap_height : ask->max_height);
 }
 
+/* To the vendors, an axis that the array lacks has a size of 0. */
 static gpu_array_description describe_level(const backend_device *device,
                                             const aw_array_options *layout, size_t level) {
+    const gpu_texture_constants *theirs = &vendor_of(device)->constants;
+    aw_array_shape shape = layout->shape;
+    bool is_layered = shape == AW_ARRAY_1D_LAYERED || shape == AW_ARRAY_2D_LAYERED ||
+                      shape == AW_ARRAY_CUBEMAP_LAYERED;
     level_size size = size_of_level(layout, level);
-    return (gpu_array_description){.width = size.width,
-                                   .height = size.height,
-                                   .format = vendor_of(device)->constants.format[layout->type],
-                                   .channels = (unsigned)layout->channels};
+    return (gpu_array_description){
+        .width = size.width,
+        .height = shape == AW_ARRAY_1D || shape == AW_ARRAY_1D_LAYERED ? 0 : size.height,
+        .depth = shape == AW_ARRAY_3D || is_layered || is_cubemap(shape) ? size.slices : 0,
+        .format = theirs->format[layout->type],
+        .channels = (unsigned)layout->channels,
+        .flags = (is_layered ? theirs->array.layered : 0) |
+                 (is_cubemap(shape) ? theirs->array.cubemap : 0) |
+                 (layout->flags & AW_ARRAY_FOR_SURFACES ? theirs->array.for_surfaces : 0) |
+                 (layout->flags & AW_ARRAY_FOR_GATHER ? theirs->array.for_gather : 0)};
 }
 
 static aw_status create_mipmap(backend_device *device, gpu_array *array) {
@@ -111,7 +123,7 @@ static void array_destroy(backend_device *device, backend_array *base) {
     gpu_array *array = (gpu_array *)base;
     if (array->mipmap)
         CALL(device, mipmap_destroy, array->mipmap);
-    else
+    else if (!base->is_view)
         for (size_t level = 0; level < base->layout.levels && array->levels[level]; level++)
             CALL(device, array_destroy, array->levels[level]);
     free(array);
@@ -121,7 +133,8 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
                               backend_array **made) {
     gpu_array *array = calloc(1, sizeof *array);
     if (!array) return out_of_host_memory();
-    array->base.layout = *layout;
+    array->base = (backend_array){*layout, is_in_callers_memory(layout->shape)};
+    if (!array->base.is_view)
     TRY_OR_UNDO(layout->levels > 1 && vendor_of(device)->has_mipmaps
                     ? create_mipmap(device, array)
                     : create_each_level(device, array),
@@ -130,18 +143,49 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     return AW_OK;
 }
 
-static aw_status upload(backend_device *device, void *stream, backend_array *array, size_t level,
-                        box rows, bool is_foreign) {
-    rows.to.array = ((gpu_array *)array)->levels[level];
-    return gpu_copy_box(device, stream, &rows, is_foreign);
+static aw_status array_level(const backend_array *whole, size_t level, backend_array **made) {
+    gpu_array *view = calloc(1, sizeof *view);
+    if (!view) return out_of_host_memory();
+    view->base = (backend_array){layout_of_level(&whole->layout, level), true};
+    view->levels[0] = ((const gpu_array *)whole)->levels[level];
+    *made = &view->base;
+    return AW_OK;
+}
+
+static box_end locate(const backend_array *array, size_t level, size_t x_bytes, size_t y,
+                      size_t z) {
+    return (box_end){
+        .array = ((const gpu_array *)array)->levels[level], .x_bytes = x_bytes, .y = y, .z = z};
+}
+
+static gpu_resource_description describe_resource(const gpu_texture_constants *theirs,
+                                                  const gpu_array *array, size_t level) {
+    const aw_array_options *layout = &array->base.layout;
+    if (array->mipmap)
+        return (gpu_resource_description){.type = theirs->of_mipmap, .array = array->mipmap};
+    if (!is_in_callers_memory(layout->shape))
+        return (gpu_resource_description){.type = theirs->of_array, .array = array->levels[level]};
+    level_size size = size_of_level(layout, 0);
+    gpu_resource_description memory = {.type = theirs->of_linear,
+                                       .array = layout->memory,
+                                       .format = theirs->format[layout->type],
+                                       .channels = (unsigned)layout->channels,
+                                       .width = size.row_bytes};
+    if (layout->shape == AW_ARRAY_LINEAR) return memory;
+    memory.type = theirs->of_pitched;
+    memory.width = size.width;
+    memory.height = size.height;
+    memory.pitch = size.pitch;
+    return memory;
 }
 
 static gpu_texture_description describe_texture(const gpu_texture_constants *theirs,
                                                 const gpu_array *array,
                                                 const aw_texture_options *options) {
-    unsigned address = theirs->address[options->address];
-    gpu_texture_description wanted = {.address = {address, address, address},
-                                      .filter = theirs->filter[options->filter]};
+    gpu_texture_description wanted = {.filter = theirs->filter[options->filter]};
+    for (size_t axis = 0; axis < COUNT_OF(wanted.address); axis++)
+        wanted.address[axis] = theirs->address[address_along(options, axis)];
+    memcpy(wanted.border, options->border, sizeof wanted.border);
     if (is_read_as_integer(array->base.layout.type, options))
         wanted.flags |= theirs->read_as_integer;
     if (options->flags & AW_TEXTURE_NORMALIZED_COORDINATES)
@@ -149,7 +193,10 @@ static gpu_texture_description describe_texture(const gpu_texture_constants *the
     if (array->mipmap) {
         wanted.flags |= theirs->exact_level_filter;
         wanted.level_filter = theirs->filter[options->level_filter];
-        wanted.max_level = (float)(array->base.layout.levels - 1);
+        level_range range = level_range_of(&array->base.layout, options);
+        wanted.level_bias = options->level_bias;
+        wanted.min_level = range.min;
+        wanted.max_level = range.max;
     }
     return wanted;
 }
@@ -179,9 +226,7 @@ static aw_status create_objects(backend_device *device, const gpu_array *array,
     gpu_texture_description wanted = describe_texture(theirs, array, options);
     size_t count = array->mipmap ? 1 : array->base.layout.levels;
     for (size_t i = 0; i < count; i++) {
-        gpu_resource_description resource = {
-            .type = array->mipmap ? theirs->of_mipmap : theirs->of_array,
-            .array = array->mipmap ? array->mipmap : array->levels[i]};
+        gpu_resource_description resource = describe_resource(theirs, array, i);
         TRY(CALL(device, texture_create, &texture->objects[i], &resource, &wanted, NULL));
         texture->object_count++;
     }
@@ -189,11 +234,24 @@ static aw_status create_objects(backend_device *device, const gpu_array *array,
     return count > 1 ? create_level_table(device, texture, options->level_filter) : AW_OK;
 }
 
+static aw_status create_surface(backend_device *device, const gpu_array *array,
+                                gpu_texture *surface) {
+    gpu_resource_description resource = describe_resource(&vendor_of(device)->constants, array, 0);
+    TRY(CALL(device, surface_create, &surface->objects[0], &resource));
+    surface->is_surface = true;
+    surface->object_count = 1;
+    surface->base.object = surface->objects[0];
+    return AW_OK;
+}
+
 static void texture_destroy(backend_device *device, backend_texture *base) {
     gpu_texture *texture = (gpu_texture *)base;
     if (texture->level_table) GPU_CALL(gpu_of(device), device_free, texture->level_table);
     for (size_t i = 0; i < texture->object_count; i++)
-        CALL(device, texture_destroy, texture->objects[i]);
+        if (texture->is_surface)
+            CALL(device, surface_destroy, texture->objects[i]);
+        else
+            CALL(device, texture_destroy, texture->objects[i]);
     free(texture);
 }
 
@@ -201,7 +259,7 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
                                 const aw_texture_options *options, backend_texture **made) {
     gpu_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return out_of_host_memory();
-    TRY_OR_UNDO(create_objects(device, (const gpu_array *)array, options, texture),
+    TRY_OR_UNDO(options ? create_objects(device, (const gpu_array *)array, options, texture) : create_surface(device, (const gpu_array *)array, texture),
                 texture_destroy(device, &texture->base));
     *made = &texture->base;
     return AW_OK;
@@ -209,10 +267,11 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
 
 const texture_ops gpu_texture_ops = {
     .supports = supports,
-    .largest_array = largest_array,
+    .largest_image = largest_image,
     .array_create = array_create,
+    .array_level = array_level,
     .array_destroy = array_destroy,
-    .upload = upload,
+    .locate = locate,
     .texture_create = texture_create,
     .texture_destroy = texture_destroy,
 };

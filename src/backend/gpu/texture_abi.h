@@ -15,7 +15,9 @@
     X(mipmap_level, cuMipmappedArrayGetLevel, REQUIRED) \
     X(mipmap_destroy, cuMipmappedArrayDestroy, REQUIRED) \
     X(texture_create, cuTexObjectCreate, REQUIRED) \
-    X(texture_destroy, cuTexObjectDestroy, REQUIRED)
+    X(texture_destroy, cuTexObjectDestroy, REQUIRED) \
+    X(surface_create, cuSurfObjectCreate, REQUIRED) \
+    X(surface_destroy, cuSurfObjectDestroy, REQUIRED)
 
 #define CUDA_TEXTURE_CONSTANTS(X) \
     X(device.max_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH, 22) \
@@ -38,6 +40,12 @@
     X(address[AW_ADDRESS_MIRROR], CU_TR_ADDRESS_MODE_MIRROR, 2) \
     X(of_array, CU_RESOURCE_TYPE_ARRAY, 0) \
     X(of_mipmap, CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, 1) \
+    X(of_linear, CU_RESOURCE_TYPE_LINEAR, 2) \
+    X(of_pitched, CU_RESOURCE_TYPE_PITCH2D, 3) \
+    X(array.layered, CUDA_ARRAY3D_LAYERED, 1) \
+    X(array.for_surfaces, CUDA_ARRAY3D_SURFACE_LDST, 2) \
+    X(array.cubemap, CUDA_ARRAY3D_CUBEMAP, 4) \
+    X(array.for_gather, CUDA_ARRAY3D_TEXTURE_GATHER, 8) \
     X(read_as_integer, CU_TRSF_READ_AS_INTEGER, 1) \
     X(normalized_coordinates, CU_TRSF_NORMALIZED_COORDINATES, 2) \
     X(exact_level_filter, CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION, 0x20)
@@ -81,8 +89,11 @@ typedef struct gpu_array_description {
 /* CUDA_RESOURCE_DESC and HIP_RESOURCE_DESC. */
 typedef struct gpu_resource_description {
     unsigned type;
-    void *array; /* plain or mipmapped */
-    int reserved[30];
+    void *array; /* plain or mipmapped, or the caller's memory, which the rest describes */
+    unsigned format, channels;
+    size_t width; /* in bytes if the memory is linear, and in texels if it is pitched */
+    size_t height, pitch;
+    int reserved[22];
     unsigned flags;
 } gpu_resource_description;
 
@@ -105,6 +116,8 @@ typedef struct gpu_texture_api {
     gpu_result (*texture_create)(uint64_t *object, const gpu_resource_description *resource,
                                  const gpu_texture_description *description, const void *view);
     gpu_result (*texture_destroy)(uint64_t object);
+    gpu_result (*surface_create)(uint64_t *object, const gpu_resource_description *resource);
+    gpu_result (*surface_destroy)(uint64_t object);
 } gpu_texture_api;
 
 typedef struct gpu_texture_constants {
@@ -115,7 +128,10 @@ typedef struct gpu_texture_constants {
     unsigned format[AW_CHANNEL_INT32 + 1];
     unsigned filter[AW_FILTER_LINEAR + 1];
     unsigned address[AW_ADDRESS_MIRROR + 1];
-    unsigned of_array, of_mipmap;
+    struct {
+        unsigned layered, for_surfaces, cubemap, for_gather;
+    } array;
+    unsigned of_array, of_mipmap, of_linear, of_pitched;
     unsigned read_as_integer, normalized_coordinates, exact_level_filter;
 } gpu_texture_constants;
 

@@ -9,14 +9,12 @@ inline void aw_sample_level(cudaTextureObject_t object, float x, float y, float 
     const aw_cpu_texture *texture = (const aw_cpu_texture *)object;
     texture->sample(texture, x, y, level, texel);
 }
-
-inline void aw_sample(cudaTextureObject_t object, float x, float y, aw_channel *texel) {
-    aw_sample_level(object, x, y, 0, texel);
-}
 #else
+#include "aw_sampler.cuh"
+
 AW_INLINE_ void aw_sample(cudaTextureObject_t object, float x, float y, aw_channel *texel) {
 #if __HIP_NO_IMAGE_SUPPORT || __HIP_NO_IMAGE_SUPPORT__
-    // No texture can be made here, but the source may hold other kernels that have a use.
+    // No image can be made here, but the source may hold other kernels that have a use.
     __trap();
 #else
     // Integers come through this with their bits unchanged.
@@ -28,6 +26,9 @@ AW_INLINE_ void aw_sample(cudaTextureObject_t object, float x, float y, aw_chann
 AW_INLINE_ void aw_sample_level(cudaTextureObject_t object, float x, float y, float level,
                                 aw_channel *texel) {
     const aw_hip_mipmap *mipmap = (const aw_hip_mipmap *)object;
+    const float at[] = {x, y};
+    if (mipmap->mark == AW_SAMPLER_MARK)
+        return aw_filter_levels((const aw_sampler *)object, 2, at, 0, level, 4, texel);
     if (mipmap->mark != AW_HIP_MIPMAP_MARK) return aw_sample(object, x, y, texel);
     level = fminf(fmaxf(level, 0.0f), (float)mipmap->last_level);
     if (!mipmap->blends_levels) level = floorf(level + 0.5f);
@@ -69,7 +70,7 @@ AW_INLINE_ void aw_unpack(const aw_channel *c, char *to) { *to = (char)c[0].inte
 
 template <class T, class Object> AW_INLINE_ void tex2D(T *to, Object object, float x, float y) {
     aw_channel texel[4];
-    aw_sample((cudaTextureObject_t)object, x, y, texel);
+    aw_sample_level((cudaTextureObject_t)object, x, y, 0, texel);
     aw_unpack(texel, to);
 }
 

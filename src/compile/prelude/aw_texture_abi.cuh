@@ -10,7 +10,7 @@ typedef union aw_channel {
 
 typedef struct aw_cpu_texture aw_cpu_texture;
 
-/* The library does the sampling, so kernels know nothing of formats or layouts. */
+/* The library samples for kernels that are compiled at run time. */
 struct aw_cpu_texture {
     void (*sample)(const aw_cpu_texture *texture, float x, float y, float level,
                    aw_channel texel[4]);
@@ -31,5 +31,30 @@ typedef struct aw_hip_mipmap {
     unsigned last_level, blends_levels;
     aw_hip_descriptors levels[32];
 } aw_hip_mipmap;
+
+#define AW_SAMPLER_MARK 0xa4e75a3ca4e75a3cull
+
+enum { AW_SAMPLER_CLAMP, AW_SAMPLER_BORDER, AW_SAMPLER_WRAP, AW_SAMPLER_MIRROR };
+
+typedef struct aw_sampler_level {
+    char *texels;
+    long long pitch;
+    int size[3]; /* in texels, rows, and slices or layers or faces */
+} aw_sampler_level;
+
+/* A texture or a surface in ordinary memory, for aw_sampler.cuh. */
+typedef struct aw_sampler {
+    union {
+        aw_cpu_texture on_the_cpu;
+        aw_hip_descriptors unused; /* to put the mark where it tells this from HIP's objects */
+    } start;
+    unsigned long long mark;
+    int channels, channel_bytes, texel_bytes, is_signed, is_half;
+    float unit_value; /* the integer that is read as 1.0, or 0 if integers are read as they are */
+    int has_normalized_coordinates, is_linear, blends_levels, has_float_weights, address[3];
+    float level_bias, min_level, max_level;
+    aw_channel border[4];
+    aw_sampler_level levels[32];
+} aw_sampler;
 
 #endif

@@ -1,17 +1,18 @@
-/* Arrays and texture objects. The CPU backend's sampler stands for the texture units. */
+/* Arrays and texture objects. The library's sampler stands for the texture units. */
 #include "hip_mock/code_object.h"
 #include "hip_mock/runtime/runtime.h"
 
-#include "backend/cpu/sampler.h"
+#include "backend/sampler.h"
 
 struct hipArray {
-    cpu_array texels;
+    aw_array_options layout;
+    void *texels;
     size_t row_bytes;
 };
 
 struct __hip_texture {
     texture_descriptors descriptors;
-    cpu_sampler sampler;
+    aw_sampler sampler;
 };
 
 typedef struct channel_format {
@@ -56,12 +57,12 @@ hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *wan
         return failure(hipErrorOutOfMemory);
     }
     texels->owner = made;
-    made->texels.levels[0] = texels->start;
-    made->texels.base.layout = (aw_array_options){.width = wanted->Width,
+    made->texels = texels->start;
+    made->layout = (aw_array_options){.width = wanted->Width,
                                                   .height = wanted->Height,
                                                   .type = format->type,
                                                   .channels = (int)channels,
-                                                  .levels = 1};
+                                                  .levels = 1, .depth = 1, .layers = 1};
     return hipSuccess;
 }
 
@@ -76,7 +77,7 @@ hipError_t hipArrayDestroy(hipArray_t array) {
 
 box_end array_rows(hipArray_t array) {
     handle_check("array", array);
-    return (box_end){.start = array->texels.levels[0], .pitch = array->row_bytes};
+    return (box_end){.start = array->texels, .pitch = array->row_bytes};
 }
 
 /* HIP takes the first axis's mode for all, and clamps where it cannot wrap. */
@@ -109,8 +110,8 @@ hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DE
         options.flags |= AW_TEXTURE_NORMALIZED_COORDINATES;
     hipTextureObject_t made = *texture = handle_create("texture", sizeof *made);
     if (!made) return failure(hipErrorOutOfMemory);
-    made->sampler = cpu_sampler_of(&array->texels, &options);
-    made->descriptors.texture = &made->sampler.for_kernels;
+    made->sampler = software_sampler(&array->layout, &array->texels, &options);
+    made->descriptors.texture = &made->sampler.start.on_the_cpu;
     return hipSuccess;
 }
 
