@@ -1,6 +1,5 @@
 #include "backend/software_texture.h"
 
-#include "backend/gpu/gpu.h"
 #include "backend/sampler.h"
 
 #include <stdlib.h>
@@ -12,19 +11,13 @@ typedef struct software_array {
     void *levels[MAX_ARRAY_LEVELS];
 } software_array;
 
-static bool is_cpu(const backend_device *device) { return device->info.backend == AW_BACKEND_CPU; }
-
-static const backend_ops *ops_of(const backend_device *device) {
-    return is_cpu(device) ? &cpu_ops : &gpu_ops;
-}
-
 static aw_status supports(backend_device *device UNUSED) { return AW_OK; }
 
 static void array_destroy(backend_device *device, backend_array *base) {
     software_array *array = (software_array *)base;
     for (size_t level = 0; !base->is_view && level < base->layout.levels; level++)
         if (array->levels[level])
-            ops_of(device)->free(device, AW_MEMORY_DEVICE, array->levels[level]);
+            device->ops->free(device, AW_MEMORY_DEVICE, array->levels[level]);
     free(array);
 }
 
@@ -36,7 +29,7 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     array->levels[0] = layout->memory;
     for (size_t level = 0; !array->base.is_view && level < layout->levels; level++) {
         level_size size = size_of_level(layout, level);
-        TRY_OR_UNDO(ops_of(device)->alloc(device, AW_MEMORY_DEVICE,
+        TRY_OR_UNDO(device->ops->alloc(device, AW_MEMORY_DEVICE,
                                           size.pitch * size.height * size.slices,
                                           &array->levels[level]),
                     array_destroy(device, &array->base));
@@ -65,17 +58,17 @@ static box_end locate(const backend_array *array, size_t level, size_t x_bytes, 
 }
 
 static void texture_destroy(backend_device *device, backend_texture *texture) {
-    ops_of(device)->free(device, AW_MEMORY_DEVICE, (void *)(uintptr_t)texture->object);
+    device->ops->free(device, AW_MEMORY_DEVICE, (void *)(uintptr_t)texture->object);
     free(texture);
 }
 
 static aw_status store(backend_device *device, void *to, const aw_sampler *sampler) {
-    if (is_cpu(device)) {
+    if (device->info.backend == AW_BACKEND_CPU) {
         memcpy(to, sampler, sizeof *sampler);
         return AW_OK;
     }
-    TRY(gpu_ops.copy(device, NULL, to, sampler, sizeof *sampler, false));
-    return gpu_ops.stream_wait(device, NULL);
+    TRY(device->ops->copy(device, NULL, to, sampler, sizeof *sampler, false));
+    return device->ops->stream_wait(device, NULL);
 }
 
 /* A surface is a sampler too, of which kernels use only the first level's place and size. */
@@ -86,7 +79,7 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
     backend_texture *texture = malloc(sizeof *texture);
     if (!texture) return out_of_host_memory();
     void *stored;
-    TRY_OR_UNDO(ops_of(device)->alloc(device, AW_MEMORY_DEVICE, sizeof sampler, &stored),
+    TRY_OR_UNDO(device->ops->alloc(device, AW_MEMORY_DEVICE, sizeof sampler, &stored),
                 free(texture));
     texture->object = (uintptr_t)stored;
     TRY_OR_UNDO(store(device, stored, &sampler), texture_destroy(device, texture));
