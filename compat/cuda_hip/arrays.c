@@ -55,14 +55,6 @@ static cudaError_t read_shape(cudaExtent extent, unsigned flags, aw_array_option
                   extent.width, extent.height, extent.depth, flags);
 }
 
-/* NVIDIA's driver makes a surface of an array that lacks the flag, and programs count on it. */
-static bool may_be_a_surface(const aw_array_options *layout, unsigned flags) {
-    enum { LONGEST_1D_SURFACE = 32768 };
-    if (flags & cudaArraySurfaceLoadStore) return true;
-    return !(flags & cudaArrayTextureGather) &&
-           (layout->shape != AW_ARRAY_1D || layout->width <= LONGEST_1D_SURFACE);
-}
-
 static cudaError_t describe(const cudaChannelFormatDesc *format, cudaExtent extent, unsigned flags,
                             aw_array_options *layout) {
     *layout = (aw_array_options){.struct_size = sizeof *layout};
@@ -70,7 +62,7 @@ static cudaError_t describe(const cudaChannelFormatDesc *format, cudaExtent exte
                               cudaArrayTextureGather));
     DO(read_format(format, layout));
     DO(read_shape(extent, flags, layout));
-    if (may_be_a_surface(layout, flags)) layout->flags |= AW_ARRAY_FOR_SURFACES;
+    if (flags & cudaArraySurfaceLoadStore) layout->flags |= AW_ARRAY_FOR_SURFACES;
     if (flags & cudaArrayTextureGather) layout->flags |= AW_ARRAY_FOR_GATHER;
     return cudaSuccess;
 }
@@ -101,7 +93,6 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *for
     return cudaMalloc3DArray(array, format, make_cudaExtent(width, height, 0), flags);
 }
 
-/* CUDA's samples free a level, which does nothing. */
 cudaError_t cudaFreeArray(cudaArray_t array) {
     return array && !array->is_level ? resource_destroy(array, "array") : cudaSuccess;
 }

@@ -42,7 +42,7 @@ typedef enum aw_array_shape {
 } aw_array_shape;
 
 enum {
-    AW_ARRAY_FOR_SURFACES = 1,
+    AW_ARRAY_FOR_SURFACES = 1, /* passed on to NVIDIA, whose manual requires it */
     AW_ARRAY_FOR_GATHER = 2, /* tex2Dgather, from an AW_ARRAY_2D */
 };
 
@@ -140,8 +140,8 @@ typedef struct aw_texture_options {
 AW_API aw_status aw_texture_create(aw_array *array, const aw_texture_options *options,
                                    aw_texture **texture);
 
-/* Makes a surface, through which kernels read and write the bytes of an array of one level that has
- * AW_ARRAY_FOR_SURFACES. The next two calls take it as they take a texture. */
+/* Makes a surface, through which kernels read and write the bytes of an array of one level, which
+ * is not an image, linear or pitched. The next two calls take it as they take a texture. */
 AW_API aw_status aw_surface_create(aw_array *array, aw_texture **surface);
 
 /* May wait for the device. A graph whose kernels were given the texture keeps it until its own end.

@@ -91,8 +91,9 @@ aw_status aw_surface_create(aw_array *array, aw_texture **surface) {
     *surface = NULL;
     REQUIRE(array);
     const aw_array_options *layout = &array->backend->layout;
-    if (layout->levels > 1 || !(layout->flags & AW_ARRAY_FOR_SURFACES))
-        return invalid("a surface needs an array of one level, with AW_ARRAY_FOR_SURFACES");
+    if (layout->levels > 1) return invalid("a surface needs an array of one level");
+    if (layout->shape == AW_ARRAY_IMAGE || is_in_callers_memory(layout->shape))
+        return invalid("an image, a linear array or a pitched one cannot be a surface");
     return create(array, NULL, surface);
 }
 
