@@ -28,7 +28,7 @@ cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
     cudaError_t error = handle_check(handle);
-    if (!error && mode > CUBLAS_TF32_TENSOR_OP_MATH)
+    if (!error && (mode & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) > CUBLAS_TF32_TENSOR_OP_MATH)
         error = refuse(cudaErrorInvalidValue, "anywarp lacks the maths mode %d", (int)mode);
     if (!error) ((library_handle *)handle)->math = mode;
     return blas_result(error);
@@ -38,6 +38,22 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) {
     cudaError_t error = handle_check(handle);
     if (!error) error = MISSING(mode);
     if (!error) *mode = ((library_handle *)handle)->math;
+    return blas_result(error);
+}
+
+/* It allows atomics, and does not demand them. */
+cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
+    cudaError_t error = handle_check(handle);
+    if (!error && mode > CUBLAS_ATOMICS_ALLOWED)
+        error = refuse(cudaErrorInvalidValue, "there is no atomics mode %d", (int)mode);
+    if (!error) ((library_handle *)handle)->atomics = mode;
+    return blas_result(error);
+}
+
+cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t *mode) {
+    cudaError_t error = handle_check(handle);
+    if (!error) error = MISSING(mode);
+    if (!error) *mode = ((library_handle *)handle)->atomics;
     return blas_result(error);
 }
 

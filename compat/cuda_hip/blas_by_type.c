@@ -1,5 +1,5 @@
 /* cuBLAS's routines that take their types as arguments. */
-#include "handles.h"
+#include "operands.h"
 
 /* Calls the S or the D routine, if all the types are that one. */
 #define BY_TYPE(type, are_alike, name, ...)                      \
@@ -14,13 +14,28 @@ static cublasStatus_t other_types(void) {
 cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType x_type,
                            int incx, const void *y, cudaDataType y_type, int incy, void *result,
                            cudaDataType result_type, cudaDataType compute) {
+    if (is_narrow(x_type) && y_type == x_type && result_type == x_type && compute == CUDA_R_32F) {
+        operand other = vector_operand("y", y, y_type, n, incy);
+        return blas_result(reduce_narrow(handle, vector_operand("x", x, x_type, n, incx), &other, result));
+    }
     return BY_TYPE(compute, x_type == compute && y_type == compute && result_type == compute, dot,
                    handle, n, x, incx, y, incy, result);
+}
+
+cublasStatus_t cublasDotEx_64(cublasHandle_t handle, int64_t n, const void *x, cudaDataType x_type,
+                              int64_t incx, const void *y, cudaDataType y_type, int64_t incy,
+                              void *result, cudaDataType result_type, cudaDataType compute) {
+    if (n != (int)n || incx != (int)incx || incy != (int)incy)
+        return blas_result(refuse(cudaErrorNotSupported, "the size and increments must fit 32 bits"));
+    return cublasDotEx(handle, (int)n, x, x_type, (int)incx, y, y_type, (int)incy, result,
+                       result_type, compute);
 }
 
 cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDataType x_type,
                             int incx, void *result, cudaDataType result_type,
                             cudaDataType compute) {
+    if (is_narrow(x_type) && result_type == x_type && compute == CUDA_R_32F)
+        return blas_result(reduce_narrow(handle, vector_operand("x", x, x_type, incx > 0 ? n : 0, incx), NULL, result));
     return BY_TYPE(compute, x_type == compute && result_type == compute, nrm2, handle, n, x, incx,
                    result);
 }
@@ -28,6 +43,8 @@ cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDat
 cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha,
                             cudaDataType alpha_type, const void *x, cudaDataType x_type, int incx,
                             void *y, cudaDataType y_type, int incy, cudaDataType compute) {
+    if (is_narrow(x_type) && y_type == x_type && alpha_type == CUDA_R_32F && compute == alpha_type)
+        return blas_result(update_narrow(handle, alpha, vector_operand("x", x, x_type, n, incx), 1, vector_operand("y", y, y_type, n, incy)));
     return BY_TYPE(compute, alpha_type == compute && x_type == compute && y_type == compute, axpy,
                    handle, n, alpha, x, incx, y, incy);
 }
@@ -35,6 +52,9 @@ cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha,
 cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha,
                             cudaDataType alpha_type, void *x, cudaDataType x_type, int incx,
                             cudaDataType compute) {
+    operand scaled = vector_operand("x", x, x_type, incx > 0 ? n : 0, incx);
+    if (is_narrow(x_type) && alpha_type == CUDA_R_32F && compute == alpha_type)
+        return blas_result(update_narrow(handle, alpha, scaled, 0, scaled));
     return BY_TYPE(compute, alpha_type == compute && x_type == compute, scal, handle, n, alpha, x,
                    incx);
 }
@@ -76,10 +96,13 @@ static bool find_format(cudaDataType a, cudaDataType b, cudaDataType c, cublasCo
 /* These allow fewer bits, and do not demand them. */
 static bool may_use_tf32(const library_call *call, cublasComputeType_t compute) {
     bool is_allowed = compute == CUBLAS_COMPUTE_32F
-                          ? call->handle->math == CUBLAS_TF32_TENSOR_OP_MATH
+                          ? (call->handle->math & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) == CUBLAS_TF32_TENSOR_OP_MATH
                           : compute != CUBLAS_COMPUTE_32F_PEDANTIC;
     return is_allowed && aw_gemm_supports(aw_stream_device(call->stream), AW_FORMAT_TF32) == AW_OK;
 }
+
+#define NARROW_PRODUCT(count, ...)                                                             \
+    blas_result(multiply_narrow(handle, &(narrow_product){trans_a, trans_b, m, n, k, count, alpha, beta, a, b, c, a_type, c_type, lda, ldb, ldc, __VA_ARGS__, .compute = compute}))
 
 cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t trans_a,
                             cublasOperation_t trans_b, int m, int n, int k, const void *alpha,
@@ -90,6 +113,8 @@ cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t trans_a,
     (void)algorithm;
     aw_format format;
     library_call call;
+    if (is_narrow(c_type) && is_narrow_product(a_type, b_type, c_type, compute))
+        return NARROW_PRODUCT(1, .has_pointers = false);
     if (!find_format(a_type, b_type, c_type, compute, &format)) return other_types();
     cudaError_t error = call_begin_with(handle, c_type, alpha, beta, &call);
     if (error) return blas_result(error);
@@ -107,6 +132,8 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t tran
                                    int count, cublasComputeType_t compute,
                                    cublasGemmAlgo_t algorithm) {
     (void)algorithm;
+    if (is_narrow_product(a_type, b_type, c_type, compute))
+        return NARROW_PRODUCT(count, .has_pointers = true);
     return BY_TYPE(c_type,
                    a_type == c_type && b_type == c_type && c_type == result_type_of(compute),
                    gemmBatched, handle, trans_a, trans_b, m, n, k, alpha, (const void *)a, lda,
@@ -139,7 +166,7 @@ static cudaError_t check_batches(region a, region b, region c) {
     return check_apart("c", c, "b", b);
 }
 
-/* anywarp has batches only of floats and doubles, so narrower ones go one at a time. */
+/* anywarp has batches only of floats and doubles, so those of 8 bits go one at a time. */
 cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t trans_a,
                                           cublasOperation_t trans_b, int m, int n, int k,
                                           const void *alpha, const void *a, cudaDataType a_type,
@@ -149,6 +176,8 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
                                           long long stride_c, int count,
                                           cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
     aw_format format;
+    if (is_narrow_product(a_type, b_type, c_type, compute))
+        return NARROW_PRODUCT(count, stride_a, stride_b, stride_c);
     if (!find_format(a_type, b_type, c_type, compute, &format)) return other_types();
     if (is_real(a_type))
         return BY_TYPE(a_type, true, gemmStridedBatched, handle, trans_a, trans_b, m, n, k, alpha,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static cudaError_t give_copy(const void *described, size_t bytes, void *descriptor) {
+cudaError_t give_copy(const void *described, size_t bytes, void *descriptor) {
     NEED(descriptor);
     void *made = malloc(bytes);
     if (!made) return no_host_memory();
@@ -67,6 +67,18 @@ cusparseStatus_t cusparseCreateCoo(cusparseSpMatDescr_t *matrix, int64_t rows, i
         create_sparse(matrix, DESCRIBED(COO, row_indices), index_type, index_type, base));
 }
 
+cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t *vector, int64_t size, int64_t nonzeros,
+                                     void *indices, void *values, cusparseIndexType_t index_type,
+                                     cusparseIndexBase_t base, cudaDataType type) {
+    int64_t rows = 1, columns = size;
+    return sparse_result(
+        create_sparse(vector, DESCRIBED(VECTOR, NULL), index_type, index_type, base));
+}
+
+cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t vector) {
+    return cusparseDestroySpMat((cusparseConstSpMatDescr_t)vector);
+}
+
 /* CUDA lets a graph outlive the descriptors that its products were given. */
 void drop_made_matrices(cusparseSpMatDescr_t matrix) {
     made_matrices *made = matrix->made;
@@ -93,11 +105,23 @@ static cudaError_t check_layout(cusparseConstSpMatDescr_t matrix, sparse_layout 
     return refuse(cudaErrorInvalidValue, "the matrix has another layout");
 }
 
-cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices,
-                                        void *values) {
-    cudaError_t error = check_layout(matrix, CSR);
+static cusparseStatus_t set_pointers(cusparseSpMatDescr_t matrix, sparse_layout layout,
+                                     void *offsets, void *indices, void *values) {
+    cudaError_t error = check_layout(matrix, layout);
     if (!error) set_arrays(matrix, offsets, indices, values);
     return sparse_result(error);
+}
+
+cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices, void *values) {
+    return set_pointers(matrix, CSR, offsets, indices, values);
+}
+
+cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices, void *values) {
+    return set_pointers(matrix, CSC, offsets, indices, values);
+}
+
+cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *row_indices, void *indices, void *values) {
+    return set_pointers(matrix, COO, row_indices, indices, values);
 }
 
 cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t matrix, void *values) {

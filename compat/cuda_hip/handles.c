@@ -1,5 +1,7 @@
 #include "handles.h"
 
+#include "base/narrow_floats.h"
+
 #include <string.h>
 
 cudaError_t handle_create(void *handle) {
@@ -62,9 +64,11 @@ typedef union scalar {
     double as_double;
     float as_float;
     int32_t as_integer;
+    uint16_t as_half;
 } scalar;
 
 static double value_of(scalar read, cudaDataType type) {
+    if (type == CUDA_R_16F) return half_value(read.as_half);
     if (type == CUDA_R_32I) return read.as_integer;
     return type == CUDA_R_64F ? read.as_double : read.as_float;
 }
@@ -75,7 +79,7 @@ cudaError_t call_begin_with(const void *handle, cudaDataType type, const void *a
     NEED(alpha);
     NEED(beta);
     scalar read[2] = {{0}};
-    size_t bytes = type == CUDA_R_64F ? sizeof(double) : sizeof(float);
+    size_t bytes = type == CUDA_R_64F ? sizeof(double) : type == CUDA_R_16F ? sizeof(uint16_t) : sizeof(float);
     if (call->handle->has_scalars_on_device) {
         DO(refuse_if_captured(call->stream, "this routine, with its scalars on the device,"));
         aw_status first = aw_copy(call->stream, &read[0], alpha, bytes);
@@ -110,6 +114,7 @@ region matrices_at(const void *first, size_t element_bytes, int64_t rows, int64_
 cudaError_t launch_helper(aw_stream *stream, const char *name, int64_t count, const aw_arg *args) {
     enum { THREADS = 256, MOST_BLOCKS = 1 << 16 };
     extern const aw_compile_options helpers_module;
+    if (!count) return cudaSuccess;
     site *owner = site_of(aw_stream_device(stream));
     aw_status status = AW_OK;
     os_lock(&owner->lock);

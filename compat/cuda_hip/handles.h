@@ -10,6 +10,7 @@ typedef struct library_handle {
     cudaStream_t stream;
     bool has_scalars_on_device;
     cublasMath_t math;
+    cublasAtomicsMode_t atomics;
 } library_handle;
 
 /* `handle` is the address of a library's handle. */

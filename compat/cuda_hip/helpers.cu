@@ -54,3 +54,8 @@ __global__ void find_disorder(const Index *rows_of, int64_t nonzeros, int64_t ro
         atomicMax((unsigned long long *)found, (unsigned long long)i + 1);
     }
 }
+
+#include "cuda_hip/views.cuh"
+
+#include "cuda_hip/dense_helpers.cuh"
+#include "cuda_hip/sparse_helpers.cuh"

@@ -20,6 +20,18 @@ cusolverStatus_t cusolverDnGetStream(cusolverDnHandle_t handle, cudaStream_t *st
     return solver_result(handle_get_stream(handle, stream));
 }
 
+cusolverStatus_t cusolverSpCreate(cusolverSpHandle_t *handle) {
+    return solver_result(handle_create(handle));
+}
+
+cusolverStatus_t cusolverSpDestroy(cusolverSpHandle_t handle) {
+    return solver_result(handle_destroy(handle));
+}
+
+cusolverStatus_t cusolverSpSetStream(cusolverSpHandle_t handle, cudaStream_t stream) {
+    return solver_result(handle_set_stream(handle, stream));
+}
+
 /* They are the defaults, and no function here changes them. */
 cusolverStatus_t cusolverDnCreateParams(cusolverDnParams_t *settings) {
     return solver_result(handle_create(settings));
