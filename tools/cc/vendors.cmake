@@ -35,7 +35,7 @@ lacked("cuDNN" cudnn.h cudnn_adv.h cudnn_backend.h cudnn_cnn.h cudnn_graph.h cud
        cudnn_v9.h cudnn_version.h)
 lacked("NCCL" nccl.h nccl_device.h)
 lacked("this part of cuBLAS" cublas.h cublasLt.h cublasXt.h nvblas.h)
-lacked("this part of cuSOLVER" cusolverSp.h cusolverSp_LOWLEVEL_PREVIEW.h cusolverMg.h cusolverRf.h)
+lacked("this part of cuSOLVER" cusolverSp_LOWLEVEL_PREVIEW.h cusolverMg.h cusolverRf.h)
 lacked("cuSPARSELt" cusparseLt.h)
 lacked("cuDSS" cudss.h)
 lacked("cuTENSOR" cutensor.h)
