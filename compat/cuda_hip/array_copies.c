@@ -90,8 +90,10 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream
     return copy_3d(copy, stream, true);
 }
 
-#define IN_ARRAY(it, x, row) {.array = (it), .x_bytes = (x), .y = (row)}
-#define IN_MEMORY(start, step) {.memory = (start), .pitch = (step)}
+#define IN_ARRAY(it, x, row) \
+    { .array = (it), .x_bytes = (x), .y = (row) }
+#define IN_MEMORY(start, step) \
+    { .memory = (start), .pitch = (step) }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x_bytes, size_t y, const void *from,
                                 size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
@@ -122,8 +124,12 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
                                      cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
                                      size_t width, size_t height, cudaMemcpyKind kind) {
-    box_copy copied = {IN_ARRAY(to, to_x_bytes, to_y), IN_ARRAY(from, from_x_bytes, from_y), width,
-                       height, 1, kind};
+    box_copy copied = {IN_ARRAY(to, to_x_bytes, to_y),
+                       IN_ARRAY(from, from_x_bytes, from_y),
+                       width,
+                       height,
+                       1,
+                       kind};
     return copy_box(copied, NULL, false);
 }
 
@@ -189,9 +195,10 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
         return cudaMemset2DAsync(to.ptr, to.pitch, value, extent.width,
                                  in_bytes(extent.height, extent.depth), stream);
     size_t slice = in_bytes(to.ysize, to.pitch);
-    DO(check_region("the fill's destination",
-                    (region){to.ptr, extent.depth ? extent.width : 0, {extent.height, to.pitch},
-                             {extent.depth, slice}}));
+    DO(check_region("the fill's destination", (region){to.ptr,
+                                                       extent.depth ? extent.width : 0,
+                                                       {extent.height, to.pitch},
+                                                       {extent.depth, slice}}));
     for (size_t z = 0; z < extent.depth; z++)
         DO(cudaMemset2DAsync((char *)to.ptr + z * slice, to.pitch, value, extent.width,
                              extent.height, stream));

@@ -28,7 +28,8 @@ cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
     cudaError_t error = handle_check(handle);
-    if (!error && (mode & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) > CUBLAS_TF32_TENSOR_OP_MATH)
+    if (!error && (mode & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) >
+                      CUBLAS_TF32_TENSOR_OP_MATH)
         error = refuse(cudaErrorInvalidValue, "anywarp lacks the maths mode %d", (int)mode);
     if (!error) ((library_handle *)handle)->math = mode;
     return blas_result(error);

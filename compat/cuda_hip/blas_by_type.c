@@ -16,7 +16,8 @@ cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaData
                            cudaDataType result_type, cudaDataType compute) {
     if (is_narrow(x_type) && y_type == x_type && result_type == x_type && compute == CUDA_R_32F) {
         operand other = vector_operand("y", y, y_type, n, incy);
-        return blas_result(reduce_narrow(handle, vector_operand("x", x, x_type, n, incx), &other, result));
+        return blas_result(
+            reduce_narrow(handle, vector_operand("x", x, x_type, n, incx), &other, result));
     }
     return BY_TYPE(compute, x_type == compute && y_type == compute && result_type == compute, dot,
                    handle, n, x, incx, y, incy, result);
@@ -26,7 +27,8 @@ cublasStatus_t cublasDotEx_64(cublasHandle_t handle, int64_t n, const void *x, c
                               int64_t incx, const void *y, cudaDataType y_type, int64_t incy,
                               void *result, cudaDataType result_type, cudaDataType compute) {
     if (n != (int)n || incx != (int)incx || incy != (int)incy)
-        return blas_result(refuse(cudaErrorNotSupported, "the size and increments must fit 32 bits"));
+        return blas_result(
+            refuse(cudaErrorNotSupported, "the size and increments must fit 32 bits"));
     return cublasDotEx(handle, (int)n, x, x_type, (int)incx, y, y_type, (int)incy, result,
                        result_type, compute);
 }
@@ -35,7 +37,8 @@ cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDat
                             int incx, void *result, cudaDataType result_type,
                             cudaDataType compute) {
     if (is_narrow(x_type) && result_type == x_type && compute == CUDA_R_32F)
-        return blas_result(reduce_narrow(handle, vector_operand("x", x, x_type, incx > 0 ? n : 0, incx), NULL, result));
+        return blas_result(reduce_narrow(
+            handle, vector_operand("x", x, x_type, incx > 0 ? n : 0, incx), NULL, result));
     return BY_TYPE(compute, x_type == compute && result_type == compute, nrm2, handle, n, x, incx,
                    result);
 }
@@ -44,7 +47,8 @@ cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha,
                             cudaDataType alpha_type, const void *x, cudaDataType x_type, int incx,
                             void *y, cudaDataType y_type, int incy, cudaDataType compute) {
     if (is_narrow(x_type) && y_type == x_type && alpha_type == CUDA_R_32F && compute == alpha_type)
-        return blas_result(update_narrow(handle, alpha, vector_operand("x", x, x_type, n, incx), 1, vector_operand("y", y, y_type, n, incy)));
+        return blas_result(update_narrow(handle, alpha, vector_operand("x", x, x_type, n, incx), 1,
+                                         vector_operand("y", y, y_type, n, incy)));
     return BY_TYPE(compute, alpha_type == compute && x_type == compute && y_type == compute, axpy,
                    handle, n, alpha, x, incx, y, incy);
 }
@@ -95,14 +99,18 @@ static bool find_format(cudaDataType a, cudaDataType b, cudaDataType c, cublasCo
 
 /* These allow fewer bits, and do not demand them. */
 static bool may_use_tf32(const library_call *call, cublasComputeType_t compute) {
-    bool is_allowed = compute == CUBLAS_COMPUTE_32F
-                          ? (call->handle->math & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) == CUBLAS_TF32_TENSOR_OP_MATH
-                          : compute != CUBLAS_COMPUTE_32F_PEDANTIC;
+    bool is_allowed =
+        compute == CUBLAS_COMPUTE_32F
+            ? (call->handle->math & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) ==
+                  CUBLAS_TF32_TENSOR_OP_MATH
+            : compute != CUBLAS_COMPUTE_32F_PEDANTIC;
     return is_allowed && aw_gemm_supports(aw_stream_device(call->stream), AW_FORMAT_TF32) == AW_OK;
 }
 
-#define NARROW_PRODUCT(count, ...)                                                             \
-    blas_result(multiply_narrow(handle, &(narrow_product){trans_a, trans_b, m, n, k, count, alpha, beta, a, b, c, a_type, c_type, lda, ldb, ldc, __VA_ARGS__, .compute = compute}))
+#define NARROW_PRODUCT(count, ...)                                                                 \
+    blas_result(multiply_narrow(handle, &(narrow_product){trans_a, trans_b, m, n, k, count, alpha, \
+                                                          beta, a, b, c, a_type, c_type, lda, ldb, \
+                                                          ldc, __VA_ARGS__, .compute = compute}))
 
 cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t trans_a,
                             cublasOperation_t trans_b, int m, int n, int k, const void *alpha,
@@ -195,12 +203,12 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
         operand_at(b, sizes->operand_bytes, trans_b, k, n, ldb, members_read, stride_b),
         matrices_at(c, sizes->result_bytes, m, n, ldc, count, stride_c));
     if (error) return blas_result(error);
-    long long operand = (long long)sizes->operand_bytes, result = (long long)sizes->result_bytes;
+    long long element = (long long)sizes->operand_bytes, result = (long long)sizes->result_bytes;
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (int i = 0; i < count && !status; i++)
         status = cublasGemmEx(handle, trans_a, trans_b, m, n, k, alpha,
-                              (const char *)a + i * stride_a * operand, a_type, lda,
-                              (const char *)b + i * stride_b * operand, b_type, ldb, beta,
+                              (const char *)a + i * stride_a * element, a_type, lda,
+                              (const char *)b + i * stride_b * element, b_type, ldb, beta,
                               (char *)c + i * stride_c * result, c_type, ldc, compute, algorithm);
     return status;
 }

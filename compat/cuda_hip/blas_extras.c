@@ -168,17 +168,17 @@ static cudaError_t getrs(cublasHandle_t handle, const char *kernel, cublasOperat
     }                                                                                              \
     cublasStatus_t cublas##S##swap(cublasHandle_t handle, int n, real *x, int incx, real *y,       \
                                    int incy) {                                                     \
-        return blas_result(swap(handle, STRIDED(x, type, n), STRIDED(y, type, n)));                  \
+        return blas_result(swap(handle, STRIDED(x, type, n), STRIDED(y, type, n)));                \
     }                                                                                              \
     cublasStatus_t cublas##S##rot(cublasHandle_t handle, int n, real *x, int incx, real *y,        \
                                   int incy, const real *cosine, const real *sine) {                \
-        return blas_result(rot(handle, STRIDED(x, type, n), STRIDED(y, type, n), cosine, sine));     \
+        return blas_result(rot(handle, STRIDED(x, type, n), STRIDED(y, type, n), cosine, sine));   \
     }                                                                                              \
     cublasStatus_t cublas##S##ger(cublasHandle_t handle, int m, int n, const real *alpha,          \
                                   const real *x, int incx, const real *y, int incy, real *a,       \
                                   int lda) {                                                       \
         return blas_result(                                                                        \
-            ger(handle, alpha, STRIDED(x, type, m), STRIDED(y, type, n), MATRIX(a, type)));          \
+            ger(handle, alpha, STRIDED(x, type, m), STRIDED(y, type, n), MATRIX(a, type)));        \
     }                                                                                              \
     cublasStatus_t cublas##S##symv(cublasHandle_t handle, cublasFillMode_t fill, int n,            \
                                    const real *alpha, const real *a, int lda, const real *x,       \

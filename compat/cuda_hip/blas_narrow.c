@@ -1,4 +1,5 @@
-/* cuBLAS's routines for halves and bfloat16s. They compute in floats, and round each result once. */
+/* cuBLAS's routines for halves and bfloat16s. They compute in floats, and round each result once.
+ */
 #include "operands.h"
 
 static bool computes_in_halves(cublasComputeType_t compute) {
@@ -76,7 +77,8 @@ cudaError_t multiply_narrow(cublasHandle_t handle, const narrow_product *p) {
     cudaDataType type = p->operand_type;
     operand a = batch_of(p, "a", p->a, type, p->trans_a, p->m, p->k, p->lda, p->stride_a);
     operand b = batch_of(p, "b", p->b, type, p->trans_b, p->k, p->n, p->ldb, p->stride_b);
-    operand c = batch_of(p, "c", p->c, p->result_type, CUBLAS_OP_N, p->m, p->n, p->ldc, p->stride_c);
+    operand c =
+        batch_of(p, "c", p->c, p->result_type, CUBLAS_OP_N, p->m, p->n, p->ldc, p->stride_c);
     bool reads = call.alpha != 0 && p->k;
     DO(check_operands(c, reads ? a : (operand){0}));
     DO(check_operands(c, reads ? b : (operand){0}));
@@ -85,12 +87,11 @@ cudaError_t multiply_narrow(cublasHandle_t handle, const narrow_product *p) {
         batch_view left = {a.view, p->has_pointers ? BY_POINTERS : p->stride_a};
         batch_view right = {b.view, p->has_pointers ? BY_POINTERS : p->stride_b};
         batch_view result = {c.view, p->has_pointers ? BY_POINTERS : p->stride_c};
-        return launch_helper(call.stream,
-                             type == CUDA_R_16F ? "narrow_gemm<__half>"
-                                                : "narrow_gemm<__nv_bfloat16>",
-                             (int64_t)p->count * p->m * p->n,
-                             AW_ARGS((int64_t)p->count, p->m, p->n, p->k, (float)call.alpha, left,
-                                     right, (float)call.beta, result));
+        return launch_helper(
+            call.stream, type == CUDA_R_16F ? "narrow_gemm<__half>" : "narrow_gemm<__nv_bfloat16>",
+            (int64_t)p->count * p->m * p->n,
+            AW_ARGS((int64_t)p->count, p->m, p->n, p->k, (float)call.alpha, left, right,
+                    (float)call.beta, result));
     }
     if (p->result_type == CUDA_R_32F) return multiply_each(&call, p, NULL);
     float *wide;

@@ -60,7 +60,8 @@ __global__ void reduce(int kind, int64_t count, dense_view x, const partial_resu
         partial_result best = {0, 0};
         for (int64_t i = lane; i < count; i += width) {
             partial_result next = from ? from[i] : partial_result{fabs(load(x, i)), i + 1};
-            bool wins = kind == PLACE_OF_LARGEST ? next.value > best.value : next.value < best.value;
+            bool wins =
+                kind == PLACE_OF_LARGEST ? next.value > best.value : next.value < best.value;
             if (kind == SUM_OF_SIZES)
                 best.value += next.value;
             else if (i == lane || wins || best.value != best.value ||

@@ -112,15 +112,18 @@ static cusparseStatus_t set_pointers(cusparseSpMatDescr_t matrix, sparse_layout 
     return sparse_result(error);
 }
 
-cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices, void *values) {
+cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices,
+                                        void *values) {
     return set_pointers(matrix, CSR, offsets, indices, values);
 }
 
-cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices, void *values) {
+cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *offsets, void *indices,
+                                        void *values) {
     return set_pointers(matrix, CSC, offsets, indices, values);
 }
 
-cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *row_indices, void *indices, void *values) {
+cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *row_indices,
+                                        void *indices, void *values) {
     return set_pointers(matrix, COO, row_indices, indices, values);
 }
 

@@ -5,9 +5,10 @@
 
 /* What is no format gives one that is refused. */
 static cudaChannelFormatDesc format_of(CUarray_format format, unsigned channels) {
-    cudaChannelFormatKind kind = format >= CU_AD_FORMAT_HALF          ? cudaChannelFormatKindFloat
-                                 : format >= CU_AD_FORMAT_SIGNED_INT8 ? cudaChannelFormatKindSigned
-                                                                      : cudaChannelFormatKindUnsigned;
+    cudaChannelFormatKind kind = format >= CU_AD_FORMAT_HALF ? cudaChannelFormatKindFloat
+                                 : format >= CU_AD_FORMAT_SIGNED_INT8
+                                     ? cudaChannelFormatKindSigned
+                                     : cudaChannelFormatKindUnsigned;
     static const int bits_of[] = {
         [CU_AD_FORMAT_UNSIGNED_INT8] = 8,   [CU_AD_FORMAT_SIGNED_INT8] = 8,
         [CU_AD_FORMAT_UNSIGNED_INT16] = 16, [CU_AD_FORMAT_SIGNED_INT16] = 16,
@@ -21,8 +22,9 @@ static cudaChannelFormatDesc format_of(CUarray_format format, unsigned channels)
 cudaError_t hipArray3DCreate(cudaArray_t *array, const CUDA_ARRAY3D_DESCRIPTOR *wanted) {
     NEED(wanted);
     cudaChannelFormatDesc format = format_of(wanted->Format, wanted->NumChannels);
-    return cudaMalloc3DArray(
-        array, &format, make_cudaExtent(wanted->Width, wanted->Height, wanted->Depth), wanted->Flags);
+    return cudaMalloc3DArray(array, &format,
+                             make_cudaExtent(wanted->Width, wanted->Height, wanted->Depth),
+                             wanted->Flags);
 }
 
 cudaError_t hipArrayCreate(cudaArray_t *array, const CUDA_ARRAY_DESCRIPTOR *wanted) {
@@ -51,32 +53,35 @@ cudaError_t hipMipmappedArrayDestroy(cudaMipmappedArray_t mipmap) {
     return cudaFreeMipmappedArray(mipmap);
 }
 
+static cudaError_t no_copy(void) { return refuse(cudaErrorInvalidValue, "the copy is NULL"); }
+
 /* The four structs for copies have fields of the same names, so macros read them. An end of no
  * known type has no memory, and is refused. Host memory is 1 to both vendors, and a device's 2. */
-#define END_OF(copy, side, in_array, unified, slice, slice_rows)                                  \
-    {                                                                                             \
-        (copy)->side##MemoryType == (in_array) ? (cudaArray_t)(copy)->side##Array : NULL,         \
-            (copy)->side##MemoryType == 1 ? (copy)->side##Host                                    \
-            : (copy)->side##MemoryType == 2 || (copy)->side##MemoryType == (unified)              \
-                ? (const void *)(uintptr_t)(copy)->side##Device                                   \
-                : NULL,                                                                           \
-            (copy)->side##XInBytes, (copy)->side##Y, slice,                                       \
-            (copy)->side##Pitch ? (copy)->side##Pitch : (copy)->WidthInBytes, slice_rows          \
+#define END_OF(copy, side, in_array, unified, slice, slice_rows)                          \
+    {                                                                                     \
+        (copy)->side##MemoryType == (in_array) ? (cudaArray_t)(copy)->side##Array : NULL, \
+            (copy)->side##MemoryType == 1 ? (copy)->side##Host                            \
+            : (copy)->side##MemoryType == 2 || (copy)->side##MemoryType == (unified)      \
+                ? (const void *)(uintptr_t)(copy)->side##Device                           \
+                : NULL,                                                                   \
+            (copy)->side##XInBytes, (copy)->side##Y, slice,                               \
+            (copy)->side##Pitch ? (copy)->side##Pitch : (copy)->WidthInBytes, slice_rows  \
     }
-#define COPY_2D(in_array, unified, stream, is_async)                                              \
-    (copy ? copy_box((box_copy){END_OF(copy, dst, in_array, unified, 0, 0),                       \
-                                END_OF(copy, src, in_array, unified, 0, 0), copy->WidthInBytes,   \
-                                copy->Height, 1, cudaMemcpyDefault},                              \
-                     stream, is_async)                                                            \
-          : MISSING(copy))
+#define COPY_2D(in_array, unified, stream, is_async)                                             \
+    (!copy ? no_copy()                                                                           \
+           : copy_box((box_copy){END_OF(copy, dst, in_array, unified, 0, 0),                     \
+                                 END_OF(copy, src, in_array, unified, 0, 0), copy->WidthInBytes, \
+                                 copy->Height, 1, cudaMemcpyDefault},                            \
+                      stream, is_async))
 #define COPY_3D(in_array, unified, stream, is_async)                                              \
-    (copy ? copy_box((box_copy){END_OF(copy, dst, in_array, unified, copy->dstZ,                  \
-                                       copy->dstHeight ? copy->dstHeight : copy->Height),         \
-                                END_OF(copy, src, in_array, unified, copy->srcZ,                  \
-                                       copy->srcHeight ? copy->srcHeight : copy->Height),         \
-                                copy->WidthInBytes, copy->Height, copy->Depth, cudaMemcpyDefault}, \
-                     stream, is_async)                                                            \
-          : MISSING(copy))
+    (!copy                                                                                        \
+         ? no_copy()                                                                              \
+         : copy_box((box_copy){END_OF(copy, dst, in_array, unified, copy->dstZ,                   \
+                                      copy->dstHeight ? copy->dstHeight : copy->Height),          \
+                               END_OF(copy, src, in_array, unified, copy->srcZ,                   \
+                                      copy->srcHeight ? copy->srcHeight : copy->Height),          \
+                               copy->WidthInBytes, copy->Height, copy->Depth, cudaMemcpyDefault}, \
+                    stream, is_async))
 
 cudaError_t hipMemcpyParam2D(const hip_Memcpy2D *copy) {
     return COPY_2D(hipMemoryTypeArray, hipMemoryTypeUnified, NULL, false);

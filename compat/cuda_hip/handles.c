@@ -79,7 +79,9 @@ cudaError_t call_begin_with(const void *handle, cudaDataType type, const void *a
     NEED(alpha);
     NEED(beta);
     scalar read[2] = {{0}};
-    size_t bytes = type == CUDA_R_64F ? sizeof(double) : type == CUDA_R_16F ? sizeof(uint16_t) : sizeof(float);
+    size_t bytes = type == CUDA_R_64F   ? sizeof(double)
+                   : type == CUDA_R_16F ? sizeof(uint16_t)
+                                        : sizeof(float);
     if (call->handle->has_scalars_on_device) {
         DO(refuse_if_captured(call->stream, "this routine, with its scalars on the device,"));
         aw_status first = aw_copy(call->stream, &read[0], alpha, bytes);

@@ -11,13 +11,19 @@ operand vector_operand(const char *name, const void *start, cudaDataType type, i
     size_t bytes = element_bytes_of(type);
     n = MAX(n, 0);
     size_t skipped = increment < 0 && n ? (size_t)(n - 1) * -(size_t)increment * bytes : 0;
-    return (operand){name, n, 1, {(void *)((uintptr_t)start + skipped), increment, 0, type},
+    return (operand){name,
+                     n,
+                     1,
+                     {(void *)((uintptr_t)start + skipped), increment, 0, type},
                      matrices_at(start, bytes, 1, n, llabs(increment), 1, 0)};
 }
 
 operand matrix_operand(const char *name, const void *start, cudaDataType type, int64_t rows,
                        int64_t columns, int64_t leading) {
-    return (operand){name, rows, columns, {(void *)start, 1, leading, type},
+    return (operand){name,
+                     rows,
+                     columns,
+                     {(void *)start, 1, leading, type},
                      matrices_at(start, element_bytes_of(type), rows, columns, leading, 1, 0)};
 }
 
@@ -29,9 +35,6 @@ operand transposed(operand x) {
 cudaError_t check_operand(operand x) {
     if (x.rows < 0 || x.columns < 0)
         return refuse(cudaErrorInvalidValue, "a size of %s is negative", x.name);
-    if (x.memory.runs.count > 1 && x.memory.width > x.memory.runs.step && x.rows != 1 &&
-        x.columns != 1)
-        return refuse(cudaErrorInvalidValue, "the leading dimension of %s is too small", x.name);
     return check_region(x.name, x.memory);
 }
 

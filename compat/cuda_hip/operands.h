@@ -42,7 +42,8 @@ cudaError_t scratch_alloc(const library_call *call, size_t bytes, void *pointer)
 cudaError_t scratch_free(const library_call *call, void *pointer, cudaError_t error);
 
 /* Puts a result where the pointer mode says. For the host, that waits. */
-cudaError_t give_result(const library_call *call, void *result, const void *on_device, size_t bytes);
+cudaError_t give_result(const library_call *call, void *result, const void *on_device,
+                        size_t bytes);
 
 /* cublasGemmEx and its batches, for halves and bfloat16s. */
 typedef struct narrow_product {

@@ -11,9 +11,9 @@ typedef struct host_work {
 } host_work;
 
 /* Gives the library's status for `step`, a call that uses `work`. */
-#define ON_THE_HOST(handle, step)                      \
-    host_work work = {0};                              \
-    cudaError_t error = host_begin(handle, &work);     \
+#define ON_THE_HOST(handle, step)                  \
+    host_work work = {0};                          \
+    cudaError_t error = host_begin(handle, &work); \
     return host_end(&work, error ? error : (step))
 
 cudaError_t host_begin(const void *handle, host_work *work);

@@ -95,7 +95,7 @@ static region array_region(const product *p, const void *first, int64_t length, 
 }
 
 /* anywarp sees one member at a time, and neither the work space nor COO's rows. */
-static cudaError_t check_memory(const product *p, void *work, region operand, region result) {
+static cudaError_t check_memory(const product *p, void *work, region dense, region result) {
     const struct cusparseSpMatDescr *a = p->a;
     int64_t offsets =
         a->layout == COO ? a->nonzeros : (a->layout == CSC ? a->columns : a->rows) + 1;
@@ -109,7 +109,7 @@ static cudaError_t check_memory(const product *p, void *work, region operand, re
          array_region(p, a->indices, a->nonzeros, a->value_stride, index_bytes(p))},
         {"the matrix's list of values",
          array_region(p, a->values, a->nonzeros, a->value_stride, value_bytes(p))},
-        {"the dense operand", operand},
+        {"the dense operand", dense},
     };
     region space = {work, .width = work_bytes(p)};
     DO(check_region("the result", result));

@@ -31,9 +31,9 @@ static cudaError_t begin_pair(cusparseConstSpMatDescr_t a, cusparseConstDnMatDes
 }
 
 /* to = alpha A + beta to, or with `is_only_at_nonzeros`, only there. */
-static cudaError_t add_to_dense(const library_call *call, double alpha,
-                                cusparseConstSpMatDescr_t a, double beta,
-                                cusparseConstDnMatDescr_t dense, bool is_only_at_nonzeros) {
+static cudaError_t add_to_dense(const library_call *call, double alpha, cusparseConstSpMatDescr_t a,
+                                double beta, cusparseConstDnMatDescr_t dense,
+                                bool is_only_at_nonzeros) {
     operand to;
     DO(begin_pair(a, dense, &to));
     sparse_view from = view_of(a, 0);

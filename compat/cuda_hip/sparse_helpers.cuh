@@ -53,7 +53,8 @@ __global__ void sample_product(sparse_view c, int64_t inner, double alpha, dense
         int64_t row, column;
         find_nonzero(c, k, &row, &column);
         double sum = 0;
-        for (int64_t j = 0; j < inner && alpha != 0; j++) sum += load(a, row, j) * load(b, j, column);
+        for (int64_t j = 0; j < inner && alpha != 0; j++)
+            sum += load(a, row, j) * load(b, j, column);
         store(alpha * sum + times(beta, c.values, k), c.values, k);
     }
 }

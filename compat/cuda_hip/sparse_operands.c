@@ -19,13 +19,21 @@ sparse_view view_of(cusparseConstSpMatDescr_t a, int member) {
         {advanced(a->offsets, member * a->offset_stride, index_bytes), a->is_wide, a->is_one_based},
         {advanced(a->indices, skipped, index_bytes), a->is_wide, a->is_one_based},
         {advanced(a->values, skipped, element_bytes_of(a->type)), 1, 0, a->type},
-        a->layout, a->rows, a->columns, a->nonzeros};
+        a->layout,
+        a->rows,
+        a->columns,
+        a->nonzeros};
 }
 
 sparse_view csr_view(int rows, int columns, int nonzeros, const int *offsets, const int *indices,
                      const void *values, cudaDataType type) {
-    return (sparse_view){{(void *)offsets, false, 0}, {(void *)indices, false, 0},
-                         {(void *)values, 1, 0, type}, CSR, rows, columns, nonzeros};
+    return (sparse_view){{(void *)offsets, false, 0},
+                         {(void *)indices, false, 0},
+                         {(void *)values, 1, 0, type},
+                         CSR,
+                         rows,
+                         columns,
+                         nonzeros};
 }
 
 cudaError_t take_base(cusparseMatDescr_t kind, sparse_view *matrix) {
@@ -43,7 +51,8 @@ cudaError_t member_operand(const char *name, cusparseConstDnMatDescr_t x, int me
     DO(check_reals(type, x->type));
     if (op > CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE)
         return refuse(cudaErrorInvalidValue, "there is no such operation");
-    void *start = advanced(x->values, x->count > 1 ? member * x->stride : 0, element_bytes_of(type));
+    void *start =
+        advanced(x->values, x->count > 1 ? member * x->stride : 0, element_bytes_of(type));
     *made = x->is_by_rows ? matrix_operand(name, start, type, x->columns, x->rows, x->leading)
                           : matrix_operand(name, start, type, x->rows, x->columns, x->leading);
     if (x->is_by_rows != (bool)op) *made = transposed(*made);

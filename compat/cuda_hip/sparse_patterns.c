@@ -109,7 +109,8 @@ static cudaError_t read_factor(host_work *work, cusparseConstSpMatDescr_t matrix
 }
 
 static int by_value(const void *a, const void *b) {
-    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* Gustavson's method. `seen` has 1 + the last row that met each column, and `sums` that row's
@@ -133,7 +134,8 @@ static void multiply_rows(const factor *a, const factor *b, double alpha, int64_
         if (!c->columns) continue;
         qsort(c->columns + c->offsets[row], (size_t)(count - c->offsets[row]), sizeof(int64_t),
               by_value);
-        for (int64_t k = c->offsets[row]; k < count; k++) c->values[k] = alpha * sums[c->columns[k]];
+        for (int64_t k = c->offsets[row]; k < count; k++)
+            c->values[k] = alpha * sums[c->columns[k]];
     }
 }
 

@@ -43,7 +43,7 @@ static cudaError_t check_triangle(cusparseOperation_t op, cusparseConstSpMatDesc
 
 /* Fills the tables but for the order, and gives each row's level. The other triangle is ignored. */
 static void keep_triangle(pattern p, sorted_rows sorted, bool is_upper, int64_t *offsets,
-                             int64_t *columns, int64_t *places, int64_t *level_of) {
+                          int64_t *columns, int64_t *places, int64_t *level_of) {
     int64_t kept = 0;
     for (int64_t row = 0; row < p.rows; offsets[++row] = kept)
         for (int64_t i = sorted.offsets[row]; i < sorted.offsets[row + 1]; i++) {
@@ -166,9 +166,10 @@ cusparseStatus_t cusparseSpSM_solve(AW_SPSM_PARAMETERS_) {
 }
 
 /* A vector's descriptor is that of a matrix of one column, and so is its solver. */
-#define AS_MATRICES                                                                              \
-    handle, op, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, a, (cusparseConstDnMatDescr_t)x,        \
-        (cusparseDnMatDescr_t)y, compute, (cusparseSpSMAlg_t)algorithm, (cusparseSpSMDescr_t)solver
+#define AS_MATRICES                                                                       \
+    handle, op, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, a, (cusparseConstDnMatDescr_t)x, \
+        (cusparseDnMatDescr_t)y, compute, (cusparseSpSMAlg_t)algorithm,                   \
+        (cusparseSpSMDescr_t)solver
 
 cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t *solver) {
     return cusparseSpSM_createDescr((cusparseSpSMDescr_t *)solver);

@@ -43,7 +43,7 @@ typedef enum aw_array_shape {
 
 enum {
     AW_ARRAY_FOR_SURFACES = 1, /* passed on to NVIDIA, whose manual requires it */
-    AW_ARRAY_FOR_GATHER = 2, /* tex2Dgather, from an AW_ARRAY_2D */
+    AW_ARRAY_FOR_GATHER = 2,   /* tex2Dgather, from an AW_ARRAY_2D */
 };
 
 typedef struct aw_array_options {
@@ -94,9 +94,9 @@ typedef struct aw_array_place {
     size_t pitch, rows; /* bytes to the next row, and rows to the next slice; 0 means no gaps */
 } aw_array_place;
 
-/* Queues a copy of `depth` slices of `height` rows of `width` bytes, to or from an array, or between
- * two. The stream and the memory are as for an upload. A destination in ordinary host memory is
- * filled by the next wait. */
+/* Queues a copy of `depth` slices of `height` rows of `width` bytes, to or from an array, or
+ * between two. The stream and the memory are as for an upload. A destination in ordinary host
+ * memory is filled by the next wait. */
 AW_API aw_status aw_array_copy_async(aw_stream *stream, const aw_array_place *to,
                                      const aw_array_place *from, size_t width, size_t height,
                                      size_t depth);

@@ -60,8 +60,8 @@ typedef struct launch_shape {
 /* One end of a pitched copy. */
 typedef struct box_end {
     char *start;
-    size_t pitch, rows; /* bytes to the next row, and rows to the next slice */
-    void *array;        /* on a GPU, a texture's array in place of all that */
+    size_t pitch, rows;   /* bytes to the next row, and rows to the next slice */
+    void *array;          /* on a GPU, a texture's array in place of all that */
     size_t x_bytes, y, z; /* and the place in that array */
 } box_end;
 

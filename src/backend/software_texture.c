@@ -16,8 +16,7 @@ static aw_status supports(backend_device *device UNUSED) { return AW_OK; }
 static void array_destroy(backend_device *device, backend_array *base) {
     software_array *array = (software_array *)base;
     for (size_t level = 0; !base->is_view && level < base->layout.levels; level++)
-        if (array->levels[level])
-            device->ops->free(device, AW_MEMORY_DEVICE, array->levels[level]);
+        if (array->levels[level]) device->ops->free(device, AW_MEMORY_DEVICE, array->levels[level]);
     free(array);
 }
 
@@ -30,8 +29,8 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     for (size_t level = 0; !array->base.is_view && level < layout->levels; level++) {
         level_size size = size_of_level(layout, level);
         TRY_OR_UNDO(device->ops->alloc(device, AW_MEMORY_DEVICE,
-                                          size.pitch * size.height * size.slices,
-                                          &array->levels[level]),
+                                       size.pitch * size.height * size.slices,
+                                       &array->levels[level]),
                     array_destroy(device, &array->base));
     }
     *made = &array->base;

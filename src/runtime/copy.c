@@ -42,7 +42,8 @@ enum { RELAY_BYTES = 32 << 20 };
 static aw_status copy_rows_now(aw_stream *stream, char *to, size_t to_pitch, char *from,
                                size_t from_pitch, size_t width, size_t height) {
     aw_device *device = stream->device;
-    box rows = {{to, to_pitch, .rows = height}, {from, from_pitch, .rows = height}, width, height, 1};
+    box rows = {
+        {to, to_pitch, .rows = height}, {from, from_pitch, .rows = height}, width, height, 1};
     if (height > 1) TRY(BACKEND(device, supports, AW_FEATURE_PITCHED_COPIES));
     TRY(height > 1 ? BACKEND(device, copy_box, stream->handle, &rows, true)
                    : BACKEND(device, copy, stream->handle, to, from, width, true));

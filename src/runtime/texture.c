@@ -62,8 +62,9 @@ static aw_status create(aw_array *array, const aw_texture_options *options, aw_t
     aw_texture *made = malloc(sizeof *made);
     if (!made) return out_of_host_memory();
     *made = (aw_texture){.array = array, .users = 1, .link = &textures};
-    TRY_OR_UNDO(array->ops->texture_create(device->backend, array->backend, options, &made->backend),
-                free(made));
+    TRY_OR_UNDO(
+        array->ops->texture_create(device->backend, array->backend, options, &made->backend),
+        free(made));
     array->users++;
     device_retain(device);
     os_lock(&textures_lock);

@@ -17,11 +17,14 @@ TEST(array_levels_share_their_texels_and_outlive_the_array) {
     INVALID("overlap", aw_array_copy_async(stream, PLACE(array, .level = 1),
                                            PLACE(level, .x_bytes = 4), 8, 1, 1));
     aw_array_destroy(array);
-    OK(aw_array_copy_async(stream, PLACE(.memory = got), PLACE(level, .x_bytes = 8, .y = 1), 8, 1, 2));
+    OK(aw_array_copy_async(stream, PLACE(.memory = got), PLACE(level, .x_bytes = 8, .y = 1), 8, 1,
+                           2));
     OK(aw_stream_wait(stream));
     assert_memory_equal(got, ((float[]){6, 7, 18, 19}), sizeof got);
-    INVALID("runs past", aw_array_copy_async(stream, PLACE(level, .z = 2), PLACE(.memory = got), 4, 1, 1));
-    INVALID("whole texels", aw_array_copy_async(stream, PLACE(.array = level), PLACE(.memory = got), 6, 1, 1));
+    INVALID("runs past",
+            aw_array_copy_async(stream, PLACE(level, .z = 2), PLACE(.memory = got), 4, 1, 1));
+    INVALID("whole texels",
+            aw_array_copy_async(stream, PLACE(.array = level), PLACE(.memory = got), 6, 1, 1));
     aw_array_destroy(level);
 }
 
@@ -37,7 +40,8 @@ TEST(array_shapes_are_checked) {
     INVALID("NULL", CREATE(.shape = AW_ARRAY_LINEAR, .width = 4));
     INVALID("has only 64", CREATE(.shape = AW_ARRAY_LINEAR, .width = 17, .memory = memory));
     OK(CREATE(.shape = AW_ARRAY_LINEAR, .width = 16, .memory = memory));
-    INVALID("by index", aw_texture_create(array, AW_TEXTURE_OPTIONS(.filter = AW_FILTER_LINEAR), &texture));
+    INVALID("by index",
+            aw_texture_create(array, AW_TEXTURE_OPTIONS(.filter = AW_FILTER_LINEAR), &texture));
     INVALID("cannot be a surface", aw_surface_create(array, &texture));
     aw_array_destroy(array);
 }

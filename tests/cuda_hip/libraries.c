@@ -45,7 +45,8 @@ TEST(a_product_of_halves_stays_within_its_operands) {
     uint16_t *a = upload((uint16_t[]){one, one, one, one}, 8), *c = upload(a, 8), got[4];
     cublasHandle_t handle;
     WORKS(cublasCreate(&handle));
-#define HGEMM(n, to) cublasHgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, n, 2, &one, a, 2, a, 2, &zero, to, 2)
+#define HGEMM(n, to) \
+    cublasHgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, n, 2, &one, a, 2, a, 2, &zero, to, 2)
     REFUSES(CUBLAS_STATUS_INVALID_VALUE, "has only 8", HGEMM(3, c));
     REFUSES(CUBLAS_STATUS_INVALID_VALUE, "must not overlap", HGEMM(2, a));
     WORKS(HGEMM(2, c));

@@ -21,7 +21,8 @@ static int read_at(uint64_t texture, float x, float y, float level) {
     float *out, value;
     WORKS(cudaMalloc((void **)&out, sizeof *out));
     OK(aw_module_compile(aw_stream_device(stream),
-                         AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("read")), &module));
+                         AW_COMPILE_OPTIONS(.source = source, .kernels = AW_NAMES("read")),
+                         &module));
     OK(aw_module_kernel(module, "read", &kernel));
     OK(aw_launch(stream, kernel, AW_SHAPE(.grid = {1}, .block = {1}),
                  AW_ARGS(texture, x, y, level, out)));
@@ -39,13 +40,22 @@ static void check_hips_names(void) {
     WORKS(hipMipmappedArrayCreate(&mipmap, &wanted, 2));
     WORKS(hipMipmappedArrayGetLevel(&first, mipmap, 0));
     WORKS(hipMipmappedArrayGetLevel(&second, mipmap, 1));
-    hip_Memcpy2D rows = {.srcMemoryType = hipMemoryTypeHost, .srcHost = texels, .srcPitch = 4,
-                         .dstMemoryType = hipMemoryTypeArray, .dstArray = first,
-                         .WidthInBytes = 4, .Height = 2};
+    hip_Memcpy2D rows = {.srcMemoryType = hipMemoryTypeHost,
+                         .srcHost = texels,
+                         .srcPitch = 4,
+                         .dstMemoryType = hipMemoryTypeArray,
+                         .dstArray = first,
+                         .WidthInBytes = 4,
+                         .Height = 2};
     WORKS(hipMemcpyParam2DAsync(&rows, NULL));
-    HIP_MEMCPY3D corner = {.srcMemoryType = hipMemoryTypeArray, .srcArray = first, .srcY = 1,
-                           .dstMemoryType = hipMemoryTypeArray, .dstArray = second,
-                           .WidthInBytes = 2, .Height = 1, .Depth = 1};
+    HIP_MEMCPY3D corner = {.srcMemoryType = hipMemoryTypeArray,
+                           .srcArray = first,
+                           .srcY = 1,
+                           .dstMemoryType = hipMemoryTypeArray,
+                           .dstArray = second,
+                           .WidthInBytes = 2,
+                           .Height = 1,
+                           .Depth = 1};
     WORKS(hipDrvMemcpy3DAsync(&corner, NULL));
     HIP_RESOURCE_DESC resource = {HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY, .res.mipmap = {mipmap}};
     WORKS(hipTexObjectCreate(&texture, &resource, &blending, NULL));
@@ -88,12 +98,20 @@ TEST(textures_under_the_drivers_names) {
     WORKS(cuMipmappedArrayGetLevel(&level, mipmap, 2));
     REFUSES(CUDA_ERROR_INVALID_VALUE, "no level 3", cuMipmappedArrayGetLevel(&level, mipmap, 3));
 
-    CUDA_MEMCPY2D in = {.srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = texels, .srcPitch = 4,
-                        .dstMemoryType = CU_MEMORYTYPE_ARRAY, .dstArray = a,
-                        .WidthInBytes = 4, .Height = 2};
-    CUDA_MEMCPY3D across = {.srcMemoryType = CU_MEMORYTYPE_ARRAY, .srcArray = a,
-                            .dstMemoryType = CU_MEMORYTYPE_ARRAY, .dstArray = b,
-                            .WidthInBytes = 4, .Height = 2, .Depth = 1};
+    CUDA_MEMCPY2D in = {.srcMemoryType = CU_MEMORYTYPE_HOST,
+                        .srcHost = texels,
+                        .srcPitch = 4,
+                        .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                        .dstArray = a,
+                        .WidthInBytes = 4,
+                        .Height = 2};
+    CUDA_MEMCPY3D across = {.srcMemoryType = CU_MEMORYTYPE_ARRAY,
+                            .srcArray = a,
+                            .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                            .dstArray = b,
+                            .WidthInBytes = 4,
+                            .Height = 2,
+                            .Depth = 1};
     WORKS(cuMemcpy2DAsync(&in, NULL));
     WORKS(cuMemcpy3DAsync(&across, NULL));
     WORKS(cudaMemcpyToArrayAsync((cudaArray_t)b, 3, 0, texels[1], 2, cudaMemcpyDefault, NULL));
@@ -109,7 +127,8 @@ TEST(textures_under_the_drivers_names) {
     WORKS(cuTexObjectDestroy(texture));
     WORKS(cuSurfObjectDestroy(surface));
     CUDA_TEXTURE_DESC in_srgb = {.flags = CU_TRSF_SRGB};
-    REFUSES(CUDA_ERROR_NOT_SUPPORTED, "sRGB", cuTexObjectCreate(&texture, &resource, &in_srgb, NULL));
+    REFUSES(CUDA_ERROR_NOT_SUPPORTED, "sRGB",
+            cuTexObjectCreate(&texture, &resource, &in_srgb, NULL));
 
     in.srcMemoryType = 0;
     REFUSES(CUDA_ERROR_INVALID_VALUE, "NULL", cuMemcpy2D(&in));

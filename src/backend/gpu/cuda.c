@@ -16,7 +16,10 @@ static const char *result_name(gpu_result result) {
 }
 
 static cuda_copy_end copy_end(const box_end *end) {
-    return (cuda_copy_end){.x_bytes = end->x_bytes, .y = end->y, .z = end->z, .memory_type = end->array ? CUDA_IN_ARRAY : CUDA_BY_ADDRESS,
+    return (cuda_copy_end){.x_bytes = end->x_bytes,
+                           .y = end->y,
+                           .z = end->z,
+                           .memory_type = end->array ? CUDA_IN_ARRAY : CUDA_BY_ADDRESS,
                            .device = end->start,
                            .array = end->array,
                            .pitch = end->pitch,

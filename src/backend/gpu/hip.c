@@ -17,7 +17,10 @@ static gpu_result copy(void *to, const void *from, size_t bytes, void *stream) {
 }
 
 static hip_copy_end copy_end(const box_end *end) {
-    return (hip_copy_end){.x_bytes = end->x_bytes, .y = end->y, .z = end->z, .memory_type = end->array ? HIP_IN_ARRAY : HIP_BY_ADDRESS,
+    return (hip_copy_end){.x_bytes = end->x_bytes,
+                          .y = end->y,
+                          .z = end->z,
+                          .memory_type = end->array ? HIP_IN_ARRAY : HIP_BY_ADDRESS,
                           .device = end->start,
                           .array = end->array,
                           .pitch = end->pitch,

@@ -135,10 +135,10 @@ static aw_status array_create(backend_device *device, const aw_array_options *la
     if (!array) return out_of_host_memory();
     array->base = (backend_array){*layout, is_in_callers_memory(layout->shape)};
     if (!array->base.is_view)
-    TRY_OR_UNDO(layout->levels > 1 && vendor_of(device)->has_mipmaps
-                    ? create_mipmap(device, array)
-                    : create_each_level(device, array),
-                array_destroy(device, &array->base));
+        TRY_OR_UNDO(layout->levels > 1 && vendor_of(device)->has_mipmaps
+                        ? create_mipmap(device, array)
+                        : create_each_level(device, array),
+                    array_destroy(device, &array->base));
     *made = &array->base;
     return AW_OK;
 }
@@ -259,7 +259,8 @@ static aw_status texture_create(backend_device *device, const backend_array *arr
                                 const aw_texture_options *options, backend_texture **made) {
     gpu_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return out_of_host_memory();
-    TRY_OR_UNDO(options ? create_objects(device, (const gpu_array *)array, options, texture) : create_surface(device, (const gpu_array *)array, texture),
+    TRY_OR_UNDO(options ? create_objects(device, (const gpu_array *)array, options, texture)
+                        : create_surface(device, (const gpu_array *)array, texture),
                 texture_destroy(device, &texture->base));
     *made = &texture->base;
     return AW_OK;

@@ -82,18 +82,18 @@ AW_SAMPLER_ int aw_address(int mode, int index, int size) {
 }
 
 /* A place along one axis: a texel, and how much of the next one goes with it. */
-typedef struct aw_place {
+typedef struct aw_tap {
     int index;
     float weight;
-} aw_place;
+} aw_tap;
 
-AW_SAMPLER_ aw_place aw_place_of(const aw_sampler *sampler, int axis, float x, int size,
-                                 int is_linear) {
+AW_SAMPLER_ aw_tap aw_tap_at(const aw_sampler *sampler, int axis, float x, int size,
+                             int is_linear) {
     /* Two turns are a whole period of either mode, and taking them off is exact. */
     if (sampler->address[axis] >= AW_SAMPLER_WRAP) x -= 2 * __builtin_truncf(x / 2);
     float scale = sampler->has_normalized_coordinates ? (float)size : 1.0f;
     float centre = is_linear ? 0.5f : 0.0f, texels = x * scale - centre;
-    aw_place place = {0, 0};
+    aw_tap place = {0, 0};
     if (!(__builtin_fabsf(texels) < 1e9f)) {
         place.index = texels > 0 ? size : texels < 0 ? -1 : 0;
         return place;
@@ -113,7 +113,7 @@ AW_SAMPLER_ aw_place aw_place_of(const aw_sampler *sampler, int axis, float x, i
 
 /* Bit n of `corner` chooses the next texel along axis n. */
 AW_SAMPLER_ void aw_read_corner(const aw_sampler *sampler, const aw_sampler_level *level, int axes,
-                                const aw_place *places, int layer, int corner, int channels,
+                                const aw_tap *places, int layer, int corner, int channels,
                                 aw_channel *to) {
     int index[3] = {0, 0, layer};
     for (int axis = 0; axis < axes; axis++)
@@ -125,10 +125,10 @@ AW_SAMPLER_ void aw_read_corner(const aw_sampler *sampler, const aw_sampler_leve
 /* A texel whose weight is 0 is not read, so integers and infinities pass through unchanged. */
 AW_SAMPLER_ void aw_filter_level(const aw_sampler *sampler, const aw_sampler_level *level, int axes,
                                  const float *at, int layer, int channels, aw_channel *to) {
-    aw_place places[3];
+    aw_tap places[3];
     int is_between = 0;
     for (int axis = 0; axis < axes; axis++) {
-        places[axis] = aw_place_of(sampler, axis, at[axis], level->size[axis], sampler->is_linear);
+        places[axis] = aw_tap_at(sampler, axis, at[axis], level->size[axis], sampler->is_linear);
         is_between |= places[axis].weight != 0;
     }
     if (!is_between) {

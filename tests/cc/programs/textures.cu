@@ -72,7 +72,8 @@ struct picture {
             if (how.addressMode[a] == cudaAddressModeClamp || !how.normalizedCoords)
                 at[a] = turn < 0 ? 0 : n - 1;
             else
-                at[a] = how.addressMode[a] == cudaAddressModeMirror && turn % 2 ? n - 1 - rest : rest;
+                at[a] =
+                    how.addressMode[a] == cudaAddressModeMirror && turn % 2 ? n - 1 - rest : rest;
         }
         return texels[(at[2] * size[1] + at[1]) * size[0] + at[0]];
     }
@@ -145,7 +146,8 @@ static std::vector<float4> anywhere(bool is_normalized, unsigned layers) {
         return is_normalized ? x / size : x;
     };
     std::vector<float4> places(PROBES);
-    for (float4 &at : places) at = {along(W, 8), along(H, 8), along(D, 4), (float)random_below(layers)};
+    for (float4 &at : places)
+        at = {along(W, 8), along(H, 8), along(D, 4), (float)random_below(layers)};
     return places;
 }
 
@@ -162,9 +164,15 @@ static void every_mode(const cudaResourceDesc &resource, const picture &of, read
 }
 
 static void shapes() {
-    const struct { reader read; int axes, height, depth; unsigned flags; } cases[] = {
-        {ONE, 1, 0, 0, 0}, {TWO, 2, H, 0, 0}, {THREE, 3, H, D, 0},
-        {ONE_LAYERED, 1, 0, D, cudaArrayLayered}, {TWO_LAYERED, 2, H, D, cudaArrayLayered}};
+    const struct {
+        reader read;
+        int axes, height, depth;
+        unsigned flags;
+    } cases[] = {{ONE, 1, 0, 0, 0},
+                 {TWO, 2, H, 0, 0},
+                 {THREE, 3, H, D, 0},
+                 {ONE_LAYERED, 1, 0, D, cudaArrayLayered},
+                 {TWO_LAYERED, 2, H, D, cudaArrayLayered}};
     for (auto each : cases) {
         picture of(W, max(each.height, 1), max(each.depth, 1));
         cudaArray_t array = of.as_array(make_cudaExtent(W, each.height, each.depth), each.flags);
@@ -186,9 +194,8 @@ static void in_memory() {
 
     linear.resType = cudaResourceTypeLinear;
     linear.res.linear = {rows.devPtr, rows.desc, W * 4};
-    compare(linear, {}, FETCH, anywhere(false, 1), [&](float4 at) {
-        return (unsigned)(int)at.x < W ? of.texels[(int)at.x] : 0;
-    });
+    compare(linear, {}, FETCH, anywhere(false, 1),
+            [&](float4 at) { return (unsigned)(int)at.x < W ? of.texels[(int)at.x] : 0; });
     OK(cudaFree(rows.devPtr));
 }
 
@@ -314,7 +321,8 @@ __global__ void shift(cudaSurfaceObject_t from, cudaSurfaceObject_t to, reader h
     switch (how) {
     case ONE: return surf1Dwrite(surf1Dread<T>(from, next, mode), to, x);
     case THREE: return surf3Dwrite(surf3Dread<T>(from, next, y, z, mode), to, x, y, z);
-    case ONE_LAYERED: return surf1DLayeredwrite(surf1DLayeredread<T>(from, next, z, mode), to, x, z);
+    case ONE_LAYERED:
+        return surf1DLayeredwrite(surf1DLayeredread<T>(from, next, z, mode), to, x, z);
     case TWO_LAYERED:
         return surf2DLayeredwrite(surf2DLayeredread<T>(from, next, y, z, mode), to, x, y, z);
     default:
@@ -348,8 +356,9 @@ template <class T> static void surfaces(reader how, int height, int depth, unsig
         OK(cudaMemcpy3D(&copy));
         for (size_t i = 0; i < after.size(); i++) {
             bool is_last = i % row >= row - sizeof(T);
-            CHECK(after[i] == (!is_last ? before[i + sizeof(T)]
-                               : mode == cudaBoundaryModeClamp ? before[i] : 0));
+            CHECK(after[i] == (!is_last                        ? before[i + sizeof(T)]
+                               : mode == cudaBoundaryModeClamp ? before[i]
+                                                               : 0));
         }
     }
     for (int i = 0; i < 2; i++) {

@@ -19,8 +19,8 @@ static void rows(cudaStream_t stream) {
     OK(cudaMemcpy2DFromArray(got, ROW, b, 0, 0, ROW, H, cudaMemcpyDeviceToHost));
     for (int y = 0; y < H; y++)
         for (int x = 0; x < W; x++)
-            OK(got[0][y][x] - (x >= 1 && x < 4 && y >= 2 && y < 4 ? numbers[0][y - 1][x + 1]
-                                                                   : numbers[1][y][x]));
+            OK(got[0][y][x] -
+               (x >= 1 && x < 4 && y >= 2 && y < 4 ? numbers[0][y - 1][x + 1] : numbers[1][y][x]));
     OK(cudaMemcpy2DFromArrayAsync(got, ROW, a, 4, 3, 4, 2, cudaMemcpyDeviceToHost, stream));
     OK(cudaStreamSynchronize(stream));
     EXPECT(got[0][1][0], numbers[0][4][1]);
@@ -60,11 +60,18 @@ static void volumes(cudaStream_t stream) {
     OK(cudaMemset3D(memory, 0, bytes));
     OK(cudaMemset3DAsync(memory, 1, make_cudaExtent(4, 2, 2), stream));
     struct cudaMemcpy3DParms in = {.srcPtr = make_cudaPitchedPtr(numbers, ROW, W, H),
-                                   .dstArray = array, .extent = texels, .kind = cudaMemcpyDefault};
-    struct cudaMemcpy3DParms part = {.srcArray = array, .srcPos = {1, 2, 0}, .dstPtr = memory,
-                                     .dstPos = {8, 1, 1}, .extent = {3, 2, 2},
+                                   .dstArray = array,
+                                   .extent = texels,
+                                   .kind = cudaMemcpyDefault};
+    struct cudaMemcpy3DParms part = {.srcArray = array,
+                                     .srcPos = {1, 2, 0},
+                                     .dstPtr = memory,
+                                     .dstPos = {8, 1, 1},
+                                     .extent = {3, 2, 2},
                                      .kind = cudaMemcpyDeviceToDevice};
-    struct cudaMemcpy3DParms out = {.srcPtr = memory, .dstPtr = {got, ROW, W, H}, .extent = bytes,
+    struct cudaMemcpy3DParms out = {.srcPtr = memory,
+                                    .dstPtr = {got, ROW, W, H},
+                                    .extent = bytes,
                                     .kind = cudaMemcpyDeviceToHost};
     OK(cudaMemcpy3D(&in));
     OK(cudaMemcpy3DAsync(&part, stream));

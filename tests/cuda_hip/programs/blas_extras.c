@@ -108,7 +108,8 @@ static void lu(void) {
     for (int flips = 0; flips < 2; flips++) {
         real *db = UPLOAD(b[flips]);
         OK(BLAS(getrsBatched)(blas, flips ? CUBLAS_OP_T : CUBLAS_OP_N, M, N,
-                              (const real *const *)each, LD, pivots, members(db), LD, &info, BATCH));
+                              (const real *const *)each, LD, pivots, members(db), LD, &info,
+                              BATCH));
         EXPECT_CELLS("getrs", db, x);
     }
     OK(cudaMemset(da + CELLS + 2 * LD, 0, LD * sizeof *da));
@@ -119,7 +120,10 @@ static void lu(void) {
 
 /* Of a whole number that the type holds exactly. */
 static uint16_t narrow(int value, cudaDataType type) {
-    union { float real; uint32_t bits; } as = {(float)value};
+    union {
+        float real;
+        uint32_t bits;
+    } as = {(float)value};
     if (type == CUDA_R_16BF || !value) return (uint16_t)(as.bits >> 16);
     return (uint16_t)((as.bits >> 16 & 0x8000) | (((as.bits & 0x7fffffff) >> 13) - (112 << 10)));
 }

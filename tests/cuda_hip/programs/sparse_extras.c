@@ -54,7 +54,8 @@ static compressed compress(matrix a, int rows, int columns, cusparseFormat_t for
     OK(format == CUSPARSE_FORMAT_COO
            ? cusparseCreateCoo(&c.described, rows, columns, 0, NULL, NULL, NULL, NARROW, from, REAL)
            : (format == CUSPARSE_FORMAT_CSR ? cusparseCreateCsr : cusparseCreateCsc)(
-                 &c.described, rows, columns, 0, c.offsets, NULL, NULL, NARROW, NARROW, from, REAL));
+                 &c.described, rows, columns, 0, c.offsets, NULL, NULL, NARROW, NARROW, from,
+                 REAL));
     const cusparseDenseToSparseAlg_t how = CUSPARSE_DENSETOSPARSE_ALG_DEFAULT;
     OK(cusparseDenseToSparse_bufferSize(sparse, given, c.described, how, &bytes));
     void *work = room(bytes);
@@ -63,21 +64,23 @@ static compressed compress(matrix a, int rows, int columns, cusparseFormat_t for
     OK(cusparseSpMatGetSize(c.described, size, size + 1, size + 2));
     for (int i = 0; i < rows * columns; i++) c.count += AT(a, i % rows, i / rows) != 0;
     EXPECT(size[2], c.count);
-    OK((format == CUSPARSE_FORMAT_COO   ? cusparseCooSetPointers
-        : format == CUSPARSE_FORMAT_CSR ? cusparseCsrSetPointers
-                                        : cusparseCscSetPointers)(c.described, c.offsets, c.indices,
-                                                                  c.values));
+    OK((format == CUSPARSE_FORMAT_COO ? cusparseCooSetPointers
+        : format == CUSPARSE_FORMAT_CSR
+            ? cusparseCsrSetPointers
+            : cusparseCscSetPointers)(c.described, c.offsets, c.indices, c.values));
     OK(cusparseDenseToSparse_convert(sparse, given, c.described, how, work));
     OK(cusparseDestroyDnMat(given));
     return c;
 }
 
 /* It goes out by rows, and is destroyed. */
-static void expect_sparse(const char *what, cusparseSpMatDescr_t got, matrix a, int rows, int columns) {
+static void expect_sparse(const char *what, cusparseSpMatDescr_t got, matrix a, int rows,
+                          int columns) {
     matrix wanted = any_matrix();
     real *device = UPLOAD(wanted);
     cusparseDnMatDescr_t to = dense(device, rows, columns, CUSPARSE_ORDER_ROW);
-    OK(cusparseSparseToDense_bufferSize(sparse, got, to, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &bytes));
+    OK(cusparseSparseToDense_bufferSize(sparse, got, to, CUSPARSE_SPARSETODENSE_ALG_DEFAULT,
+                                        &bytes));
     OK(cusparseSparseToDense(sparse, got, to, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, room(bytes)));
     for (int i = 0; i < rows * columns; i++)
         AT(wanted, i / rows, i % rows) = AT(a, i % rows, i / rows);
@@ -96,8 +99,8 @@ static void conversions(cusparseMatDescr_t kind) {
     compressed columns = compress(any_matrix(), M, N, CUSPARSE_FORMAT_CSC, 1);
     OK(cusparseDestroySpMat(rows.described));
     OK(cusparseDestroySpMat(columns.described));
-#define CSR_TO_CSC                                                                          \
-    sparse, M, N, rows.count, rows.values, rows.offsets, rows.indices, columns.values,      \
+#define CSR_TO_CSC                                                                                \
+    sparse, M, N, rows.count, rows.values, rows.offsets, rows.indices, columns.values,            \
         columns.offsets, columns.indices, REAL, CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ONE, \
         CUSPARSE_CSR2CSC_ALG1
     OK(cusparseCsr2cscEx2_bufferSize(CSR_TO_CSC, &bytes));
@@ -152,7 +155,8 @@ static void solves(int is_upper, int flips, int is_unit) {
     cusparseFillMode_t fill = (cusparseFillMode_t)is_upper, told;
     cusparseDiagType_t diagonal = (cusparseDiagType_t)is_unit;
     OK(cusparseSpMatSetAttribute(a.described, CUSPARSE_SPMAT_FILL_MODE, &fill, sizeof fill));
-    OK(cusparseSpMatSetAttribute(a.described, CUSPARSE_SPMAT_DIAG_TYPE, &diagonal, sizeof diagonal));
+    OK(cusparseSpMatSetAttribute(a.described, CUSPARSE_SPMAT_DIAG_TYPE, &diagonal,
+                                 sizeof diagonal));
     OK(cusparseSpMatGetAttribute(a.described, CUSPARSE_SPMAT_FILL_MODE, &told, sizeof told));
     EXPECT(told, fill);
     for (int i = 0; i < M && is_unit; i++) AT(lower, i, i) = 1;
@@ -176,7 +180,8 @@ static void solves(int is_upper, int flips, int is_unit) {
     cusparseDnMatDescr_t answers = dense(dx, M, N, CUSPARSE_ORDER_COL);
     cusparseSpSMDescr_t many;
     OK(cusparseSpSM_createDescr(&many));
-#define MANY sparse, op, PLAIN, &two, a.described, sides, answers, REAL, CUSPARSE_SPSM_ALG_DEFAULT, many
+#define MANY \
+    sparse, op, PLAIN, &two, a.described, sides, answers, REAL, CUSPARSE_SPSM_ALG_DEFAULT, many
     OK(cusparseSpSM_bufferSize(MANY, &bytes));
     OK(cusparseSpSM_analysis(MANY, room(bytes)));
     OK(cusparseSpSM_solve(sparse, op, PLAIN, &two, a.described, sides, answers, REAL,
@@ -201,8 +206,9 @@ static void wide_levels(void) {
     cusparseDnVecDescr_t both;
     cusparseSpSVDescr_t solver;
     real *dx = UPLOAD(x);
-    OK(cusparseCreateCsr(&a, ROWS, ROWS, offsets[ROWS], UPLOAD(offsets), UPLOAD(indices), UPLOAD(values),
-                         CUSPARSE_INDEX_64I, CUSPARSE_INDEX_64I, CUSPARSE_INDEX_BASE_ZERO, REAL));
+    OK(cusparseCreateCsr(&a, ROWS, ROWS, offsets[ROWS], UPLOAD(offsets), UPLOAD(indices),
+                         UPLOAD(values), CUSPARSE_INDEX_64I, CUSPARSE_INDEX_64I,
+                         CUSPARSE_INDEX_BASE_ZERO, REAL));
     OK(cusparseCreateDnVec(&both, ROWS, dx, REAL));
     OK(cusparseSpSV_createDescr(&solver));
 #define IN_PLACE sparse, PLAIN, &two, a, both, both, REAL, CUSPARSE_SPSV_ALG_DEFAULT, solver
@@ -219,7 +225,7 @@ static void products(void) {
     compressed sampled = compress(c, M, N, CUSPARSE_FORMAT_CSR, 0);
     cusparseDnMatDescr_t left = dense(UPLOAD(a), LD, M, CUSPARSE_ORDER_ROW);
     cusparseDnMatDescr_t right = dense(UPLOAD(b), LD, N, CUSPARSE_ORDER_COL);
-#define SAMPLED                                                                              \
+#define SAMPLED                                                                                \
     sparse, CUSPARSE_OPERATION_TRANSPOSE, PLAIN, &two, left, right, &three, sampled.described, \
         REAL, CUSPARSE_SDDMM_ALG_DEFAULT
     OK(cusparseSDDMM_bufferSize(SAMPLED, &bytes));
@@ -237,7 +243,8 @@ static void products(void) {
     OK(cusparseCreateCsr(&result, M, N, 0, sampled.offsets, NULL, NULL, NARROW, NARROW,
                          CUSPARSE_INDEX_BASE_ZERO, REAL));
     OK(cusparseSpGEMM_createDescr(&state));
-#define BOTH sparse, PLAIN, PLAIN, &two, first, second, &zero, result, REAL, CUSPARSE_SPGEMM_DEFAULT, state
+#define BOTH \
+    sparse, PLAIN, PLAIN, &two, first, second, &zero, result, REAL, CUSPARSE_SPGEMM_DEFAULT, state
     OK(cusparseSpGEMM_workEstimation(BOTH, &bytes, NULL));
     OK(cusparseSpGEMM_workEstimation(BOTH, &bytes, room(bytes)));
     OK(cusparseSpGEMM_compute(BOTH, &bytes, NULL));
@@ -245,7 +252,8 @@ static void products(void) {
     OK(cusparseCsrSetPointers(result, sampled.offsets, sampled.indices, sampled.values));
     OK(cusparseSpGEMM_copy(BOTH));
     expect_sparse("SpGEMM", result, product(M, N, LD, 2, a, b, 0, c), M, N);
-    OK(cusparseSpGEMM_destroyDescr(state) | cusparseDestroySpMat(first) | cusparseDestroySpMat(second));
+    OK(cusparseSpGEMM_destroyDescr(state) | cusparseDestroySpMat(first) |
+       cusparseDestroySpMat(second));
 }
 
 /* Eliminating the first column would fill (1, 2) and (2, 1), which the pattern lacks. */

@@ -59,10 +59,12 @@ hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *wan
     texels->owner = made;
     made->texels = texels->start;
     made->layout = (aw_array_options){.width = wanted->Width,
-                                                  .height = wanted->Height,
-                                                  .type = format->type,
-                                                  .channels = (int)channels,
-                                                  .levels = 1, .depth = 1, .layers = 1};
+                                      .height = wanted->Height,
+                                      .type = format->type,
+                                      .channels = (int)channels,
+                                      .levels = 1,
+                                      .depth = 1,
+                                      .layers = 1};
     return hipSuccess;
 }
 

@@ -37,11 +37,11 @@ AW_INLINE_ char *aw_surface_place(cudaSurfaceObject_t object, int bytes, int x, 
 
 // Every instruction has the same operands: the data in %0, or in %1 to %4, then the surface and
 // x, y and z. Those that it has no use for cost nothing.
-#define AW_SURFACE_ASM_(text)                                                                  \
-    asm volatile(text                                                                          \
+#define AW_SURFACE_ASM_(text)                                                                   \
+    asm volatile(text                                                                           \
                  : "+h"(narrow), "+r"(bits.words[0]), "+r"(bits.words[1]), "+r"(bits.words[2]), \
-                   "+r"(bits.words[3])                                                         \
-                 : "l"(object), "r"(x), "r"(y), "r"(z)                                         \
+                   "+r"(bits.words[3])                                                          \
+                 : "l"(object), "r"(x), "r"(y), "r"(z)                                          \
                  : "memory")
 #define AW_SULD_(shape, type, mode, data, place) \
     AW_SURFACE_ASM_("suld.b." shape type mode " " data ", [%5, " place "];")

@@ -4,7 +4,8 @@
 
 #include "aw_sampler.cuh"
 
-// Only a texture that is kept in ordinary memory can be read, which an AW_ARRAY_IMAGE on AMD is not.
+// Only a texture that is kept in ordinary memory can be read, which an AW_ARRAY_IMAGE on AMD is
+// not.
 AW_INLINE_ const aw_sampler *aw_sampler_of(unsigned long long object) {
     const aw_sampler *sampler = (const aw_sampler *)object;
     if (sampler->mark != AW_SAMPLER_MARK) __builtin_trap();
@@ -30,7 +31,9 @@ template <class T> struct aw_texel {
     aw_channel channels[4];
 
     AW_INLINE_ T value() const {
-        struct { channel each[count]; } parts;
+        struct {
+            channel each[count];
+        } parts;
         for (int i = 0; i < count; i++)
             parts.each[i] = is_float ? (channel)channels[i].real : (channel)channels[i].integer;
         return __builtin_bit_cast(T, parts);
@@ -66,8 +69,8 @@ template <class T> struct aw_texel {
     AW_INLINE_ void gather(cudaTextureObject_t object, float x, float y, int which) {
         const aw_sampler *sampler = aw_sampler_of(object);
         const int *size = sampler->levels[0].size;
-        const aw_place places[] = {aw_place_of(sampler, 0, x, size[0], true),
-                                   aw_place_of(sampler, 1, y, size[1], true)};
+        const aw_tap places[] = {aw_tap_at(sampler, 0, x, size[0], true),
+                                 aw_tap_at(sampler, 1, y, size[1], true)};
         for (int i = 0; i < 4; i++) {
             aw_channel texel[4];
             int corner = i < 2 ? 2 + i : 3 - i; // round the square, from (0, 1) to (0, 0)
@@ -78,36 +81,36 @@ template <class T> struct aw_texel {
 };
 
 // The instruction's four results are %0 to %3, the texture is %4, and the inputs follow.
-#define AW_TEX_AS_(type, constraint, field, opcode, coordinate, operands, ...)         \
-    asm(opcode ".v4." type "." coordinate " {%0, %1, %2, %3}, " operands ";"           \
-        : constraint(texel.channels[0].field), constraint(texel.channels[1].field),    \
-          constraint(texel.channels[2].field), constraint(texel.channels[3].field)     \
+#define AW_TEX_AS_(type, constraint, field, opcode, coordinate, operands, ...)      \
+    asm(opcode ".v4." type "." coordinate " {%0, %1, %2, %3}, " operands ";"        \
+        : constraint(texel.channels[0].field), constraint(texel.channels[1].field), \
+          constraint(texel.channels[2].field), constraint(texel.channels[3].field)  \
         : "l"(object), __VA_ARGS__)
-#define AW_TEX_(...)                                     \
-    do {                                                 \
-        if (aw_texel<T>::is_float)                       \
-            AW_TEX_AS_("f32", "=f", real, __VA_ARGS__);  \
-        else if (aw_texel<T>::is_signed)                 \
+#define AW_TEX_(...)                                       \
+    do {                                                   \
+        if (aw_texel<T>::is_float)                         \
+            AW_TEX_AS_("f32", "=f", real, __VA_ARGS__);    \
+        else if (aw_texel<T>::is_signed)                   \
             AW_TEX_AS_("s32", "=r", integer, __VA_ARGS__); \
-        else                                             \
+        else                                               \
             AW_TEX_AS_("u32", "=r", integer, __VA_ARGS__); \
     } while (0)
 
 #define AW_LIST_(...) __VA_ARGS__
 
 // Makes both forms: `T name<T>(object, ...)` and `name(T *, object, ...)`.
-#define AW_TEXTURE_(name, parameters, arguments, in_software, ...)                        \
+#define AW_TEXTURE_(name, parameters, arguments, in_software, ...)                          \
     template <class T> AW_INLINE_ T name(cudaTextureObject_t object, AW_LIST_ parameters) { \
-        aw_texel<T> texel;                                                                \
-        if (AW_IS_NVIDIA_)                                                                \
-            AW_TEX_(__VA_ARGS__);                                                         \
-        else                                                                              \
-            texel.in_software;                                                            \
-        return texel.value();                                                             \
-    }                                                                                     \
-    template <class T>                                                                    \
-    AW_INLINE_ void name(T *to, cudaTextureObject_t object, AW_LIST_ parameters) {        \
-        *to = name<T>(object, AW_LIST_ arguments);                                        \
+        aw_texel<T> texel;                                                                  \
+        if (AW_IS_NVIDIA_)                                                                  \
+            AW_TEX_(__VA_ARGS__);                                                           \
+        else                                                                                \
+            texel.in_software;                                                              \
+        return texel.value();                                                               \
+    }                                                                                       \
+    template <class T>                                                                      \
+    AW_INLINE_ void name(T *to, cudaTextureObject_t object, AW_LIST_ parameters) {          \
+        *to = name<T>(object, AW_LIST_ arguments);                                          \
     }
 
 // clang-format off
