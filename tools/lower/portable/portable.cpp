@@ -39,15 +39,6 @@ static void translate_calls(Function &function) {
     translator.finish();
 }
 
-// Clang gives no scope to the atomics of CUDA, which are for one device.
-static void scope_atomics_to_the_device(Function &function) {
-    SyncScope::ID device = function.getContext().getOrInsertSyncScopeID("device");
-    for (Instruction &instruction : instructions(function))
-        if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
-            getAtomicSyncScopeID(&instruction) == SyncScope::System)
-            setAtomicSyncScopeID(&instruction, device);
-}
-
 // C++ leaves a shift by the whole width or more undefined, and other processors wrap the amount.
 // NVIDIA's shift everything out, which programs rely on, as in (1u << n) - 1.
 static void clamp_shifts(Function &function) {
@@ -77,7 +68,6 @@ void make_portable(Module &module, const Options &) {
     expand_variadic_functions(module);
     for (Function &function : module) {
         clamp_shifts(function);
-        scope_atomics_to_the_device(function);
         translate_calls(function);
     }
     ptx::localize_carry_flag(module);

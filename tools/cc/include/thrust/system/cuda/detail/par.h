@@ -1,0 +1,14 @@
+// Thrust's own header, and rocThrust's name for its policies, as in thrust::hip::par.
+#pragma once
+#pragma clang system_header
+
+#include_next <thrust/system/cuda/detail/par.h>
+
+#ifdef __HIPCC__
+THRUST_NAMESPACE_BEGIN
+namespace hip = cuda;
+namespace system {
+namespace hip = cuda;
+}
+THRUST_NAMESPACE_END
+#endif
