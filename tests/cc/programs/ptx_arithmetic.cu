@@ -68,10 +68,10 @@ template <int count, class Term> static u32 sum(Term term) {
     return total;
 }
 
-template <class T> static T saturated(long double x, T for_nan) {
+template <class T> static T saturated(double x, T for_nan) {
     using limits = std::numeric_limits<T>;
     if (std::isnan(x)) return for_nan;
-    return x <= limits::min() ? limits::min() : x >= limits::max() ? limits::max() : T(x);
+    return x <= double(limits::min()) ? limits::min() : x >= double(limits::max()) ? limits::max() : T(x);
 }
 
 // The compiler must not move the arithmetic across the changes of mode.
