@@ -21,7 +21,7 @@ struct Spelling {
 const Spelling SPELLINGS[] = {
     {"read.ptx.sreg.warpsize", "mov.u32 $0, WARP_SZ;"},
     {"read.ptx.sreg.(lanemask|globaltimer)\\.(..)", "mov.u32 $0, %\\1_\\2;"},
-    {"read.ptx.sreg.(.*)", "mov.b<width> $0, %\\1;"},
+    {"read.ptx.sreg.([a-z0-9_]+(\\.[xyz])?)", "mov.b<width> $0, %\\1;"},
 
     {"shfl.sync.([a-z]+).[if]32", "shfl.sync.\\1.b32 $0, $2, $3, $4, $1;"},
     {"shfl.sync.([a-z]+).[if]32p", "shfl.sync.\\1.b32 $0|$1, $3, $4, $5, $2;"},
