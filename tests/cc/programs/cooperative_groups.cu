@@ -47,7 +47,8 @@ template <class Group> __device__ __forceinline__ void check_collectives(const G
     EXPECT(group.shfl(rank * 3, size - 1) == 3 * (size - 1));
     EXPECT(group.any(rank == size - 1) && !group.any(rank == size));
     EXPECT(group.all(rank < size) && !group.all(rank != size / 2));
-    EXPECT(cg::invoke_one_broadcast(group, [&](unsigned x) { return x + size; }, 7) == size + 7);
+    EXPECT(cg::invoke_one_broadcast(
+               group, [&](unsigned x) { return x + size; }, 7) == size + 7);
 
     Affine expected = {1, 0, 0}, got = cg::inclusive_scan(group, Affine{3, rank, 1}, Compose());
     for (unsigned i = 0; i <= rank; i++) expected = Compose()(expected, {3, i, 1});
@@ -99,12 +100,12 @@ __global__ void partitions() {
     cg::coalesced_group side = cg::binary_partition(warp, lane >= 20);
     EXPECT(side.size() == (lane < 20 ? 20 : 12) && side.shfl(lane, 1) == (lane < 20 ? 1 : 21));
 
-    // Which lanes are active together is the device's choice, but each must get a ticket of its own.
+    // Which lanes are active together is the device's choice, but each must get a ticket of its
+    // own.
     __shared__ unsigned next, holders[32];
     holders[lane] = next = 0;
     warp.sync();
-    if (lane % 4)
-        holders[cg::exclusive_scan_update(cg::coalesced_threads(), Counter{&next}, 1u)]++;
+    if (lane % 4) holders[cg::exclusive_scan_update(cg::coalesced_threads(), Counter{&next}, 1u)]++;
     warp.sync();
     EXPECT(holders[lane] == (lane < 24));
 }

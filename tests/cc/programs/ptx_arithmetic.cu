@@ -35,16 +35,16 @@ struct Input {
 __global__ void compute(const Input *inputs, u64 *results) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     Input in = inputs[i];
-#define CASE(ptx, ...)                                                                       \
-    asm("{ .reg .b16 x, y, z, w; .reg .b32 a, b, c, d, t; .reg .b64 A, B, C, D, T;"          \
-        ".reg .pred p, q; mov.b64 A, %1; mov.b64 B, %2; mov.b64 C, %3; mov.b32 a, %4;"       \
-        "mov.b32 b, %5; mov.b32 c, %6; mov.b16 x, %7; mov.b16 y, %8; mov.b16 z, %9;"         \
-        "mov.b16 w, 0; mov.b32 d, 0; mov.b64 D, 0; setp.ne.b32 p, d, 0;\n" ptx "\n"          \
-        "selp.b64 %0, 1, D, p; cvt.u64.u32 T, d; or.b64 %0, %0, T; cvt.u64.u16 T, w;"        \
-        "or.b64 %0, %0, T; }"                                                                \
-        : "=l"(results[i])                                                                   \
-        : "l"(in.A), "l"(in.B), "l"(in.C), "r"(in.a), "r"(in.b), "r"(in.c), "h"(in.x),       \
-          "h"(in.y), "h"(in.z));                                                             \
+#define CASE(ptx, ...)                                                                            \
+    asm("{ .reg .b16 x, y, z, w; .reg .b32 a, b, c, d, t; .reg .b64 A, B, C, D, T;"               \
+        ".reg .pred p, q; mov.b64 A, %1; mov.b64 B, %2; mov.b64 C, %3; mov.b32 a, %4;"            \
+        "mov.b32 b, %5; mov.b32 c, %6; mov.b16 x, %7; mov.b16 y, %8; mov.b16 z, %9;"              \
+        "mov.b16 w, 0; mov.b32 d, 0; mov.b64 D, 0; setp.ne.b32 p, d, 0;\n" ptx "\n"               \
+        "selp.b64 %0, 1, D, p; cvt.u64.u32 T, d; or.b64 %0, %0, T; cvt.u64.u16 T, w;"             \
+        "or.b64 %0, %0, T; }"                                                                     \
+        : "=l"(results[i])                                                                        \
+        : "l"(in.A), "l"(in.B), "l"(in.C), "r"(in.a), "r"(in.b), "r"(in.c), "h"(in.x), "h"(in.y), \
+          "h"(in.z));                                                                             \
     i += INPUTS;
 #include "ptx_arithmetic.h"
 #undef CASE
@@ -71,7 +71,9 @@ template <int count, class Term> static u32 sum(Term term) {
 template <class T> static T saturated(double x, T for_nan) {
     using limits = std::numeric_limits<T>;
     if (std::isnan(x)) return for_nan;
-    return x <= double(limits::min()) ? limits::min() : x >= double(limits::max()) ? limits::max() : T(x);
+    return x <= double(limits::min())   ? limits::min()
+           : x >= double(limits::max()) ? limits::max()
+                                        : T(x);
 }
 
 // The compiler must not move the arithmetic across the changes of mode.
@@ -81,7 +83,9 @@ template <class Compute> __attribute__((optnone)) static auto rounded(int mode, 
     fesetround(FE_TONEAREST);
     return result;
 }
-#define ROUNDED(mode, ...) rounded(mode, [&]() __attribute__((optnone)) { return __VA_ARGS__; })
+#define ROUNDED(mode, ...) \
+    rounded(               \
+        mode, [&]() __attribute__((optnone)) { return __VA_ARGS__; })
 #define DOWN(...) ROUNDED(FE_DOWNWARD, __VA_ARGS__)
 #define UP(...) ROUNDED(FE_UPWARD, __VA_ARGS__)
 #define TRUNCATED(...) ROUNDED(FE_TOWARDZERO, __VA_ARGS__)
@@ -153,7 +157,8 @@ int main() {
     CHECK(cudaMalloc(&device_results, sizeof results) == cudaSuccess);
     CHECK(cudaMemcpy(device_inputs, inputs, sizeof inputs, cudaMemcpyHostToDevice) == cudaSuccess);
     compute<<<INPUTS / 64, 64>>>(device_inputs, device_results);
-    CHECK(cudaMemcpy(results, device_results, sizeof results, cudaMemcpyDeviceToHost) == cudaSuccess);
+    CHECK(cudaMemcpy(results, device_results, sizeof results, cudaMemcpyDeviceToHost) ==
+          cudaSuccess);
 
     int wrong = 0, next = 0;
 #define CASE(ptx, ...)                                                        \

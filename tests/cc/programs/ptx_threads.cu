@@ -8,7 +8,12 @@ constexpr unsigned BLOCKS = 2, THREADS = 96, ALL = ~0u;
 __device__ int failed_line;
 #define EXPECT(...) ((__VA_ARGS__) ? 0 : atomicCAS(&failed_line, 0, __LINE__))
 
-#define SPECIAL(name) ({ unsigned value_; asm volatile("mov.u32 %0, %%" name ";" : "=r"(value_)); value_; })
+#define SPECIAL(name)                                           \
+    ({                                                          \
+        unsigned value_;                                        \
+        asm volatile("mov.u32 %0, %%" name ";" : "=r"(value_)); \
+        value_;                                                 \
+    })
 
 __device__ unsigned rank() { return threadIdx.y * blockDim.x + threadIdx.x; }
 
@@ -18,18 +23,19 @@ __global__ void special_registers() {
     EXPECT(SPECIAL("ntid.x") == 48 && SPECIAL("ctaid.x") == blockIdx.x);
     EXPECT(SPECIAL("nctaid.x") == BLOCKS && SPECIAL("dynamic_smem_size") == 256);
     EXPECT(SPECIAL("lanemask_lt") == (1u << lane) - 1 && SPECIAL("lanemask_eq") == 1u << lane);
-    EXPECT(SPECIAL("lanemask_gt") == ~SPECIAL("lanemask_le") && SPECIAL("lanemask_le") >> lane == 1);
+    EXPECT(SPECIAL("lanemask_gt") == ~SPECIAL("lanemask_le") &&
+           SPECIAL("lanemask_le") >> lane == 1);
 }
 
 // The source lane, with 100 added if it was out of range.
-#define SHUFFLE(mode, b, c)                                                            \
-    ({                                                                                 \
-        unsigned source_;                                                              \
-        asm volatile("{ .reg .pred p; shfl.sync." mode ".b32 %0|p, %1, %2, %3, -1;"    \
-                     "@!p add.u32 %0, %0, 100; }"                                      \
-                     : "=r"(source_)                                                   \
-                     : "r"(lane), "r"(b), "r"(c));                                     \
-        source_;                                                                       \
+#define SHUFFLE(mode, b, c)                                                         \
+    ({                                                                              \
+        unsigned source_;                                                           \
+        asm volatile("{ .reg .pred p; shfl.sync." mode ".b32 %0|p, %1, %2, %3, -1;" \
+                     "@!p add.u32 %0, %0, 100; }"                                   \
+                     : "=r"(source_)                                                \
+                     : "r"(lane), "r"(b), "r"(c));                                  \
+        source_;                                                                    \
     })
 
 __global__ void warps() {
@@ -69,6 +75,8 @@ __global__ void memory() {
     int last;
     asm volatile("ld.volatile.shared.s8 %0, [%1 + %2];" : "=r"(last) : "r"(base), "n"(THREADS - 1));
     EXPECT(odd == THREADS / 2 && last == 1 - int(THREADS) && bytes[5] == -5);
+
+    EXPECT(__cvta_shared_to_generic(base + 7) == bytes + 7);
 
     unsigned long long *own = words[blockIdx.x * THREADS + rank()], second;
     unsigned low, high;

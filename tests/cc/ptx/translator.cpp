@@ -43,7 +43,7 @@ static std::string refusal_of(Module &module, FunctionCallee callee) {
     CallInst *call = ir.CreateCall(callee, arguments);
     ir.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 
-    ptx::Translator translator(*function);
+    ptx::Translator translator(*function, 32);
     try {
         translator.replace(*call);
     } catch (const ptx::Refusal &refusal) {

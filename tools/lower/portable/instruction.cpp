@@ -54,8 +54,9 @@ Value *saturate(Builder &ir, Value *value, Type range) {
     return ir.CreateBinaryIntrinsic(llvm::Intrinsic::smax, value, ir.getInt(least));
 }
 
-Instruction::Instruction(Builder &builder, const Statement &parsed, const std::vector<Scope> &open)
-    : ir(builder), opcode(parsed.name), statement(parsed), scopes(open),
+Instruction::Instruction(Builder &builder, const Statement &parsed, const std::vector<Scope> &open,
+                         unsigned warp_size)
+    : ir(builder), opcode(parsed.name), lanes(warp_size), statement(parsed), scopes(open),
       modifiers(parsed.modifiers.begin(), parsed.modifiers.end()) {}
 
 void Instruction::refuse(const llvm::Twine &reason) const {

@@ -45,10 +45,11 @@ struct Scope {
 // leaves is refused afterwards, so no modifier is ever ignored by accident.
 class Instruction {
   public:
-    Instruction(Builder &, const Statement &, const std::vector<Scope> &);
+    Instruction(Builder &, const Statement &, const std::vector<Scope> &, unsigned warp_size);
 
     Builder &ir;
     const StringRef opcode;
+    const unsigned lanes; // of the device's warps
 
     [[noreturn]] void refuse(const llvm::Twine &reason) const;
     void check_all_was_used() const;

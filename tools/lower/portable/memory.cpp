@@ -1,7 +1,6 @@
 // PTX's loads, stores, atomics and fences.
 #include "instruction.h"
 
-#include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
 namespace ptx {
@@ -38,31 +37,12 @@ AtomicOrdering ordering_named(StringRef name) {
                                : AtomicOrdering::Monotonic;
 }
 
-// Programs keep addresses in shared memory in 32 bits, which on a CPU are only the lower half. Of
-// all addresses with that half, the right one is the nearest to any other in shared memory.
-Value *widen_shared_address(Instruction &in, Value *address) {
-    Builder &ir = in.ir;
-    constexpr const char *NAME = "__aw_shared_landmark"; // an `extern __shared__` array
-    llvm::Type *bytes = llvm::ArrayType::get(ir.getInt8Ty(), 0);
-    llvm::GlobalVariable *landmark = in.module().getOrInsertGlobal(NAME, bytes, [&] {
-        return new llvm::GlobalVariable(in.module(), bytes, false,
-                                        llvm::GlobalValue::ExternalLinkage, nullptr, NAME, nullptr,
-                                        llvm::GlobalValue::NotThreadLocal, ADDRESS_SPACE_SHARED);
-    });
-    Value *known = ir.CreatePtrToInt(landmark, ir.getInt64Ty());
-    Value *distance = ir.CreateSub(ir.CreateZExtOrTrunc(address, ir.getInt32Ty()),
-                                   ir.CreateTrunc(known, ir.getInt32Ty()));
-    return ir.CreateAdd(known, ir.CreateSExt(distance, ir.getInt64Ty()));
-}
-
 Value *pointer_in(Instruction &in, unsigned space, const Operand &operand) {
     Builder &ir = in.ir;
     Value *address = in.read_untyped(operand);
     if (address->getType()->isPointerTy())
         return ir.CreateAddrSpaceCast(address, ir.getPtrTy(space));
-    address = reinterpret(ir, address, ir.getInt64Ty());
-    if (space == ADDRESS_SPACE_SHARED) address = widen_shared_address(in, address);
-    return ir.CreateIntToPtr(address, ir.getPtrTy(space));
+    return reinterpret(ir, address, ir.getPtrTy(space));
 }
 
 Value *address(Instruction &in, size_t index, unsigned space) {
@@ -82,7 +62,8 @@ struct Access {
 
     explicit Access(Instruction &in)
         : element(in.take_type("busf")), count(in.take("v4") ? 4 : 1 + in.take("v2")),
-          space(take_space(in)), is_volatile(in.take("volatile")), scope(take_scope(in)) {
+          space(take_space(in)), is_volatile(in.take("volatile") || in.take("mmio")),
+          scope(take_scope(in)) {
         StringRef order = in.take_any({"relaxed", in.opcode == "st" ? "release" : "acquire"});
         // These go past the multiprocessor's own cache, which older code relies on to see what
         // other blocks have written.

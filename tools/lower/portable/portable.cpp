@@ -16,7 +16,7 @@ static bool is_nvidias(const Function *function) {
     return function && function->getName().starts_with("llvm.nvvm.");
 }
 
-static void translate_calls(Function &function) {
+static void translate_calls(Function &function, const Options &options) {
     std::vector<CallInst *> calls;
     for (Instruction &instruction : instructions(function)) {
         if (isa<CallBrInst>(instruction)) fail_at(instruction, "asm goto is not supported");
@@ -26,7 +26,7 @@ static void translate_calls(Function &function) {
     }
     if (calls.empty()) return;
 
-    ptx::Translator translator(function);
+    ptx::Translator translator(function, options.lanes);
     for (CallInst *call : calls) {
         try {
             translator.replace(*call);
@@ -58,17 +58,39 @@ static void clamp_shifts(Function &function) {
     }
 }
 
+// Programs keep addresses in shared memory in 32 bits, which on a CPU are only the lower half. Of
+// all addresses with that half, the right one is the nearest to any other in shared memory.
+static void widen_shared_addresses(Function &function) {
+    Module &module = *function.getParent();
+    for (Instruction &cast : instructions(function)) {
+        if (!isa<IntToPtrInst>(cast) || cast.getType()->getPointerAddressSpace() != SHARED)
+            continue;
+        IRBuilder<> ir(&cast);
+        StringRef name = "__aw_shared_landmark"; // an `extern __shared__` array
+        GlobalVariable *landmark = module.getNamedGlobal(name);
+        if (!landmark)
+            landmark = new GlobalVariable(module, ArrayType::get(ir.getInt8Ty(), 0), false,
+                                          GlobalValue::ExternalLinkage, nullptr, name, nullptr,
+                                          GlobalValue::NotThreadLocal, SHARED);
+        Value *known = ir.CreatePtrToInt(landmark, ir.getInt64Ty());
+        Value *distance = ir.CreateSub(ir.CreateZExtOrTrunc(cast.getOperand(0), ir.getInt32Ty()),
+                                       ir.CreateTrunc(known, ir.getInt32Ty()));
+        cast.setOperand(0, ir.CreateAdd(known, ir.CreateSExt(distance, ir.getInt64Ty())));
+    }
+}
+
 // The front end has already expanded va_arg for NVPTX's layout of the arguments.
 static void expand_variadic_functions(Module &module) {
     ModuleAnalysisManager analyses;
     ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(module, analyses);
 }
 
-void make_portable(Module &module, const Options &) {
+void make_portable(Module &module, const Options &options) {
     expand_variadic_functions(module);
     for (Function &function : module) {
         clamp_shifts(function);
-        translate_calls(function);
+        translate_calls(function, options);
+        widen_shared_addresses(function);
     }
     ptx::localize_carry_flag(module);
     link_library(module, {nvvm_library, nvvm_library_size});

@@ -10,11 +10,15 @@ Value *word(Instruction &in, StringRef primitive, llvm::ArrayRef<Value *> argume
     return in.call(primitive, in.ir.getInt32Ty(), arguments);
 }
 
+// PTX's masks have 32 bits, so they cannot describe a wider warp.
+void check_warp_size(Instruction &in) {
+    if (in.lanes != LANES) in.refuse("it needs warps of 32 lanes");
+}
+
 Value *lane(Instruction &in) { return word(in, "__aw_lane"); }
 
-Value *active_lanes(Instruction &in) { return in.call("__aw_active_lanes", in.ir.getInt64Ty()); }
-
 Value *member_mask(Instruction &in, size_t index) {
+    check_warp_size(in);
     return in.ir.CreateZExt(in.read(index, U32), in.ir.getInt64Ty());
 }
 
@@ -77,7 +81,8 @@ void match(Instruction &in) {
 
 void active_mask(Instruction &in) {
     in.take_one({"b32"});
-    in.write(active_lanes(in));
+    check_warp_size(in);
+    in.write(in.call("__aw_active_lanes", in.ir.getInt64Ty()));
 }
 
 // A barrier that all threads take part in is the same whatever its number.
@@ -148,11 +153,12 @@ Value *warp_in_block(Instruction &in) {
         thread = ir.CreateMul(thread, word(in, "__aw_block_size", {ir.getInt32(axis)}));
         thread = ir.CreateAdd(thread, word(in, "__aw_thread_index", {ir.getInt32(axis)}));
     }
-    return ir.CreateUDiv(thread, ir.getInt32(LANES));
+    return ir.CreateUDiv(thread, ir.getInt32(in.lanes));
 }
 
 Value *lane_mask(Instruction &in, StringRef relation) {
     Builder &ir = in.ir;
+    check_warp_size(in);
     if (relation == "eq") return ir.CreateShl(ir.getInt32(1), lane(in));
     if (relation == "ge") return ir.CreateShl(ir.getInt32(~0u), lane(in));
     if (relation == "gt") return ir.CreateShl(ir.getInt32(~1u), lane(in));
@@ -180,7 +186,7 @@ Value *read_special_register(Instruction &in, StringRef name, StringRef selector
             return nullptr;
         return word(in, GEOMETRY.at(name), {in.ir.getInt32(unsigned(axis))});
     }
-    if (name == "WARP_SZ") return in.ir.getInt32(LANES);
+    if (name == "WARP_SZ") return in.ir.getInt32(in.lanes);
     if (name == "%laneid") return lane(in);
     if (name == "%warpid") return warp_in_block(in);
     if (name == "%nwarpid") return in.ir.getInt32(MOST_WARPS);

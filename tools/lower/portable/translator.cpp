@@ -132,7 +132,7 @@ void Translator::declare_labels(llvm::ArrayRef<Statement> rest_of_scope) {
 }
 
 void Translator::translate(const Statement &statement) {
-    Instruction in(ir, statement, scopes);
+    Instruction in(ir, statement, scopes, lanes);
     BasicBlock *after = nullptr;
     if (statement.guard) {
         BasicBlock *next = ir.GetInsertBlock()->getNextNode();

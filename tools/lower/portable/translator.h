@@ -13,7 +13,8 @@ std::string ptx_of_intrinsic(const llvm::Function &);
 // declared.
 class Translator {
   public:
-    explicit Translator(llvm::Function &host) : function(host), ir(host.getContext()) {}
+    Translator(llvm::Function &host, unsigned warp_size)
+        : function(host), lanes(warp_size), ir(host.getContext()) {}
 
     // Takes the calls in the function's order. After a Refusal, the function is not valid IR.
     void replace(llvm::CallInst &);
@@ -21,6 +22,7 @@ class Translator {
 
   private:
     llvm::Function &function;
+    unsigned lanes;
     Builder ir;
     std::vector<Scope> scopes{1};
     std::vector<llvm::AllocaInst *> all_registers;

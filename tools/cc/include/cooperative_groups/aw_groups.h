@@ -100,7 +100,8 @@ class thread_group {
     unsigned mask_;      // zero unless the group lies within a warp
     unsigned *arrivals_; // null unless it is a tile of several warps
 
-    AW_MEMBER_ thread_group(unsigned size, unsigned rank, unsigned mask, unsigned *arrivals = nullptr)
+    AW_MEMBER_ thread_group(unsigned size, unsigned rank, unsigned mask,
+                            unsigned *arrivals = nullptr)
         : size_(size), rank_(rank), mask_(mask), arrivals_(arrivals) {}
 };
 
@@ -174,9 +175,7 @@ struct details::access {
 
 AW_INLINE_ grid_group this_grid() { return {}; }
 
-AW_INLINE_ thread_block this_thread_block() {
-    return details::access::make<thread_block>(nullptr);
-}
+AW_INLINE_ thread_block this_thread_block() { return details::access::make<thread_block>(nullptr); }
 
 template <unsigned MaxBlockSize>
 AW_INLINE_ thread_block this_thread_block(block_tile_memory<MaxBlockSize> &memory) {

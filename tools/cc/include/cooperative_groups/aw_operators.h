@@ -8,15 +8,15 @@ namespace cooperative_groups {
 
 // details::update applies one to a cuda::atomic or cuda::atomic_ref, and gives the old value. Its
 // {} is memory_order_relaxed, whose header the program may not have included.
-#define AW_OPERATOR_(name, result, fetch)                                         \
-    template <class T> struct name {                                              \
-        AW_MEMBER_ T operator()(T a, T b) const { return result; }                \
-    };                                                                            \
-    namespace details {                                                           \
-    template <class Atomic, class T, class U>                                     \
-    AW_INLINE_ T update(Atomic &atomic, T value, name<U>) {                       \
-        return atomic.fetch(value, {});                                           \
-    }                                                                             \
+#define AW_OPERATOR_(name, result, fetch)                          \
+    template <class T> struct name {                               \
+        AW_MEMBER_ T operator()(T a, T b) const { return result; } \
+    };                                                             \
+    namespace details {                                            \
+    template <class Atomic, class T, class U>                      \
+    AW_INLINE_ T update(Atomic &atomic, T value, name<U>) {        \
+        return atomic.fetch(value, {});                            \
+    }                                                              \
     }
 
 AW_OPERATOR_(plus, a + b, fetch_add)

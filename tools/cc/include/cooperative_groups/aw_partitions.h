@@ -17,7 +17,8 @@ class coalesced_group : public thread_group {
 
     template <class T> AW_MEMBER_ T shfl(T value, unsigned source) const {
         unsigned lane = lane_of(source);
-        return details::word_by_word(value, [&](unsigned w) { return __shfl_sync(mask_, w, lane); });
+        return details::word_by_word(value,
+                                     [&](unsigned w) { return __shfl_sync(mask_, w, lane); });
     }
     template <class T> AW_MEMBER_ T shfl_up(T value, unsigned by) const {
         return shfl(value, by <= rank_ ? rank_ - by : rank_);

@@ -16,16 +16,19 @@ template <unsigned Size> class tile_in_warp : public thread_group {
     AW_MEMBER_ void sync() const { __syncwarp(mask()); }
 
     template <class T> AW_MEMBER_ T shfl(T value, int source) const {
-        return word_by_word(value, [=](unsigned w) { return __shfl_sync(mask(), w, source, Size); });
+        return word_by_word(value,
+                            [=](unsigned w) { return __shfl_sync(mask(), w, source, Size); });
     }
     template <class T> AW_MEMBER_ T shfl_up(T value, unsigned by) const {
         return word_by_word(value, [=](unsigned w) { return __shfl_up_sync(mask(), w, by, Size); });
     }
     template <class T> AW_MEMBER_ T shfl_down(T value, unsigned by) const {
-        return word_by_word(value, [=](unsigned w) { return __shfl_down_sync(mask(), w, by, Size); });
+        return word_by_word(value,
+                            [=](unsigned w) { return __shfl_down_sync(mask(), w, by, Size); });
     }
     template <class T> AW_MEMBER_ T shfl_xor(T value, unsigned by) const {
-        return word_by_word(value, [=](unsigned w) { return __shfl_xor_sync(mask(), w, by, Size); });
+        return word_by_word(value,
+                            [=](unsigned w) { return __shfl_xor_sync(mask(), w, by, Size); });
     }
 
     AW_MEMBER_ int any(int vote) const { return __any_sync(mask(), vote); }
@@ -67,7 +70,8 @@ template <unsigned Size> class tile_of_warps : public thread_group {
     template <class T> AW_MEMBER_ T from_warp(unsigned warp, T value, unsigned speaker) const {
         constexpr unsigned WORDS = sizeof(storage_for<T>) / 4;
         unsigned own = rank_in_block() / 32;
-        unsigned *offer = memory_->messages[own], *taken = memory_->messages[own / WARPS * WARPS + warp];
+        unsigned *offer = memory_->messages[own],
+                 *taken = memory_->messages[own / WARPS * WARPS + warp];
         storage_for<T> storage = stored(value);
 #pragma unroll
         for (unsigned first = 0; first < WORDS; first += 2) {

@@ -36,7 +36,9 @@ AW_INLINE_ void memcpy_async(const Group &group, T *to, const ToCount &to_count,
 }
 
 template <class Group> AW_INLINE_ void wait(const Group &group) { group.sync(); }
-template <unsigned Stages, class Group> AW_INLINE_ void wait_prior(const Group &group) { group.sync(); }
+template <unsigned Stages, class Group> AW_INLINE_ void wait_prior(const Group &group) {
+    group.sync();
+}
 
 } // namespace cooperative_groups
 

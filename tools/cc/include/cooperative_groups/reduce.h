@@ -10,10 +10,10 @@ namespace details {
 
 // From sm_80, one instruction reduces integers.
 #if __CUDA_ARCH__ >= 800
-#define AW_IN_HARDWARE_(Operator, T, operation)                                      \
-    AW_INLINE_ bool reduce_in_hardware(unsigned lanes, T &value, Operator<T>) {      \
-        value = __nvvm_redux_sync_##operation(value, lanes);                         \
-        return true;                                                                 \
+#define AW_IN_HARDWARE_(Operator, T, operation)                                 \
+    AW_INLINE_ bool reduce_in_hardware(unsigned lanes, T &value, Operator<T>) { \
+        value = __nvvm_redux_sync_##operation(value, lanes);                    \
+        return true;                                                            \
     }
 #define AW_BOTH_SIGNS_(Operator, if_signed, if_unsigned) \
     AW_IN_HARDWARE_(Operator, int, if_signed) AW_IN_HARDWARE_(Operator, unsigned, if_unsigned)
@@ -62,13 +62,15 @@ AW_INLINE_ T reduce(const Group &group, T value, Operator combine) {
 }
 
 template <class Group, class Atomic, class T, class Operator>
-AW_INLINE_ void reduce_update_async(const Group &group, Atomic &&atomic, T value, Operator combine) {
+AW_INLINE_ void reduce_update_async(const Group &group, Atomic &&atomic, T value,
+                                    Operator combine) {
     value = details::reduce(group, value, combine);
     if (group.thread_rank() == 0) details::update(atomic, value, combine);
 }
 
 template <class Group, class Destination, class T, class Operator>
-AW_INLINE_ void reduce_store_async(const Group &group, Destination &&to, T value, Operator combine) {
+AW_INLINE_ void reduce_store_async(const Group &group, Destination &&to, T value,
+                                   Operator combine) {
     value = details::reduce(group, value, combine);
     if (group.thread_rank() != 0) return;
     if constexpr (std::is_pointer<details::value_of<Destination>>::value)

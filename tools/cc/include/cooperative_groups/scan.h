@@ -19,11 +19,13 @@ AW_INLINE_ prefixes<T> scan(const Group &group, T value, Operator combine) {
 
 template <unsigned Size, class Parent, class T, class Operator,
           class = typename std::enable_if<(Size > 32)>::type>
-AW_INLINE_ prefixes<T> scan(const thread_block_tile<Size, Parent> &tile, T value, Operator combine) {
+AW_INLINE_ prefixes<T> scan(const thread_block_tile<Size, Parent> &tile, T value,
+                            Operator combine) {
     constexpr unsigned WARPS = Size / 32;
     thread_block_tile<32> warp = this_warp();
     prefixes<T> own = details::scan(warp, value, combine);
-    T totals = scan_in_warp(warp, WARPS, tile.from_warp(lane() % WARPS, own.inclusive, 31), combine);
+    T totals =
+        scan_in_warp(warp, WARPS, tile.from_warp(lane() % WARPS, own.inclusive, 31), combine);
     unsigned warps_before = tile.thread_rank() / 32;
     if (warps_before == 0) return own;
     T before = warp.shfl(totals, warps_before - 1);
