@@ -25,6 +25,27 @@ parts_of(cuda_runtime.h builtin_types.h channel_descriptor.h common_functions.h 
 parts_of(hip/hip_runtime.h hip/channel_descriptor.h hip/device_functions.h hip/driver_types.h
          hip/hip_common.h hip/hip_deprecated.h hip/hip_profile.h hip/hip_texture_types.h
          hip/hip_version.h hip/math_functions.h hip/surface_types.h hip/texture_types.h)
+stand_in(cuda_occupancy.h "") # Thrust includes it, and uses nothing of it
+
+# hipCUB has a header for each of CUB's.
+function(hipcub_parts pattern)
+    foreach(name IN LISTS ARGN)
+        string(REPLACE * ${name} file hipcub/${pattern}.hpp)
+        parts_of(hipcub/hipcub.hpp ${file})
+    endforeach()
+endfunction()
+hipcub_parts(* config hipcub_version util_allocator util_device util_ptx util_type
+             grid/grid_even_share grid/grid_mapping grid/grid_queue)
+hipcub_parts(block/block_* adjacent_difference discontinuity exchange histogram load merge_sort
+             radix_rank radix_sort raking_layout reduce run_length_decode scan shuffle store)
+hipcub_parts(warp/warp_* exchange load merge_sort reduce scan store)
+hipcub_parts(thread/thread_* load operators reduce scan search sort store)
+hipcub_parts(device/device_* adjacent_difference histogram merge_sort partition radix_sort reduce
+             run_length_encode scan segmented_radix_sort segmented_reduce segmented_sort select
+             spmv)
+hipcub_parts(iterator/*_iterator arg_index_input cache_modified_input cache_modified_output
+             constant_input counting_input discard_output tex_obj_input tex_ref_input
+             transform_input)
 
 lacked("cuFFT" cufft.h cufftXt.h cufftw.h cudalibxt.h)
 lacked("cuRAND" curand.h curand_kernel.h curand_discrete.h curand_globals.h curand_lognormal.h
@@ -56,11 +77,9 @@ lacked("this type of float" cuda_fp16.h cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp 
        hip/hip_fp8.h hip/hip_fp6.h hip/hip_fp4.h)
 lacked("these asynchronous barriers and copies" cuda_awbarrier.h cuda_awbarrier_primitives.h
        cuda_pipeline.h cuda_pipeline_primitives.h)
-lacked("this part of cooperative groups" cooperative_groups.h cooperative_groups/memcpy_async.h
-       cooperative_groups/reduce.h cooperative_groups/scan.h hip/hip_cooperative_groups.h)
 lacked("sharing with this graphics library" cuda_gl_interop.h cuda_egl_interop.h cudaGL.h cudaEGL.h
        cuda_vdpau_interop.h cudaVDPAU.h hip/hip_gl_interop.h)
-lacked("this part of CUDA" cuda_occupancy.h cudaTypedefs.h cuda_profiler_api.h cudaProfiler.h nvml.h)
+lacked("this part of CUDA" cudaTypedefs.h cuda_profiler_api.h cudaProfiler.h nvml.h)
 
 # AMD's libraries had their headers at the top before ROCm 6.
 foreach(name rocBLAS rocSOLVER rocSPARSE rocFFT rocRAND hipFFT hipRAND hipBLASLt hipSPARSELt RCCL
@@ -73,7 +92,6 @@ lacked("rocRAND" rocrand_kernel.h rocrand/rocrand_kernel.h rocrand/rocrand.hpp)
 lacked("hipRAND" hiprand_kernel.h hiprand/hiprand_kernel.h hiprand/hiprand.hpp)
 lacked("hipBLASLt" hipblaslt/hipblaslt-ext.hpp)
 lacked("rocPRIM" rocprim/rocprim.hpp)
-lacked("hipCUB" hipcub/hipcub.hpp)
 lacked("hipTensor" hiptensor/hiptensor.hpp)
 lacked("MIOpen" miopen/miopen.h)
 lacked("ROCm SMI" rocm_smi/rocm_smi.h)

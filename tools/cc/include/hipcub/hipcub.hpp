@@ -4,7 +4,10 @@
 
 #include <hip/hip_runtime.h>
 
+#include <cub/block/block_run_length_decode.cuh>
+#include <cub/block/block_shuffle.cuh>
 #include <cub/cub.cuh>
+#include <cub/thread/thread_search.cuh>
 
 namespace hipcub {
 using namespace cub;

@@ -1,6 +1,6 @@
 // Thrust's own header, and rocThrust's name for its policies, as in thrust::hip::par.
 #pragma once
-#pragma clang system_header
+#pragma GCC system_header
 
 #include_next <thrust/system/cuda/detail/par.h>
 
