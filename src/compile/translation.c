@@ -7,12 +7,13 @@
 
 // clang-format off
 #define PRELUDE_PARTS(X) \
-    X(aw_atomics) X(aw_bfloat16) X(aw_bits) X(aw_clang) X(aw_clang_attributes) X(aw_common) \
-    X(aw_cpu) X(aw_cpu_bits) X(aw_cpu_lowered) X(aw_cpu_math) X(aw_cpu_vectors) \
-    X(aw_cpu_windows) X(aw_cuda) X(aw_float16) X(aw_float16_functions) X(aw_float16_types) \
-    X(aw_half) X(aw_hip) X(aw_hip_half) X(aw_hip_names) X(aw_lanes) X(aw_memory) X(aw_parameter) \
-    X(aw_prelude) X(aw_real) X(aw_signature) X(aw_simd) X(aw_special) X(aw_special_fits) \
-    X(aw_sampler) X(aw_standard) X(aw_texture) X(aw_texture_abi) X(aw_warp)
+    X(aw_atomics) X(aw_bfloat16) X(aw_bits) X(aw_clang) X(aw_clang_attributes) X(aw_clang_maths) \
+    X(aw_common) X(aw_cpu) X(aw_cpu_lowered) X(aw_cpu_math) X(aw_cpu_vectors) X(aw_cpu_windows) \
+    X(aw_cuda) X(aw_float16) X(aw_float16_functions) X(aw_float16_types) X(aw_half) X(aw_hip) \
+    X(aw_hip_half) X(aw_hip_names) X(aw_host_maths) X(aw_lanes) X(aw_maths_overloads) \
+    X(aw_memory) X(aw_parameter) X(aw_prelude) X(aw_real) X(aw_rounding) X(aw_sampler) \
+    X(aw_signature) X(aw_simd) X(aw_special) X(aw_special_fits) X(aw_standard) X(aw_texture) \
+    X(aw_texture_abi) X(aw_warp)
 // clang-format on
 #define DECLARE_PART(part) extern const char part##_cuh[];
 #define PART_HEADER(part) {#part ".cuh", part##_cuh},

@@ -81,7 +81,6 @@ __global__ void rare_functions(int *failed_line, double half) {
     HOLDS(max(minus_one, 1u) == ~0u && min(1u, minus_one) == 1 && min(x, 0.25) == 0.25);
     HOLDS(llmin(minus_one, 1) == -1 && ullmax(minus_one, 1) == ~0ull && umin(minus_one, 1) == 1);
     HOLDS(__saturatef(x * NAN) == 0 && __frsqrt_rn(x / 2) == 2 && fdividef(1, x) == 2);
-    GIVES(__tanhf(x), 0.46211716, 1e-3);
     // These two are never fused, so the square loses its last bit.
     float close = 1 + x * 0x1p-12f;
     HOLDS(__fadd_rn(__fmul_rn(close, close), -(1 + 0x1p-12f)) == 0);

@@ -1,4 +1,6 @@
 // CUDA's maths, from the C library. Declaring it here is much quicker than including a header.
+// For Clang in its CUDA mode, the lowering gives these names to the device library.
+#include "aw_common.cuh"
 
 // The templates take integers and mixed types as double, like <cmath>.
 #define AW_MATH_1_(name)                              \
@@ -27,37 +29,53 @@ AW_MATH_2_(atan2) AW_MATH_2_(copysign) AW_MATH_2_(fdim) AW_MATH_2_(fmax) AW_MATH
 AW_MATH_2_(fmod) AW_MATH_2_(hypot) AW_MATH_2_(nextafter) AW_MATH_2_(pow) AW_MATH_2_(remainder)
 // clang-format on
 
-#define AW_OTHER_MATH_(T, suffix)                                                          \
-    extern "C" T fma##suffix(T, T, T) noexcept;                                            \
-    extern "C" T frexp##suffix(T, int *) noexcept;                                         \
-    extern "C" T ldexp##suffix(T, int) noexcept;                                           \
-    extern "C" T scalbn##suffix(T, int) noexcept;                                          \
-    extern "C" T modf##suffix(T, T *) noexcept;                                            \
-    extern "C" int ilogb##suffix(T) noexcept;                                              \
-    extern "C" long lrint##suffix(T) noexcept;                                             \
-    extern "C" long lround##suffix(T) noexcept;                                            \
-    extern "C" long long llrint##suffix(T) noexcept;                                       \
-    extern "C" long long llround##suffix(T) noexcept;                                      \
-    extern "C" void sincos##suffix(T, T *, T *) noexcept;                                  \
-    inline T rsqrt##suffix(T x) { return 1 / sqrt(x); }                                    \
-    inline T rcbrt##suffix(T x) { return 1 / cbrt(x); }                                    \
-    inline T normcdf##suffix(T x) { return erfc(-x / (T)M_SQRT2) / 2; }                    \
-    inline T sinpi##suffix(T x) { return aw_sin_half_turns(x); }                           \
-    inline T cospi##suffix(T x) { return aw_sin_half_turns(0.5 - fabs(remainder(x, 2))); } \
-    inline void sincospi##suffix(T x, T *s, T *c) {                                        \
-        *s = sinpi##suffix(x), *c = cospi##suffix(x);                                      \
-    }                                                                                      \
-    inline bool isnan(T x) { return __builtin_isnan(x); }                                  \
-    inline bool isinf(T x) { return __builtin_isinf(x); }                                  \
-    inline bool isfinite(T x) { return __builtin_isfinite(x); }                            \
-    inline bool signbit(T x) { return __builtin_signbit(x); }                              \
-    inline T abs(T x) { return fabs(x); }
+#include "aw_host_maths.cuh"
 
-    // Reduced first, so that it is exact at whole and half turns.
-    inline double aw_sin_half_turns(double x) {
-    x = remainder(x, 2.0);
-    return sin(M_PI * (fabs(x) > 0.5 ? copysign(1.0, x) - x : x));
-}
+    // Some C libraries have the Bessel functions only for double, and all allow a negative order.
+    namespace aw_c {
+    extern "C" double j0(double) noexcept, j1(double) noexcept, jn(int, double) noexcept;
+    extern "C" double y0(double) noexcept, y1(double) noexcept, yn(int, double) noexcept;
+} // namespace aw_c
+
+#define AW_OTHER_MATH_(T, f)                                                                    \
+    extern "C" T fma##f(T, T, T) noexcept;                                                      \
+    extern "C" T frexp##f(T, int *) noexcept;                                                   \
+    extern "C" T ldexp##f(T, int) noexcept;                                                     \
+    extern "C" T scalbn##f(T, int) noexcept;                                                    \
+    extern "C" T scalbln##f(T, long) noexcept;                                                  \
+    extern "C" T modf##f(T, T *) noexcept;                                                      \
+    extern "C" T remquo##f(T, T, int *) noexcept;                                               \
+    extern "C" T nan##f(const char *) noexcept;                                                 \
+    extern "C" int ilogb##f(T) noexcept;                                                        \
+    extern "C" long lrint##f(T) noexcept;                                                       \
+    extern "C" long lround##f(T) noexcept;                                                      \
+    extern "C" long long llrint##f(T) noexcept;                                                 \
+    extern "C" long long llround##f(T) noexcept;                                                \
+    extern "C" void sincos##f(T, T *, T *) noexcept;                                            \
+    AW_YIELDING_ T j0##f(T x) { return aw_c::j0(x); }                                           \
+    AW_YIELDING_ T j1##f(T x) { return aw_c::j1(x); }                                           \
+    AW_YIELDING_ T y0##f(T x) { return aw_c::y0(x); }                                           \
+    AW_YIELDING_ T y1##f(T x) { return aw_c::y1(x); }                                           \
+    AW_YIELDING_ T jn##f(int n, T x) { return n < 0 ? __builtin_nan("") : aw_c::jn(n, x); }     \
+    AW_YIELDING_ T yn##f(int n, T x) { return n < 0 ? __builtin_nan("") : aw_c::yn(n, x); }     \
+    AW_YIELDING_ T cyl_bessel_i0##f(T x) { return aw_maths::bessel_i<0>(x); }                   \
+    AW_YIELDING_ T cyl_bessel_i1##f(T x) { return aw_maths::bessel_i<1>(x); }                   \
+    AW_YIELDING_ T rhypot##f(T x, T y) { return aw_maths::length_of<true>(x, y); }              \
+    AW_YIELDING_ T norm3d##f(T x, T y, T z) { return aw_maths::length_of<false>(x, y, z); }     \
+    AW_YIELDING_ T rnorm3d##f(T x, T y, T z) { return aw_maths::length_of<true>(x, y, z); }     \
+    AW_YIELDING_ T norm4d##f(T x, T y, T z, T w) {                                              \
+        return aw_maths::length_of<false>(x, y, z, w);                                          \
+    }                                                                                           \
+    AW_YIELDING_ T rnorm4d##f(T x, T y, T z, T w) {                                             \
+        return aw_maths::length_of<true>(x, y, z, w);                                           \
+    }                                                                                           \
+    AW_YIELDING_ T norm##f(int count, const T *x) { return aw_maths::length<false>(count, x); } \
+    AW_YIELDING_ T rnorm##f(int count, const T *x) { return aw_maths::length<true>(count, x); } \
+    inline bool isnan(T x) { return __builtin_isnan(x); }                                       \
+    inline bool isinf(T x) { return __builtin_isinf(x); }                                       \
+    inline bool isfinite(T x) { return __builtin_isfinite(x); }                                 \
+    inline bool signbit(T x) { return __builtin_signbit(x); }                                   \
+    inline T abs(T x) { return fabs(x); }
 
 AW_OTHER_MATH_(double, )
 AW_OTHER_MATH_(float, f)
@@ -65,33 +83,21 @@ AW_OTHER_MATH_(float, f)
 inline float fma(float a, float b, float c) { return fmaf(a, b, c); }
 inline float frexp(float x, int *exponent) { return frexpf(x, exponent); }
 inline float ldexp(float x, int exponent) { return ldexpf(x, exponent); }
+inline float scalbn(float x, int exponent) { return scalbnf(x, exponent); }
+inline float scalbln(float x, long exponent) { return scalblnf(x, exponent); }
 inline float modf(float x, float *whole) { return modff(x, whole); }
-inline float rsqrt(float x) { return rsqrtf(x); }
-inline float sinpi(float x) { return sinpif(x); }
-inline float cospi(float x) { return cospif(x); }
-inline void sincos(float x, float *s, float *c) { sincosf(x, s, c); }
+inline float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }
 inline float pow(float x, int y) { return powf(x, y); }
+inline float fdividef(float x, float y) { return x / y; }
 
 inline int abs(int x) { return x < 0 ? -x : x; }
 inline long abs(long x) { return x < 0 ? -x : x; }
 inline long long abs(long long x) { return x < 0 ? -x : x; }
+inline long labs(long x) { return abs(x); }
 inline long long llabs(long long x) { return abs(x); }
 
-// Not templates, so that a program can have its own.
-#define AW_MIN_MAX_(Result, A, B)                                                   \
-    inline Result min(A a, B b) { return (Result)b < (Result)a || a != a ? b : a; } \
-    inline Result max(A a, B b) { return (Result)b > (Result)a || a != a ? b : a; }
-#define AW_MIN_MAX_OF_PAIR_(Narrow, Wide) \
-    AW_MIN_MAX_(Narrow, Narrow, Narrow)   \
-    AW_MIN_MAX_(Wide, Narrow, Wide)       \
-    AW_MIN_MAX_(Wide, Wide, Narrow)       \
-    AW_MIN_MAX_(Wide, Wide, Wide)
-
-AW_MIN_MAX_OF_PAIR_(int, unsigned)
-AW_MIN_MAX_OF_PAIR_(long, unsigned long)
-AW_MIN_MAX_OF_PAIR_(long long, unsigned long long)
-AW_MIN_MAX_OF_PAIR_(float, double)
-
+// Clang in its CUDA mode has these from aw_clang_maths.cuh.
+#ifndef __CUDA__
 inline float __sinf(float x) { return sinf(x); }
 inline float __cosf(float x) { return cosf(x); }
 inline float __tanf(float x) { return tanf(x); }
@@ -103,24 +109,26 @@ inline float __log10f(float x) { return log10f(x); }
 inline float __powf(float x, float y) { return powf(x, y); }
 inline void __sincosf(float x, float *s, float *c) { sincosf(x, s, c); }
 inline float __fdividef(float x, float y) { return x / y; }
-inline float __frsqrt_rn(float x) { return rsqrt((double)x); }
-inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 
-// These promise one rounding each, so the compiler must not fuse them.
-template <class T> T aw_rounded(T x) {
-    asm("" : "+g"(x));
-    return x;
+inline int __isnanf(float x) { return isnan(x); }
+inline int __isnan(double x) { return isnan(x); }
+inline int __isinff(float x) { return isinf(x); }
+inline int __isinf(double x) { return isinf(x); }
+inline int __finitef(float x) { return isfinite(x); }
+inline int __finite(double x) { return isfinite(x); }
+inline int __signbitf(float x) { return signbit(x); }
+inline int __signbit(double x) { return signbit(x); }
+
+inline int __float_as_int(float x) { return aw_bits_as<int>(x); }
+inline unsigned __float_as_uint(float x) { return aw_bits_as<unsigned>(x); }
+inline float __int_as_float(int x) { return aw_bits_as<float>(x); }
+inline float __uint_as_float(unsigned x) { return aw_bits_as<float>(x); }
+inline long long __double_as_longlong(double x) { return aw_bits_as<long long>(x); }
+inline double __longlong_as_double(long long x) { return aw_bits_as<double>(x); }
+inline int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
+inline int __double2loint(double x) { return __double_as_longlong(x); }
+
+inline double __hiloint2double(int high, int low) {
+    return aw_bits_as<double>((unsigned long long)high << 32 | (unsigned)low);
 }
-
-#define AW_ROUNDED_(T, letter)                                                      \
-    inline T __##letter##add_rn(T a, T b) { return aw_rounded(a) + aw_rounded(b); } \
-    inline T __##letter##sub_rn(T a, T b) { return aw_rounded(a) - aw_rounded(b); } \
-    inline T __##letter##mul_rn(T a, T b) { return aw_rounded(a * b); }             \
-    inline T __##letter##div_rn(T a, T b) { return a / aw_rounded(b); }             \
-    inline T __##letter##rcp_rn(T x) { return 1 / x; }                              \
-    inline T __##letter##sqrt_rn(T x) { return sqrt(x); }
-
-AW_ROUNDED_(float, f)
-AW_ROUNDED_(double, d)
-inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
-inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
+#endif

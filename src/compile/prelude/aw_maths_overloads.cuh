@@ -20,6 +20,7 @@ AW_OVERLOAD_ void sincos(float x, float *sine, float *cosine) { sincosf(x, sine,
 AW_OVERLOAD_ void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
 AW_YIELDING_ float cyl_bessel_i0(float x) { return cyl_bessel_i0f(x); }
 AW_YIELDING_ float cyl_bessel_i1(float x) { return cyl_bessel_i1f(x); }
+AW_YIELDING_ double fdivide(double x, double y) { return x / y; }
 
 // If min were a template, older versions of g++ would misread a template's own `box.min < x`.
 #if defined(AW_CPU) && !defined(__clang__)

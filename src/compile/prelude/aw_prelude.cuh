@@ -18,13 +18,19 @@
 #ifdef AW_CPU
 #include "aw_atomics.cuh"
 #include "aw_bits.cuh"
-#include "aw_cpu_bits.cuh"
 #include "aw_cpu_math.cuh"
 #else
 #include "aw_signature.cuh"
 #endif
 
+#if defined(AW_CPU) && defined(__CUDA__)
+#include "aw_clang_maths.cuh"
+#elif !defined(AW_CUDA)
+#include "aw_rounding.cuh"
+#endif
+
 #ifndef AW_CUDA
+#include "aw_maths_overloads.cuh"
 #include "aw_memory.cuh"
 #include "aw_simd.cuh"
 #include "aw_texture.cuh"

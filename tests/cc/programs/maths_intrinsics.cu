@@ -59,6 +59,7 @@ __global__ void quick_intrinsics(int *failed_line) {
     GIVES(__exp10f(x), exp10((double)x), 7.5 * ulp);
     GIVES(__expf(-95 - x), exp(-95.0 - x), 1e-2); // a subnormal number
     GIVES(__tanf(x / 2), tan(x / 2.0), 1e-5);
+    GIVES(__tanhf(x), tanh((double)x), 5e-4);
     GIVES(__powf(x, angle), pow((double)x, (double)angle), 1e-5);
     GIVES(__fdividef(angle, x), (double)angle / x, 2.5 * ulp);
 }

@@ -22,7 +22,6 @@ static_assert(AW_WARP_SIZE == 64, "every target of the mock has waves of 64 lane
 
 #include "aw_atomics.cuh"
 #include "aw_bits.cuh"
-#include "aw_cpu_bits.cuh"
 #include "aw_cpu_math.cuh"
 #include "aw_texture_abi.cuh"
 #include "code_object.h"
