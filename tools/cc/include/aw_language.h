@@ -70,6 +70,7 @@ extern "C" int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void 
 
 #include "aw_atomics.cuh"
 #include "aw_bits.cuh"
+#include "aw_cccl.h"
 #include "aw_memory.cuh"
 #include "aw_simd.cuh"
 #include "aw_textures.h"
