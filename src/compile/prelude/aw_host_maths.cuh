@@ -14,9 +14,9 @@ inline double rcbrt(double x) {
 
 } // namespace aw_maths
 
-// Templates cost nothing until they are called. But under `anywarp cc` the device's functions would
-// outrank them, in code for both sides.
-#ifdef AW_CC
+// Templates cost nothing until they are called, and give way to a HIP program's own functions. But
+// Clang's for the device would outrank them in code for both sides, where CUDA allows these.
+#if defined(AW_CC) && !defined(AW_CC_HIP)
 #define AW_FUNCTION_ inline
 #else
 #define AW_FUNCTION_ template <int = 0>

@@ -26,7 +26,7 @@ using reference::wide;
     F(log1p(x), log1pl(x), 1, 1, -1, 4)                                                   \
     F(pow(x, y), powl(x, y), 4, 2, 0, 140)                                                \
     F(pow(x, 1000 * y), powl(x, 1000 * y_as_given), 4, 2, 0.2, 2)                         \
-    F(PICK(powi, x, n), powl(x, n), 4, 2, -9, 9)                                          \
+    F(PICK(__nv_powi, x, n), powl(x, n), 4, 2, -9, 9)                                     \
     F(sinh(x), sinhl(x), 3, 2, -8, 8)                                                     \
     F(cosh(x), coshl(x), 2, 1, -8, 8)                                                     \
     F(tanh(x), tanhl(x), 2, 1, -3, 3)                                                     \

@@ -81,6 +81,8 @@ __global__ void exact_cases(int *failed_line) {
 
 using namespace std;
 
+__host__ __device__ double powi(double x, int n) { return x + n; } // nvcc leaves this name free
+
 __host__ __device__ int first_wrong_overload(float x, int n) {
     int line = 0, *failed_line = &line;
     static_assert(sizeof(log2(x)) == 4 && sizeof(std::cbrt(x)) == 4 && sizeof(exp10(x)) == 4, "");
@@ -90,6 +92,7 @@ __host__ __device__ int first_wrong_overload(float x, int n) {
     HOLDS(abs(-x) == x && std::abs(-n) == n && !std::isnan(x) && isinf(CUDART_INF_F) &&
           std::lround(x) == 1);
     GIVES(rsqrtf(x) * rsqrt(x) * sinpi((double)x) * umin(n, 1), 2, 1e-6);
+    HOLDS(powi(x, n) == 3.5);
     GIVES(std::pow(x, n), 0.125, 1e-6);
     GIVES(norm(complex<float>(x, 1) * complex<float>(x, -1)), 1.5625, 1e-6);
     return line;

@@ -1,5 +1,5 @@
 // CUDA's maths for `anywarp cc`: Clang's headers, which call the device library's __nv_ functions,
-// and all that they leave to NVIDIA's. It needs __device__, __host__ and __forceinline__, and comes
+// and all that they leave to NVIDIA's. It needs __device__ and __forceinline__, and comes
 // before any standard header, whose constexpr functions would otherwise take the device's names.
 #pragma once
 #pragma clang system_header
@@ -11,6 +11,12 @@
 #include <cstdlib>
 #include <math.h>
 #include <stdlib.h>
+
+// Clang's headers define these two, but nvcc leaves the names to the program.
+#ifndef AW_CC_HIP
+#define powi aw_powi
+#define powif aw_powif
+#endif
 
 // Clang's headers ask for the version, but a program may take the macro as a sign of cuda.h.
 #pragma push_macro("CUDA_VERSION")
@@ -60,14 +66,16 @@ static AW_INLINE_ double pow(float x, int y) __attribute__((enable_if(true, ""))
 
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
+#undef powi
+#undef powif
 
 #include "aw_host_maths.cuh"
 #include "aw_maths_overloads.cuh"
 
 // Clang has these for the device alone, where they would outrank a template in code for both sides.
-#define AW_FOR_HOST_(Integer, prefix)                                           \
-    inline Integer prefix##min(Integer x, Integer y) { return aw_least(x, y); } \
-    inline Integer prefix##max(Integer x, Integer y) { return aw_greatest(x, y); }
+#define AW_FOR_HOST_(Integer, prefix)                                                  \
+    static inline Integer prefix##min(Integer x, Integer y) { return aw_least(x, y); } \
+    static inline Integer prefix##max(Integer x, Integer y) { return aw_greatest(x, y); }
 AW_FOR_HOST_(int, )
 AW_FOR_HOST_(unsigned, u)
 AW_FOR_HOST_(long long, ll)
