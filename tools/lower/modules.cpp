@@ -62,6 +62,8 @@ void link_library(Module &module, StringRef bitcode) {
     library->setDataLayout(module.getDataLayout());
     cantFail(library->materializeMetadata());
     if (NamedMDNode *flags = library->getModuleFlagsMetadata()) flags->eraseFromParent();
+    // -ffreestanding leaves this, and a function that has it is not inlined into one without.
+    for (Function &function : *library) function.removeFnAttr("no-builtins");
     Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded,
                         [](Module &linked, const StringSet<> &added) {
                             for (StringRef name : added.keys()) {
