@@ -19,7 +19,7 @@ build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenbl
                   libsuitesparse-dev libmetis5 zlib1g-dev
 # For `anywarp cc`. All else builds without them, as with `make COMPILER_PACKAGES=`.
 COMPILER_PACKAGES ?= clang-22 lld-22 llvm-22-dev libclang-rt-22-dev libomp-22-dev libthrust-dev \
-                     libcub-dev
+                     libcub-dev libcu++-dev
 test_packages := $(build_packages) libcmocka-dev pkg-config gfortran
 
 sources = $(sort $(shell find include src compat tools tests examples bench -name '*.[ch]' \

@@ -96,7 +96,7 @@ static strings *begin_front_end(build *self, const unit *file, front_ends *all,
         strings_add(command, "-cuid=%s>%s", realpath(file->source, whole) ? whole : file->source,
                     asked->output ? asked->output : "");
     }
-    pose_for_source(asked, file->source, command);
+    pose_for_source(file->source, command);
     ADD(command, "-include", "aw_language.h");
     add_source_flags(self, file, true, command);
     return command;

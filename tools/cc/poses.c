@@ -2,8 +2,6 @@
 
 #include "cc/targets.h"
 
-#include <string.h>
-
 void pose_version(const build *self) {
     printf("anywarp cc %s, which compiles CUDA and HIP for NVIDIA GPUs, AMD GPUs and the CPU.\n"
            "It is built on Clang, and is neither NVIDIA's compiler nor AMD's.\n",
@@ -35,10 +33,7 @@ void pose_settings(const build *self) {
             asked->host_compiler ? asked->host_compiler : "g++", top);
 }
 
-/* Other sources must see Clang: Thrust and Eigen choose their code by these macros. */
-void pose_for_source(const request *asked, const char *source, strings *command) {
-    const char *name = os_path_name(source);
-    if (asked->persona == AS_NVCC && !strcmp(name, "CMakeCUDACompilerId.cu"))
-        ADD(command, "-D__NVCC__");
-    if (has_prefix(name, "CMakeHIPCompiler")) ADD(command, "-D__HIP__");
+/* To any other source, __HIP__ would promise AMD's builtins. */
+void pose_for_source(const char *source, strings *command) {
+    if (has_prefix(os_path_name(source), "CMakeHIPCompiler")) ADD(command, "-D__HIP__");
 }

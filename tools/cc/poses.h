@@ -9,7 +9,7 @@ void pose_version(const build *self);
 /* What -v prints first. */
 void pose_settings(const build *self);
 
-/* Adds the macros by which CMake tells compilers apart, if the source is its probe. */
-void pose_for_source(const request *asked, const char *source, strings *command);
+/* Adds the macro by which CMake knows a HIP compiler, if the source is its probe. */
+void pose_for_source(const char *source, strings *command);
 
 #endif

@@ -3,7 +3,7 @@
 set(toolkit_path lib/anywarp/toolkit)
 set(toolkit ${PROJECT_BINARY_DIR}/${toolkit_path})
 set(here ${CMAKE_CURRENT_LIST_DIR})
-set(hip_version 6.3.0)
+set(hip_version 6.0.0) # as the headers say
 
 function(toolkit_link path destination)
     get_filename_component(folder ${toolkit}/${path} DIRECTORY)

@@ -68,18 +68,15 @@ lacked("CUPTI" cupti.h cupti_activity.h cupti_callbacks.h cupti_events.h cupti_m
        cupti_profiler_target.h cupti_target.h)
 lacked("NVIDIA's compiler libraries" nvvm.h nvJitLink.h nvFatbin.h nvPTXCompiler.h nv_decode.h
        fatbinary_section.h)
-lacked("this part of NVTX" nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExt.h
-       nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h nvtx3/nvToolsExtMem.h nvtx3/nvToolsExtSync.h
-       nvtx3/nvtx3.hpp)
+lacked("this part of NVTX" nvtx3/nvToolsExtMem.h nvtx3/nvToolsExtSync.h nvtx3/nvtx3.hpp)
 lacked("the matrix instructions of WMMA" mma.h crt/mma.h rocwmma/rocwmma.hpp)
-lacked("this type of float" cuda_fp16.h cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp cuda_fp8.h
-       cuda_fp8.hpp cuda_fp6.h cuda_fp4.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_bfloat16.h
-       hip/hip_fp8.h hip/hip_fp6.h hip/hip_fp4.h)
+lacked("this type of float" cuda_fp16.hpp cuda_bf16.hpp cuda_fp8.h cuda_fp8.hpp cuda_fp6.h
+       cuda_fp4.h hip/hip_fp8.h hip/hip_fp6.h hip/hip_fp4.h)
 lacked("these asynchronous barriers and copies" cuda_awbarrier.h cuda_awbarrier_primitives.h
        cuda_pipeline.h cuda_pipeline_primitives.h)
 lacked("sharing with this graphics library" cuda_gl_interop.h cuda_egl_interop.h cudaGL.h cudaEGL.h
        cuda_vdpau_interop.h cudaVDPAU.h hip/hip_gl_interop.h)
-lacked("this part of CUDA" cudaTypedefs.h cuda_profiler_api.h cudaProfiler.h nvml.h)
+lacked("this part of CUDA" cudaTypedefs.h)
 
 # AMD's libraries had their headers at the top before ROCm 6.
 foreach(name rocBLAS rocSOLVER rocSPARSE rocFFT rocRAND hipFFT hipRAND hipBLASLt hipSPARSELt RCCL
@@ -96,10 +93,9 @@ lacked("hipTensor" hiptensor/hiptensor.hpp)
 lacked("MIOpen" miopen/miopen.h)
 lacked("ROCm SMI" rocm_smi/rocm_smi.h)
 lacked("HSA" hsa/hsa.h hsa/hsa_ext_amd.h)
-lacked("this part of HIP" hip/hip_ext.h hip/hip_hcc.h hip/linker_types.h
-       hip/amd_detail/amd_hip_runtime.h hip/amd_detail/amd_hip_atomic.h
-       hip/amd_detail/amd_hip_bf16.h hip/amd_detail/amd_hip_fp16.h hip/amd_detail/host_defines.h
-       hip/amd_detail/amd_hip_unsafe_atomics.h hip/amd_detail/amd_hip_vector_types.h
-       hip/amd_detail/amd_hip_cooperative_groups.h hip/amd_detail/amd_device_functions.h
-       hip/amd_detail/amd_warp_functions.h hip/nvidia_detail/nvidia_hip_runtime.h
-       hip/nvidia_detail/nvidia_hip_runtime_api.h)
+lacked("this part of HIP" hip/hip_hcc.h hip/linker_types.h hip/amd_detail/amd_hip_runtime.h
+       hip/amd_detail/amd_hip_atomic.h hip/amd_detail/amd_hip_bf16.h hip/amd_detail/amd_hip_fp16.h
+       hip/amd_detail/host_defines.h hip/amd_detail/amd_hip_unsafe_atomics.h
+       hip/amd_detail/amd_hip_vector_types.h hip/amd_detail/amd_hip_cooperative_groups.h
+       hip/amd_detail/amd_device_functions.h hip/amd_detail/amd_warp_functions.h
+       hip/nvidia_detail/nvidia_hip_runtime.h hip/nvidia_detail/nvidia_hip_runtime_api.h)
