@@ -42,6 +42,10 @@ static thread_local aw_place builtin_place;
 inline unsigned __lane_id() { return builtin_lane(); }
 inline aw_lane_mask __ballot(int vote) { return builtin_vote({AW_FULL_MASK, builtin_place}, vote); }
 
+// The header of halves names these. A kernel that calls one does not link.
+unsigned __shfl(unsigned, int, int), __shfl_xor(unsigned, int, int);
+unsigned __shfl_up(unsigned, unsigned, int), __shfl_down(unsigned, unsigned, int);
+
 inline unsigned __shfl(unsigned bits, int lane) {
     return builtin_read_lane({AW_FULL_MASK, builtin_place}, bits, lane);
 }
