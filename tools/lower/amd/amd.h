@@ -29,6 +29,11 @@ void rename_scopes(Function &function);
 // For chips whose release writes back a cache.
 void await_write_backs(Function &function);
 
+// locks.cpp
+
+// Keeps lanes of one wave that contend for a spin lock from waiting for each other for ever.
+void let_lanes_unlock(Function &function);
+
 } // namespace lower::amd
 
 #endif

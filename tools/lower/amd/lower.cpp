@@ -113,6 +113,7 @@ Images lower_for_amd(Module &module, const Job &job) {
     return in_parallel(module, by_lanes.size(), [&](Module &shared, size_t group) {
         const std::vector<Chip> &chips = std::next(by_lanes.begin(), ptrdiff_t(group))->second;
         optimize(shared, *target_chip(shared, chips.front(), options), options);
+        for (Function &function : shared) let_lanes_unlock(function);
         return in_parallel(shared, chips.size(), [&](Module &own, size_t i) {
             return Images{
                 {chips[i].name.str(), make_code_object(own, chips[i], options), job.symbols}};
