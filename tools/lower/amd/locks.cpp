@@ -42,18 +42,28 @@ static bool polls(const Instruction &access, const Loop &loop) {
            !access.use_empty() && loop.hasLoopInvariantOperands(&access);
 }
 
-// The writes after the loop to what it polls.
-static SmallVector<Instruction *> find_unlocks(const Loop &loop, const DominatorTree &dominators) {
-    SmallVector<Instruction *> unlocks;
+// On each way out of the loop, the first write to what it polls.
+static SmallVector<Instruction *> find_unlocks(const Loop &loop) {
+    SmallVector<const Instruction *> all_polls;
     for (BasicBlock *block : loop.blocks())
-        for (Instruction &poll : *block) {
-            if (!polls(poll, loop)) continue;
-            for (Instruction &write : instructions(block->getParent()))
-                if (!isa<LoadInst>(write) && have_one_address(poll, write) &&
-                    !loop.contains(&write) &&
-                    dominators.dominates(loop.getHeader(), write.getParent()))
-                    unlocks.push_back(&write);
+        for (Instruction &access : *block)
+            if (polls(access, loop)) all_polls.push_back(&access);
+    if (all_polls.empty()) return {};
+    auto is_unlock = [&](const Instruction &write) {
+        return !isa<LoadInst>(write) && any_of(all_polls, [&](const Instruction *poll) {
+            return have_one_address(*poll, write);
+        });
+    };
+    SmallVector<Instruction *> unlocks;
+    for (auto at = df_begin(loop.getHeader()); at != df_end(loop.getHeader());) {
+        auto found = loop.contains(*at) ? at->end() : find_if(**at, is_unlock);
+        if (found == at->end()) {
+            ++at;
+            continue;
         }
+        unlocks.push_back(&*found);
+        at.skipChildren();
+    }
     return unlocks;
 }
 
@@ -84,27 +94,12 @@ static bool lanes_meet_before(const Instruction &end, const Loop &loop) {
     return std::any_of(end.getParent()->begin(), end.getIterator(), meets);
 }
 
-// A block of its own, just before `end`, that only threads from the loop pass. May be null.
-static BasicBlock *make_latch(Instruction &end, BasicBlock *header, DominatorTree &dominators) {
-    BasicBlock *block = end.getParent();
-    if (dominators.dominates(header, block)) {
-        BasicBlock *latch = SplitBlock(block, &end);
-        SplitBlock(latch, &end);
-        return latch;
-    }
-    SmallVector<BasicBlock *> from_loop;
-    for (BasicBlock *before : predecessors(block))
-        if (dominators.dominates(header, before)) from_loop.push_back(before);
-    return from_loop.empty() ? nullptr : SplitBlockPredecessors(block, from_loop, "");
-}
-
 // Values go through memory while the edges change, and then back into registers.
 static void retry_through(BasicBlock &latch, BasicBlock &header, ArrayRef<BasicBlock *> losers) {
     Function &function = *header.getParent();
     SmallVector<AllocaInst *> slots;
-    for (BasicBlock *block : {&header, &latch})
-        for (PHINode &phi : make_early_inc_range(block->phis()))
-            if (AllocaInst *slot = DemotePHIToStack(&phi)) slots.push_back(slot);
+    for (PHINode &phi : make_early_inc_range(header.phis()))
+        if (AllocaInst *slot = DemotePHIToStack(&phi)) slots.push_back(slot);
 
     IRBuilder<> builder(latch.getTerminator());
     Type *word = builder.getInt32Ty();
@@ -127,17 +122,19 @@ static void retry_through(BasicBlock &latch, BasicBlock &header, ArrayRef<BasicB
     PromoteMemToReg(slots, dominators);
 }
 
+// If the first try was peeled off the loop, the new cycle has two entries. LLVM mends that.
 static void move_critical_section(BasicBlock &header) {
     DominatorTree dominators(*header.getParent());
     LoopInfo loops(dominators);
-    const Loop *loop = loops.getLoopFor(&header);
-    SmallVector<Instruction *> unlocks = find_unlocks(*loop, dominators);
-    Instruction *end = unlocks.empty() ? nullptr : find_end(*loop, unlocks);
-    if (!end || lanes_meet_before(*end, *loop)) return;
+    if (!loops.isLoopHeader(&header)) return;
+    const Loop &loop = *loops.getLoopFor(&header);
+    Instruction *end = find_end(loop, find_unlocks(loop));
+    if (!end || lanes_meet_before(*end, loop)) return;
     SmallVector<BasicBlock *> losers;
-    loop->getLoopLatches(losers);
-    if (BasicBlock *latch = make_latch(*end, &header, dominators))
-        retry_through(*latch, header, losers);
+    loop.getLoopLatches(losers);
+    BasicBlock *latch = SplitBlock(end->getParent(), end);
+    SplitBlock(latch, end);
+    retry_through(*latch, header, losers);
 }
 
 void let_lanes_unlock(Function &function) {
@@ -147,7 +144,7 @@ void let_lanes_unlock(Function &function) {
     SmallVector<BasicBlock *> headers;
     const SmallVector<Loop *, 4> outermost_first = loops.getLoopsInPreorder();
     for (const Loop *loop : reverse(outermost_first))
-        if (!find_unlocks(*loop, dominators).empty()) headers.push_back(loop->getHeader());
+        if (!find_unlocks(*loop).empty()) headers.push_back(loop->getHeader());
     for (BasicBlock *header : headers) move_critical_section(*header);
 }
 
