@@ -3,6 +3,9 @@ if(NOT HSA_INCLUDE_DIR)
     return()
 endif()
 
+cc_program(cc_locks ${CMAKE_CURRENT_SOURCE_DIR}/locks.cu)
+cc_amd_test(cc_locks ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cc_locks)
+
 set(ANYWARP_CC_TEST_TARGETS gfx90a,gfx9-4-generic,gfx10-3-generic,gfx11-generic,gfx12-generic)
 cc_program(cc_amd_reports ${CMAKE_CURRENT_SOURCE_DIR}/reports.cu)
 set(ANYWARP_CC_TEST_TARGETS gfx942,gfx9-4-generic)
