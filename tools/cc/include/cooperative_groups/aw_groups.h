@@ -125,9 +125,10 @@ class thread_block : public thread_group {
   private:
     friend details::access;
     details::tile_memory *memory_;
+    bool has_memory_; // the compiler cannot tell that an address in shared memory is not null
 
-    AW_MEMBER_ explicit thread_block(details::tile_memory *memory)
-        : thread_group(size(), thread_rank(), 0), memory_(memory) {}
+    AW_MEMBER_ thread_block(details::tile_memory *memory, bool has_memory)
+        : thread_group(size(), thread_rank(), 0), memory_(memory), has_memory_(has_memory) {}
 };
 
 class grid_group {
@@ -168,6 +169,7 @@ struct details::access {
         return Group(parts...);
     }
     AW_MEMBER_ static unsigned mask(const thread_group &group) { return group.mask_; }
+    AW_MEMBER_ static bool has_memory(const thread_block &block) { return block.has_memory_; }
     template <class Group> AW_MEMBER_ static tile_memory *memory(const Group &group) {
         return group.memory_;
     }
@@ -175,11 +177,13 @@ struct details::access {
 
 AW_INLINE_ grid_group this_grid() { return {}; }
 
-AW_INLINE_ thread_block this_thread_block() { return details::access::make<thread_block>(nullptr); }
+AW_INLINE_ thread_block this_thread_block() {
+    return details::access::make<thread_block>(nullptr, false);
+}
 
 template <unsigned MaxBlockSize>
 AW_INLINE_ thread_block this_thread_block(block_tile_memory<MaxBlockSize> &memory) {
-    return details::access::make<thread_block>(details::prepared(&memory));
+    return details::access::make<thread_block>(details::prepared(&memory), true);
 }
 
 } // namespace cooperative_groups

@@ -101,7 +101,7 @@ using tile = typename std::conditional<Size <= 32, tile_in_warp<Size>, tile_of_w
 
 // Where the program gave no block_tile_memory, the whole block sets up ours as it is partitioned.
 AW_INLINE_ tile_memory *memory_for_tiles(const thread_block &block) {
-    if (access::memory(block)) return access::memory(block);
+    if (access::has_memory(block)) return access::memory(block);
     __shared__ tile_memory ours;
     __syncthreads(); // earlier tiles may still be using it
     return prepared(&ours);

@@ -5,6 +5,8 @@
 #include_next <thrust/system/cuda/detail/par.h>
 
 #ifdef __HIPCC__
+#include <hip/hip_runtime.h> // as rocThrust does
+
 THRUST_NAMESPACE_BEGIN
 namespace hip = cuda;
 namespace system {
