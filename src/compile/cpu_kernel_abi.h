@@ -28,6 +28,10 @@ struct aw_cpu_block {
     aw_cpu_votes (*barrier)(aw_cpu_block *block, unsigned thread, int vote);
     void (*exchange)(aw_cpu_block *block, unsigned thread, aw_cpu_exchange *lane);
     void (*trap)(aw_cpu_block *block, unsigned thread, const char *why); /* does not return */
+    void (*exit)(aw_cpu_block *block, unsigned thread);                  /* does not return */
+    void (*yield)(aw_cpu_block *block, unsigned thread); /* lets the block's other threads run */
+    unsigned long long (*nanoseconds)(void);
+    unsigned dynamic_shared_bytes, multiprocessor;
 };
 
 typedef struct aw_cpu_kernel {

@@ -82,14 +82,38 @@ static int nvidia_rank(const char *arch, const char *offered) {
     return (code.is_ptx ? 0 : 10000) + 10 * code.number + specificity;
 }
 
+int target_cpu_level(void) {
+    int level = 1;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2"))
+        level = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl")
+                    ? 4
+                    : 3;
+#endif
+    const char *most = os_environment("ANYWARP_CPU_LEVEL");
+    if (most && !strcmp(most, "1")) return 1;
+    return most && !strcmp(most, "3") ? MIN(level, 3) : level;
+}
+
+/* `kind` is what follows the device's own name: nothing, a level or "-debug". */
+static int cpu_rank(const char *kind) {
+    if (!kind) return 0;
+    if (!strcmp(kind, "-debug")) return os_is_being_debugged() ? 5 : 0;
+    int level = !*kind ? 1 : !strcmp(kind, "-v3") ? 3 : !strcmp(kind, "-v4") ? 4 : 0;
+    return level <= target_cpu_level() ? level : 0;
+}
+
 static int rank(const compile_target *device, const char *offered) {
     if (device->backend == AW_BACKEND_CUDA) return nvidia_rank(device->arch, offered);
     char exact[TARGET_NAME_MAX];
     target_name(device, exact);
+    if (device->backend == AW_BACKEND_CPU) return cpu_rank(after_prefix(offered, exact));
     if (!strcmp(offered, exact)) return 3;
     const char *family = amd_family_of(exact);
     if (family && !strcmp(offered, family)) return 2;
-    return device->backend == AW_BACKEND_HIP && !strcmp(offered, TARGET_ANY_AMD);
+    return !strcmp(offered, TARGET_ANY_AMD);
 }
 
 size_t target_candidates(const compile_target *device, const bundle *offered,

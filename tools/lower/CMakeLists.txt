@@ -32,6 +32,8 @@ target_compile_definitions(anywarp_lower PRIVATE LLVM_BIN="${llvm_bin}")
 target_compile_options(anywarp_lower PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions>)
 file(GLOB ptx_sources portable/*.cpp) # the parser of PTX throws what it refuses
 set_source_files_properties(${ptx_sources} PROPERTIES COMPILE_OPTIONS -fexceptions)
+file(GLOB cpu_sources cpu/*.cpp) # GCC objects to a constructor's parameter with its member's name
+set_source_files_properties(${cpu_sources} PROPERTIES COMPILE_OPTIONS -Wno-shadow)
 target_link_libraries(anywarp_lower PRIVATE helper_base ${ANYWARP_LLVM_LIBRARY} ${system_libraries})
 
 # device_library(NAME PATTERN FLAG...) compiles the files of device/ that match into one module of
@@ -64,4 +66,8 @@ device_library(maths maths/*.cpp ${for_nvptx})
 device_library(amd amd_*.cpp --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -fconvergent-functions
                -Xclang -disable-llvm-passes -Xclang -fdenormal-fp-math-f32=dynamic
                -Wno-missing-exception-spec)
-target_link_options(anywarp_lower PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files)
+device_library(cpu_maths cpu_maths.cpp -fno-math-errno -fno-slp-vectorize
+               -Wno-missing-exception-spec)
+device_library(cpu cpu_threads.cpp -fPIC -g -gdwarf-5 -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+               -fdebug-compilation-dir=. -Wno-missing-exception-spec)
+device_library(cpu_print cpu_print.cpp -fPIC)

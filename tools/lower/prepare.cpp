@@ -112,8 +112,8 @@ std::vector<Symbol> prepare(Module &module, const Options &options) {
         function.removeFnAttr("target-features");
         if (flushes) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
     }
-    // Each device would otherwise do this for itself.
-    if (options.optimization)
+    // Each device would otherwise do this for itself. A debugger wants variables in memory.
+    if (options.optimization && !options.debug && !options.sanitize_address)
         run_passes(module, nullptr, "function(sroa<modify-cfg>,early-cse,simplifycfg)");
     return symbols;
 }

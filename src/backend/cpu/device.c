@@ -81,6 +81,9 @@ aw_status cpu_probe(backend_devices *found) {
     const char *warp = os_environment("ANYWARP_CPU_WARP");
     if (warp && strcmp(warp, "32") != 0 && strcmp(warp, "64") != 0)
         return invalid("ANYWARP_CPU_WARP is \"%s\", but must be 32 or 64", warp);
+    const char *level = os_environment("ANYWARP_CPU_LEVEL");
+    if (level && (strlen(level) != 1 || !strchr("134", *level)))
+        return invalid("ANYWARP_CPU_LEVEL is \"%s\", but must be 1, 3 or 4", level);
     os_cpu_name(name, sizeof name);
     size_t available, total;
     os_memory(&available, &total);

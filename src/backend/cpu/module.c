@@ -5,6 +5,7 @@
 #include "base/os/os.h"
 #include "base/parallel.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +41,10 @@ aw_status cpu_module_kernel(backend_device *device UNUSED, void *module, const c
         return fail(AW_ERROR_UNSUPPORTED, "a kernel can have %d parameters", MAX_KERNEL_ARGS);
     kernel->arg_count = (int)entry->arg_count;
     memcpy(kernel->arg_sizes, entry->arg_sizes, entry->arg_count * sizeof(unsigned));
+    const aw_cpu_lowered_kernel *lowered = cpu_lowered(entry);
+    if (!lowered) return AW_OK;
+    kernel->static_shared_bytes = lowered->static_shared_bytes;
+    kernel->max_block_threads = lowered->max_block_threads;
     return AW_OK;
 }
 
@@ -62,15 +67,37 @@ typedef struct launch_task {
 
 static void run_blocks(void *context, size_t begin, size_t end) {
     const launch_task *launch = context;
-    if (!launch->device->lost_because && cpu_run_blocks(&launch->grid, begin, end) != AW_OK)
-        backend_device_lose(launch->device);
+    if (launch->device->lost_because) return;
+    const aw_cpu_lowered_kernel *lowered = cpu_lowered(launch->grid.kernel);
+    aw_status status = lowered && lowered->run_regions
+                           ? cpu_run_regions(&launch->grid, begin, end)
+                           : cpu_run_on_fibers(&launch->grid, begin, end);
+    if (status != AW_OK) backend_device_lose(launch->device);
+}
+
+typedef struct deal {
+    const launch_task *launch;
+    size_t blocks;
+    atomic_size_t next;
+} deal;
+
+/* A block that waits for the one before it would otherwise wait for a long run of them. */
+static void run_blocks_singly(void *context, size_t begin UNUSED, size_t end UNUSED) {
+    deal *self = context;
+    for (size_t block; (block = self->next++) < self->blocks;)
+        run_blocks((void *)self->launch, block, block + 1);
 }
 
 static aw_status run_launch(const void *payload) {
     const launch_task *launch = payload;
     const uint32_t *grid = launch->shape.grid;
-    parallel_for((size_t)grid[0] * grid[1] * grid[2], (size_t)launch->device->info.multiprocessors,
-                 run_blocks, (void *)launch);
+    size_t blocks = (size_t)grid[0] * grid[1] * grid[2];
+    size_t threads = (size_t)launch->device->info.multiprocessors;
+    const aw_cpu_lowered_kernel *lowered = cpu_lowered(launch->grid.kernel);
+    if (lowered && lowered->may_wait_for_blocks)
+        parallel_for(MIN(blocks, threads), threads, run_blocks_singly, &(deal){launch, blocks, 0});
+    else
+        parallel_for(blocks, threads, run_blocks, (void *)launch);
     return AW_OK;
 }
 
@@ -91,7 +118,7 @@ aw_status cpu_launch(backend_device *device, void *stream, const backend_kernel 
     launch->device = device;
     launch->shape = *shape;
     launch->grid =
-        (cpu_grid){kernel->handle, &launch->shape, launch->args, (unsigned)device->info.warp_size};
+        (cpu_grid){kernel->handle, &launch->shape, launch->args, device, (unsigned)device->info.warp_size};
     for (size_t i = 0, at = values_offset; i < count; at += sizes[i++]) {
         at = place_value(at, sizes[i]);
         launch->args[i] = memcpy((char *)launch + at, args[i], sizes[i]);

@@ -62,6 +62,7 @@ int os_cpu_count(void); /* that this process may use */
 void os_cpu_name(char *name, size_t capacity);
 const char *os_cpu_arch(void);
 void os_cpu_features(char *text, size_t capacity); /* differs where native code might */
+bool os_is_being_debugged(void);
 void os_memory(size_t *available, size_t *total);  /* within a container's limit */
 void os_host_name(char *name, size_t capacity);
 unsigned long os_user_number(void);

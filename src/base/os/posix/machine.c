@@ -33,6 +33,8 @@ static size_t read_number(const char *path, const char *key) {
     return read_field(path, key, value, sizeof value) ? strtoull(value, NULL, 10) : 0;
 }
 
+bool os_is_being_debugged(void) { return read_number("/proc/self/status", "TracerPid") != 0; }
+
 int os_cpu_count(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);

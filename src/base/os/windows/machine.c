@@ -26,6 +26,8 @@ void os_cpu_name(char *name, size_t capacity) {
 
 const char *os_cpu_arch(void) { return "x86_64"; }
 
+bool os_is_being_debugged(void) { return IsDebuggerPresent(); }
+
 void os_cpu_features(char *text, size_t capacity) {
     unsigned model = 0, bits[5] = {0}, unused;
     __get_cpuid(1, &model, &unused, &bits[0], &unused);

@@ -1,0 +1,108 @@
+// The CPU's code guesses how addresses differ between neighbouring threads. Each of these runs on
+// the device and on the host, with numbers for which the guesses hold and for which they do not.
+#include "check.h"
+
+#include <vector>
+
+enum { WORDS = 4096 };
+
+struct Table {
+    int entries[8];
+};
+
+struct Triple {
+    int x, y, z;
+};
+
+#define CASE(name) \
+    struct name { __host__ __device__ static int run(int i, int n, const int *in, Table table); }; \
+    __host__ __device__ int name::run(int i, int n, const int *in, Table table)
+
+CASE(Rows) { return in[i / n] + 3 * in[i % n] + in[unsigned(i) / 48] + in[(i - 9) / n + 9]; }
+CASE(Bits) { return in[i & n] + 3 * in[i ^ n] + 5 * in[i >> 5] + 7 * in[i & 31] + in[i | n]; }
+CASE(Clamps) { return in[max(i - n, 0)] + 3 * in[min(i + n, 100)] + in[WORDS - 1 - i]; }
+CASE(Wraps) {
+    unsigned before = unsigned(i) - unsigned(n);
+    return (before < 50 ? in[before] : -1) + in[(unsigned short)(i - n) % WORDS] +
+           in[(unsigned char)(i + n)];
+}
+CASE(Records) {
+    int4 four = ((const int4 *)in)[i];
+    Triple three = ((const Triple *)in)[i + n];
+    return four.x + 3 * four.y + 5 * four.w + three.x * three.z + in[2 * i + 1] +
+           ((const char *)in)[i + n] + ((const short *)in)[2 * i] + int(((const long *)in)[i] >> 33);
+}
+CASE(Loops) {
+    int sum = 0, k = 0;
+    for (; k < n && in[i + k] % 5; k++) {
+        if (in[k] % 3 == 0) continue;
+        for (int j = i; j < 60; j += 7) sum += in[j] ^ k;
+        if (sum % 11 == 1) return -sum;
+    }
+    return sum + in[k];
+}
+CASE(OwnArrays) {
+    int own[8];
+    char bytes[12] = {};
+    for (int k = 0; k < 8; k++) own[(k + n) % 8] = in[i + k];
+    bytes[i % 12] = char(n);
+    table.entries[i % 8] += own[n % 8];
+    return own[in[i] % 8] + table.entries[n % 8] + bytes[n % 12];
+}
+CASE(Switches) {
+    switch (in[i] % 6) {
+    case 0: n += 3; // fall through
+    case 1: goto inside;
+    case 4: return table.entries[i % 8];
+    }
+    while (n < 90) {
+        n += in[n] % 4;
+    inside:
+        n += 1 + i % 3;
+    }
+    return n;
+}
+
+// The barriers make the index, and the pointer to the result, wait in memory.
+template <class Case> __global__ void run(int *out, int count, int n, const int *in, Table table) {
+    int row = threadIdx.y + blockDim.y * blockIdx.x;
+    for (int i = threadIdx.x + blockDim.x * row; i < count; i += blockDim.x * blockDim.y * gridDim.x) {
+        int result = Case::run(i, n, in, table);
+        __syncwarp(__activemask());
+        if (i % 13) ((int2 *)out)[i] = make_int2(result, i);
+    }
+}
+
+template <class Case> void check(const std::vector<int> &in, const int *device_in, int *out) {
+    const Table table = {{3, 1, 4, 1, 5, 9, 2, 6}};
+    const int count = 301;
+    std::vector<int2> got(count + 16);
+    for (dim3 size : {dim3(64), dim3(21, 3), dim3(1, 5)})
+        for (int n : {1, 7, 16, 31, 64, 100}) {
+            CHECK(cudaMemset(out, 0, got.size() * sizeof(int2)) == cudaSuccess);
+            run<Case><<<2, size>>>(out, count, n, device_in, table);
+            CHECK(cudaMemcpy(got.data(), out, got.size() * sizeof(int2), cudaMemcpyDefault) == 0);
+            for (int i = 0; i < int(got.size()); i++) {
+                const bool is_written = i < count && i % 13;
+                if (got[i].x == (is_written ? Case::run(i, n, in.data(), table) : 0) &&
+                    got[i].y == (is_written ? i : 0))
+                    continue;
+                fprintf(stderr, "%s: %d is wrong, with n = %d and rows of %u\n", __PRETTY_FUNCTION__, i,
+                        n, size.x);
+                exit(1);
+            }
+        }
+}
+
+template <class... Cases> void check_all() {
+    std::vector<int> in(WORDS);
+    unsigned state = 1;
+    for (int &word : in) word = (state = state * 1664525 + 1013904223) >> 18;
+    int *device_in, *out;
+    CHECK(cudaMalloc(&device_in, WORDS * sizeof(int)) == cudaSuccess);
+    CHECK(cudaMalloc(&out, WORDS * sizeof(int)) == cudaSuccess);
+    CHECK(cudaMemcpy(device_in, in.data(), WORDS * sizeof(int), cudaMemcpyDefault) == cudaSuccess);
+    (check<Cases>(in, device_in, out), ...);
+}
+
+int main() { check_all<Rows, Bits, Clamps, Wraps, Records, Loops, OwnArrays, Switches>(); }

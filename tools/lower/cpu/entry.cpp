@@ -1,0 +1,140 @@
+// What an image exports: an aw_cpu_lowered_kernel or an aw_cpu_global for each symbol.
+#include "cpu/dispatch.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace lower::cpu {
+
+// A struct is copied for each thread, but InstCombine removes the copy if it is only read.
+void make_callable(Function &kernel) {
+    kernel.setCallingConv(CallingConv::C);
+    kernel.addFnAttr("aw-kernel");
+    BasicBlock &entry = kernel.getEntryBlock();
+    for (Argument &parameter : kernel.args()) {
+        Type *type = parameter.getParamByValType();
+        if (!type) continue;
+        const DataLayout &layout = kernel.getDataLayout();
+        const Align alignment = parameter.getParamAlign().value_or(layout.getABITypeAlign(type));
+        const uint64_t bytes = layout.getTypeAllocSize(type);
+        IRBuilder<> builder(&entry, entry.begin());
+        AllocaInst *own = builder.CreateAlloca(type);
+        own->setAlignment(alignment);
+        parameter.replaceAllUsesWith(own);
+        builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+        builder.CreateMemCpy(own, alignment, &parameter, alignment, bytes);
+        kernel.removeParamAttr(parameter.getArgNo(), Attribute::ByVal);
+        parameter.addAttrs(AttrBuilder(kernel.getContext())
+                               .addAttribute("aw-parameter")
+                               .addAttribute(Attribute::NoAlias)
+                               .addAttribute(Attribute::ReadOnly)
+                               .addDereferenceableAttr(bytes));
+    }
+}
+
+static Function *new_entry(Function &kernel, ArrayRef<Type *> parameters) {
+    Type *nothing = Type::getVoidTy(kernel.getContext());
+    Function *entry = Function::Create(FunctionType::get(nothing, parameters, false),
+                                       GlobalValue::InternalLinkage, "", kernel.getParent());
+    entry->addFnAttr(Attribute::NoUnwind);
+    return entry;
+}
+
+// It hands a function that runs one thread to the loop in device/cpu_threads.cpp.
+static Function *run_on_fibers(Function &kernel) {
+    IRBuilder<> builder(kernel.getContext());
+    Type *pointer = builder.getPtrTy(), *word = builder.getInt32Ty();
+    Function *thread = new_entry(kernel, pointer);
+    builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", thread));
+    builder.CreateCall(&kernel, load_arguments(builder, kernel, thread->getArg(0)));
+    builder.CreateRetVoid();
+    kernel.setLinkage(GlobalValue::InternalLinkage);
+
+    Function *run = new_entry(kernel, {pointer, word, word, word});
+    builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", run));
+    SmallVector<Value *> arguments(make_pointer_range(run->args()));
+    arguments.push_back(thread);
+    call_named(builder, "__aw_run_threads", builder.getVoidTy(), arguments);
+    builder.CreateRetVoid();
+    return run;
+}
+
+static Function *run_regions(Function &kernel, const Regions &regions, const Vectors &vectors,
+                             const Options &options) {
+    Type *pointer = PointerType::getUnqual(kernel.getContext());
+    Function *run = new_entry(kernel, {pointer, pointer});
+    build_dispatch(*run, kernel, regions, vectors, options);
+    run->takeName(&kernel);
+    run->setSubprogram(kernel.getSubprogram());
+    kernel.setSubprogram(nullptr);
+    return run;
+}
+
+static Constant *hidden_table(Module &module, Constant *data) {
+    return new GlobalVariable(module, data->getType(), true, GlobalValue::PrivateLinkage, data);
+}
+
+static void export_fields(Module &module, StringRef name, ArrayRef<Constant *> fields) {
+    Constant *data = ConstantStruct::getAnon(fields);
+    new GlobalVariable(module, data->getType(), true, GlobalValue::ExternalLinkage, data, name);
+}
+
+static unsigned most_threads(const Function &kernel) {
+    uint64_t product = 1;
+    const StringRef bounds = kernel.getFnAttribute("nvvm.maxntid").getValueAsString();
+    for (StringRef axis : split(bounds, ',')) {
+        unsigned count;
+        if (axis.getAsInteger(10, count) || !count) return 1024;
+        product *= count;
+    }
+    return unsigned(std::min<uint64_t>(product, 1024));
+}
+
+void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &given,
+                   const Options &options) {
+    // Vectors make code several times larger, and a huge kernel too slow to compile.
+    enum { MOST_INSTRUCTIONS_FOR_VECTORS = 30000 };
+    const Vectors vectors =
+        kernel.getInstructionCount() > MOST_INSTRUCTIONS_FOR_VECTORS ? Vectors{1} : given;
+    Module &module = *kernel.getParent();
+    IRBuilder<> builder(module.getContext());
+    Constant *null = ConstantPointerNull::get(builder.getPtrTy());
+    Constant *fibers = null, *by_regions = null;
+    SmallVector<uint8_t> cuts;
+    unsigned frame_bytes = 0, frame_stride = 0;
+    if (kernel.hasFnAttribute("aw-fibers")) {
+        fibers = run_on_fibers(kernel);
+    } else {
+        const Regions regions = cut_into_regions(kernel, vectors, options);
+        by_regions = run_regions(kernel, regions, vectors, options);
+        for (const Region &region : regions.all)
+            if (!region.is_convergent) cuts.push_back(uint8_t(region.kind));
+        frame_bytes = unsigned(regions.frame.chunk_bytes());
+        frame_stride = regions.all.size() > 1 ? frame_bytes : 0;
+    }
+    SmallVector<uint32_t> sizes;
+    for (const Parameter &parameter : symbol.parameters) sizes.push_back(parameter.size);
+    auto table = [&](auto &list) {
+        return hidden_table(module, ConstantDataArray::get(module.getContext(), list));
+    };
+    auto number = [&](uint64_t value) { return builder.getInt32(uint32_t(value)); };
+    export_fields(module, symbol.link_name,
+                  {null, number(sizes.size()), table(sizes), fibers, by_regions, table(cuts),
+                   number(cuts.size()), number(vectors.threads), number(frame_bytes),
+                   number(frame_stride),
+                   number(kernel.getFnAttributeAsParsedInteger("aw-shared-bytes")),
+                   number(most_threads(kernel)), number(kernel.hasFnAttribute("aw-spins"))});
+    if (by_regions == null) return;
+    // Device code can take a kernel's address, though it cannot call it.
+    kernel.replaceAllUsesWith(by_regions);
+    kernel.eraseFromParent();
+}
+
+void export_variable(GlobalVariable &variable, const Symbol &symbol) {
+    const uint64_t bytes = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+    variable.setLinkage(GlobalValue::InternalLinkage);
+    variable.setConstant(false);
+    export_fields(*variable.getParent(), symbol.link_name,
+                  {&variable, ConstantInt::get(Type::getInt64Ty(variable.getContext()), bytes)});
+}
+
+} // namespace lower::cpu

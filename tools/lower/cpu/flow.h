@@ -1,0 +1,46 @@
+// The order of a function's blocks, and where threads that part at a branch meet again.
+#ifndef TOOLS_LOWER_CPU_FLOW_H
+#define TOOLS_LOWER_CPU_FLOW_H
+
+#include "cpu/cpu.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+
+namespace lower::cpu {
+
+using Blocks = SmallPtrSet<const BasicBlock *, 16>;
+
+// The function must be reducible, with its loops in LLVM's simplified and closed forms.
+struct Flow {
+    explicit Flow(Function &function);
+
+    DominatorTree dominators;
+    LoopInfo loops;
+    // Only back edges go backward in it, and the blocks of a loop lie together.
+    std::vector<BasicBlock *> order;
+    DenseMap<const BasicBlock *, unsigned> places;
+
+    bool is_back_edge(const BasicBlock *from, const BasicBlock *to) const {
+        return places.at(to) <= places.at(from);
+    }
+};
+
+struct Divergence {
+    Blocks partial; // some threads may run it while others are elsewhere
+    Blocks joins;   // threads may come to it by different edges, or from different iterations
+
+    // Threads that enter these blocks are as good as ended, so the rest still count as together.
+    Blocks leaving;
+    bool has_leavers = false;
+
+    // Adds the effects of threads going different ways at the end of `branch`.
+    void part_at(const Flow &flow, const BasicBlock *branch);
+
+  private:
+    void leave_by(const BasicBlock *block);
+};
+
+} // namespace lower::cpu
+
+#endif

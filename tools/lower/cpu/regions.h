@@ -1,0 +1,65 @@
+// A kernel, cut wherever its threads must wait for each other or had better take turns.
+#ifndef TOOLS_LOWER_CPU_REGIONS_H
+#define TOOLS_LOWER_CPU_REGIONS_H
+
+#include "cpu/shapes.h"
+
+namespace lower::cpu {
+
+// The blocks between one cut and the next ones. It is entered only at its first.
+struct Region {
+    BasicBlock *entry;
+    aw_cpu_cut kind;    // of the cut before it
+    bool is_convergent; // all the block's live threads come to that cut together
+    // Pairs of scalars. The first is copied to the second when the region starts.
+    SmallVector<std::pair<AllocaInst *, AllocaInst *>> commits = {};
+};
+
+// Lays out what each thread keeps. A chunk's frame has each item once for each lane.
+class Frame {
+  public:
+    explicit Frame(unsigned lanes) : lanes(lanes) {}
+
+    // The arguments of __aw_private.
+    struct Item {
+        unsigned offset, stride;
+    };
+
+    Item add(uint64_t bytes, Align alignment, uint64_t stride);
+    uint64_t chunk_bytes() const { return alignTo(bytes_for_a_lane * lanes, widest); }
+    static Value *address(IRBuilderBase &builder, Item item);
+
+    const unsigned lanes;
+
+  private:
+    uint64_t bytes_for_a_lane = 0;
+    Align widest = Align(64);
+};
+
+struct Regions {
+    std::vector<Region> all; // in the order of Flow, the kernel's start first
+    Frame frame;
+    bool has_leavers = false; // threads may end while others go on to a convergent cut
+};
+
+// Afterwards the kernel's first block only holds the scalars, and switches to each region. A region
+// uses no value of another, and ends in calls of __aw_go.
+Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options &options);
+
+// regions_values.cpp
+
+using RegionOf = DenseMap<const BasicBlock *, Region *>;
+
+// Moves each thread's own variables to the frame.
+void move_variables_to_frame(Function &kernel, Frame &frame);
+
+// Turns each edge to a region's entry into a block that ends the region, and passes values from
+// one region to another in scalars or in the frame, unless they are cheap to work out again.
+void separate_regions(const Flow &flow, const Shapes &in_block, const Shapes &in_chunk,
+                      RegionOf &region_of, Regions &regions);
+
+void end_region(IRBuilderBase &builder, int next);
+
+} // namespace lower::cpu
+
+#endif
