@@ -215,7 +215,7 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
     aw_status status = BACKEND(module->device, module_kernel, module->handle, link_name, found);
     TRY(explain_absence(module, name, status));
     bool is_for_cpu = module->device->backend->info.backend == AW_BACKEND_CPU;
-    if (is_for_cpu) {
+    if (is_for_cpu && found->arg_count && !alignments[0]) {
         read_cpu_list(module, link_name, "types", types, MAX_KERNEL_ARGS);
         read_cpu_list(module, link_name, "alignments", alignments, sizeof alignments);
     }

@@ -81,6 +81,7 @@ static void export_fields(Module &module, StringRef name, ArrayRef<Constant *> f
 static unsigned most_threads(const Function &kernel) {
     uint64_t product = 1;
     const StringRef bounds = kernel.getFnAttribute("nvvm.maxntid").getValueAsString();
+    if (bounds.empty()) return 1024;
     for (StringRef axis : split(bounds, ',')) {
         unsigned count;
         if (axis.getAsInteger(10, count) || !count) return 1024;
