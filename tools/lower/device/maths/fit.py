@@ -80,7 +80,8 @@ def both(name, meaning, function, scale, low, high, single, double):
 
 def odd(name, meaning, function, **kinds):
     """function(x) = x + x z P(z), where z = x^2."""
-    return fit(name, meaning + " = x + x z P(z), z = x^2", lambda z: (function(sqrt(z)) / sqrt(z) - 1) / z,
+    return fit(name, meaning + " = x + x z P(z), z = x^2",
+               lambda z: (function(sqrt(z)) / sqrt(z) - 1) / z,
                lambda z: function(sqrt(z)) / z**1.5, **kinds)
 
 
@@ -98,12 +99,12 @@ def elementary():
               double=(-0.1506, 0.1506, 12))
     yield both("expm1_fit", "e^r - 1 = r + r^2 P(r)", lambda r: (expm1(r) - r) / r**2,
                lambda r: expm1(r) / r**2, -0.41, 0.41, 6, 11)
-    for name, low, high, single, double in ("log", -0.2929, 0.4143, 8, 7), ("log1p", -0.25, 0.5, 9, 7):
+    for name, low, high, terms in ("log", -0.2929, 0.4143, 8), ("log1p", -0.25, 0.5, 9):
         yield fit(name + "_float_fit", "ln(1 + f) = f + f^2 P(f)", lambda f: (log1p(f) - f) / f**2,
-                  lambda f: log1p(f) / f**2, single=(low, high, single))
+                  lambda f: log1p(f) / f**2, single=(low, high, terms))
         yield fit(name + "_double_fit", "ln((1 + s) / (1 - s)) = 2 s + s z P(z), z = s^2",
                   lambda z: (log_of_ratio(z) - 2) / z, lambda z: 2 / z,
-                  double=(0, (high / (2 + high))**2, double))
+                  double=(0, (high / (2 + high))**2, 7))
     yield fit("pow_float_fit", "ln((2 + u) / (2 - u)) = u + u z P(z), z = u^2",
               lambda z: (log_of_ratio(z / 4) / 2 - 1) / z, lambda z: 1 / z, single=(0, 0.1178, 4))
     yield fit("pow_double_fit", "ln((2 + u) / (2 - u)) = u + u z (1/12 + z P(z)), z = u^2",
@@ -141,14 +142,21 @@ def bessel_pieces(name, function, pieces):
     return "constexpr bessel_piece %s[] = {\n%s};\n" % (name, ",\n".join(rows))
 
 
+def stirling_tail(x):
+    return loggamma(x) - (x - 0.5) * log(x) + x - log(2 * pi) / 2
+
+
+def smooth_part_of_y(n, x):
+    return (bessely(n, x) - 2 / pi * (log(x) * besselj(n, x) - n / x)) / x**n
+
+
 def rare():
     yield fit("rgamma_fit", "1 / gamma(1 + t) = 1 + t P(t)", lambda t: (rgamma(1 + t) - 1) / t,
               double=(-0.5, 0.5, 17))
     yield fit("lgamma_fit", "ln gamma(2 + t) = t P(t)", lambda t: loggamma(2 + t) / t,
               double=(-0.5, 1, 21))
     yield fit("stirling_fit", "ln gamma(x) = (x - 1/2) ln x - x + ln sqrt(2 pi) + P(1 / x^2) / x",
-              lambda z: (loggamma(z**-0.5) + (z**-0.5 - 0.5) * log(z) / 2 + z**-0.5 - log(2 * pi) / 2) / sqrt(z),
-              lambda z: z**-0.5, double=(0, 1 / 64, 6))
+              lambda z: stirling_tail(z**-0.5) / sqrt(z), lambda z: z**-0.5, double=(0, 1 / 64, 6))
     yield ("// Up to `end`, the function is P(t), or t P(t) about a zero, where t = x - centre.\n"
            "struct bessel_piece {\ndouble end;\npair<double> centre;\nbool is_zero;\n"
            "double coefficients[28];\n};\n")
@@ -158,13 +166,14 @@ def rare():
     yield bessel_pieces("j1_pieces", lambda x: besselj(1, x),
                         [0, (2, 0, 15), (5.4, j(1, 1), 17), (8, j(1, 2), 16)])
     yield bessel_pieces("y0_pieces", lambda x: bessely(0, x),
-                        [0.6, (1.3, y(0, 1), 26), (2.7, 2, 25), (5.5, y(0, 2), 21), (8, y(0, 3), 17)])
+                        [0.6, (1.3, y(0, 1), 26), (2.7, 2, 25), (5.5, y(0, 2), 21),
+                         (8, y(0, 3), 17)])
     yield bessel_pieces("y1_pieces", lambda x: bessely(1, x),
                         [1.4, (2.9, y(1, 1), 26), (4.2, 3.5, 18), (7, y(1, 2), 20), (8, 7.5, 13)])
     for n, end in (0, 0.36), (1, 1.96):
         yield fit("y%d_near_fit" % n,
                   "Y%d(x) = 2/pi ln x J%d(x) %s P(x^2)" % (n, n, "- 2/pi / x + x" if n else "+"),
-                  lambda z: (bessely(n, sqrt(z)) - log(z) / pi * besselj(n, sqrt(z)) + 2 * n / pi / sqrt(z)) / z**(n / 2),
+                  lambda z: smooth_part_of_y(n, sqrt(z)),
                   lambda z: bessely(n, sqrt(z)) / z**(n / 2), double=(0, end, 7 + 2 * n))
     for n in 0, 1:
         def hankel(z):
@@ -195,13 +204,18 @@ def erfinv_from_log(w):
     return x
 
 
+def scaled_i(n, x):
+    return besseli(n, x) * exp(-x) * sqrt(x)
+
+
 def special():
     yield both("sinpi_fit", "sin(pi r) = r (3.140625 + P(r^2))",
                lambda z: sin(pi * sqrt(z)) / sqrt(z) - 3.140625, lambda z: pi, 0, 1 / 16, 4, 7)
-    yield both("cospi_fit", "cos(pi r) = 1 + z P(z), z = r^2", lambda z: (cos(pi * sqrt(z)) - 1) / z,
-               lambda z: 1 / z, 0, 1 / 16, 4, 7)
+    yield both("cospi_fit", "cos(pi r) = 1 + z P(z), z = r^2",
+               lambda z: (cos(pi * sqrt(z)) - 1) / z, lambda z: 1 / z, 0, 1 / 16, 4, 7)
 
-    for kind, k, size in ("float", 2, {"single": (-1, 1, 11)}), ("double", 4, {"double": (-1, 1, 24)}):
+    for kind, k, size in (("float", 2, {"single": (-1, 1, 11)}),
+                          ("double", 4, {"double": (-1, 1, 24)})):
         def scaled_erfcx(q):
             x = k * (1 + q) / (1 - q)
             return (1 + 2 * x) * erfc(x) * exp(x * x)
@@ -211,29 +225,31 @@ def special():
     def middle(t):
         w = t + log(8)
         return erfinv_from_log(w) / sqrt(-expm1(-w))
-    yield fit("erfinv_middle_fit", "erfinv x = x + x P(t), t = -ln(8 (1 - x^2))", lambda t: middle(t) - 1,
-              middle, single=(-log(8), log(16), 10), double=(-log(8), log(16), 22))
+    yield fit("erfinv_middle_fit", "erfinv x = x + x P(t), t = -ln(8 (1 - x^2))",
+              lambda t: middle(t) - 1, middle,
+              single=(-log(8), log(16), 10), double=(-log(8), log(16), 22))
 
     def tail(centre):
         return lambda t: erfinv_from_log((t + centre)**-4) * (t + centre)**2 - 1
     meaning = "erfinv x = s + s P(1 / sqrt s - %s), s = sqrt(-ln(1 - x^2))"
     yield fit("erfinv_tail_fit", meaning % 0.5, tail(0.5), lambda t: 1,
-              single=(10.2**-0.5 - 0.5, 2.2**-0.5 - 0.5, 11), double=(5**-0.5 - 0.5, 2.2**-0.5 - 0.5, 23))
+              single=(10.2**-0.5 - 0.5, 2.2**-0.5 - 0.5, 11),
+              double=(5**-0.5 - 0.5, 2.2**-0.5 - 0.5, 23))
     yield fit("erfinv_end_fit", meaning % 0.3125, tail(0.3125), lambda t: 1,
               double=(27.3**-0.5 - 0.3125, 5**-0.5 - 0.3125, 20))
     for n in 0, 1:
         yield fit("i%d_near_fit" % n, "I%d(x) = %s(1 + z P(z)), z = x^2" % (n, "x/2 " * n),
                   lambda z: (besseli(n, sqrt(z)) / (sqrt(z) / 2)**n - 1) / z, double=(0, 64, 15))
         yield fit("i%d_far_fit" % n, "I%d(x) = e^x P(1 / x - 1/16) / sqrt x" % n,
-                  lambda t: besseli(n, 1 / (t + 0.0625)) * exp(-1 / (t + 0.0625)) / sqrt(t + 0.0625),
+                  lambda t: scaled_i(n, 1 / (t + 0.0625)),
                   double=(1 / 714 - 0.0625, 0.0625, 23))
 
 
 def write(path, include, parts):
     guard = path.name.upper().replace(".", "_")
     path.write_text(
-        "// Written by the maths library's fit.py, which says how. An error is relative, and leaves out\n"
-        "// the roundings of evaluation. Coefficients start with the lowest.\n"
+        "// Written by the maths library's fit.py, which says how. An error is relative, and "
+        "leaves out\n// the roundings of evaluation. Coefficients start with the lowest.\n"
         '#ifndef %s\n#define %s\n#include "%s"\n\nnamespace aw_maths {\n\n%s\n'
         "} // namespace aw_maths\n#endif\n" % (guard, guard, include, "\n".join(parts)))
     subprocess.run(["clang-format", "-i", path], check=True)
