@@ -54,6 +54,7 @@ module anywarp_constants
   integer, parameter :: AW_COMPILE_FAST_MATH = 1
   integer, parameter :: AW_COMPILE_NO_CACHE = 2
   integer, parameter :: AW_COMPILE_NO_FUSION = 4
+  integer, parameter :: AW_COMPILE_LINK_NAMES = 8
 
   ! blas.h
   character, parameter :: AW_NO_TRANS = 'N'

@@ -79,9 +79,9 @@ static nvrtcResult no_program(void) {
                            NVRTC_ERROR_INVALID_PROGRAM);
 }
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
-                               int header_count, const char *const *header_texts,
-                               const char *const *header_names) {
+nvrtcResult hiprtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                                int header_count, const char *const *header_texts,
+                                const char *const *header_names) {
     if (!program) return no_program();
     if (!source) return compiler_result(MISSING(source), NVRTC_ERROR_INVALID_INPUT);
     if (!(*program = calloc(1, sizeof **program))) return NVRTC_ERROR_OUT_OF_MEMORY;
@@ -91,6 +91,18 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const 
     cudaError_t error = add_headers(given, header_count, header_texts, header_names);
     if (error) nvrtcDestroyProgram(program);
     return compiler_result(error, NVRTC_ERROR_INVALID_INPUT);
+}
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                               int header_count, const char *const *header_texts,
+                               const char *const *header_names) {
+    nvrtcResult result =
+        hiprtcCreateProgram(program, source, name, header_count, header_texts, header_names);
+    if (result != NVRTC_SUCCESS) return result;
+    stored_program_add(&(*program)->given, FOR_NVRTC, "");
+    if (!(*program)->given.failed) return NVRTC_SUCCESS;
+    nvrtcDestroyProgram(program);
+    return NVRTC_ERROR_OUT_OF_MEMORY;
 }
 
 nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {

@@ -1,6 +1,8 @@
 /* Loading modules, and finding what is in them. */
 #include "modules.h"
 
+#include "stored_program.h"
+
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 1 << 30 };
@@ -8,10 +10,6 @@ enum { MAX_FILE_BYTES = 1 << 30 };
 void module_end(resource *ended) {
     CUmodule self = (CUmodule)ended;
     aw_module_destroy(self->module);
-    for (size_t i = 0; i < self->earlier.size / sizeof(aw_module *); i++)
-        aw_module_destroy(((aw_module **)self->earlier.bytes)[i]);
-    buffer_free(&self->earlier);
-    strings_free(&self->program);
     for (CUfunction next; self->functions; self->functions = next) {
         next = self->functions->next;
         free(self->functions->held.arguments);
@@ -22,8 +20,11 @@ void module_end(resource *ended) {
 static cudaError_t load_code(CUmodule self, aw_device *device, const char *image, size_t size) {
     if (!is_stored_program(image))
         return error_of(aw_module_load(device, image, size, &self->module));
-    DO(stored_program_read(image, &self->program));
-    return error_of(stored_program_build(&self->program, device, &self->module));
+    stored_program program = {0};
+    cudaError_t error = stored_program_read(image, &program);
+    if (!error) error = error_of(stored_program_build(&program, device, &self->module));
+    strings_free(&program);
+    return error;
 }
 
 static cudaError_t load(CUmodule *module, const char *image, size_t size) {
@@ -36,7 +37,6 @@ static cudaError_t load(CUmodule *module, const char *image, size_t size) {
     *self = (struct CUmod_st){.lock = OS_MUTEX_INIT};
     cudaError_t error = load_code(self, owner->device, image, size);
     if (error) {
-        strings_free(&self->program);
         free(self);
         return error;
     }
@@ -94,56 +94,11 @@ CUresult cuModuleUnload(CUmodule module) {
     return driver_result(resource_destroy(module, "module"));
 }
 
-static void drop_items_from(stored_program *self, size_t first) {
-    while (self->count > first) free(self->items[--self->count]);
-}
-
-/* For a name that was neither listed nor guessed, as when a macro makes it. */
-static cudaError_t build_again_with(CUmodule self, const char *name, bool is_variable) {
-    if (stored_program_has(&self->program, EXPRESSION, name))
-        return refuse(cudaErrorSymbolNotFound, "\"%s\" is no %s", name,
-                      is_variable ? "variable" : "kernel");
-    if (self->is_in_use && (is_variable || stored_program_has_variables(&self->program)))
-        return refuse(cudaErrorSymbolNotFound,
-                      "the module has no \"%s\". If a macro declares it, give it to "
-                      "nvrtcAddNameExpression",
-                      name);
-    size_t count = self->program.count;
-    stored_program_add(&self->program, EXPRESSION, name);
-    if (is_variable) stored_program_add(&self->program, VARIABLE, name);
-    aw_module **kept = (aw_module **)buffer_extend(&self->earlier, sizeof(aw_module *)), *built;
-    if (kept) *kept = NULL;
-    if (!kept || self->program.failed) return no_host_memory();
-    aw_status status = stored_program_build(&self->program, self->resource.site->device, &built);
-    if (status != AW_OK) {
-        drop_items_from(&self->program, count);
-        if (status != AW_ERROR_COMPILE) return error_of(status);
-        return refuse(cudaErrorSymbolNotFound, "the module has no \"%s\"", name);
-    }
-    *kept = self->module;
-    self->module = built;
-    return cudaSuccess;
-}
-
-static cudaError_t find_kernel(CUmodule self, const char *name, aw_kernel **kernel) {
-    if (!self->program.count) return error_of(aw_module_kernel(self->module, name, kernel));
-    while (!(*kernel = built_kernel(&self->program, self->module, name)))
-        DO(build_again_with(self, name, false));
-    return cudaSuccess;
-}
-
-static cudaError_t find_variable(CUmodule self, const char *name, void **address, size_t *bytes) {
-    if (!self->program.count) return error_of(aw_module_global(self->module, name, address, bytes));
-    while (!(*address = built_variable(&self->program, self->module, name, bytes)))
-        DO(build_again_with(self, name, true));
-    return cudaSuccess;
-}
-
 cudaError_t module_function(CUmodule self, const char *name, CUfunction *function) {
     for (*function = self->functions; *function; *function = (*function)->next)
         if (!strcmp((*function)->name, name)) return cudaSuccess;
     aw_kernel *kernel;
-    DO(find_kernel(self, name, &kernel));
+    DO(error_of(aw_module_kernel(self->module, name, &kernel)));
     CUfunction made = malloc(sizeof *made + strlen(name) + 1);
     if (!made) return no_host_memory();
     *made = (struct CUfunc_st){.next = self->functions,
@@ -161,7 +116,6 @@ static cudaError_t get_function(CUfunction *function, CUmodule self, const char 
     DO(resource_check(self, "module"));
     os_lock(&self->lock);
     cudaError_t error = module_function(self, name, function);
-    self->is_in_use |= !error;
     os_unlock(&self->lock);
     return error;
 }
@@ -173,12 +127,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
 cudaError_t hipModuleGetGlobal(void **pointer, size_t *bytes, CUmodule module, const char *name) {
     NEED(name);
     DO(resource_check(module, "module"));
-    os_lock(&module->lock);
-    cudaError_t error =
-        find_variable(module, name, pointer ? pointer : &(void *){0}, bytes ? bytes : &(size_t){0});
-    module->is_in_use |= !error;
-    os_unlock(&module->lock);
-    return error;
+    return error_of(
+        aw_module_global(module->module, name, pointer ? pointer : &(void *){0}, bytes));
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {

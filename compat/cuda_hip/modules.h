@@ -2,17 +2,16 @@
 #ifndef COMPAT_CUDA_HIP_MODULES_H
 #define COMPAT_CUDA_HIP_MODULES_H
 
-#include "stored_program.h"
+#include "cuda_hip.h"
+
+#include "base/buffer.h"
 
 enum { MAX_PARAMETERS = 256 };
 
 struct CUmod_st {
     resource resource;
     os_mutex lock;
-    stored_program program; /* empty if it was loaded as compiled code */
     aw_module *module;
-    buffer earlier; /* of pointers to the builds that `module` replaced */
-    bool is_in_use; /* the program has been given a kernel or a variable */
     CUfunction functions;
 };
 

@@ -15,7 +15,7 @@ typedef enum item_kind {
     HEADER_TEXT = 'T',
     DEFINE = 'D',
     EXPRESSION = 'E', /* a kernel or variable that must be there, with no & or :: before it */
-    VARIABLE = 'V',   /* an expression that is known to be one, whatever the source looks like */
+    FOR_NVRTC = 'C',  /* and not for hipRTC */
     FAST_MATH = 'F',
     NO_FUSION = 'U',
 } item_kind;
@@ -41,13 +41,6 @@ cudaError_t stored_program_read(const char *text, stored_program *self);
 /* Adds the files that the source and the headers include, from beside them or from `folders`. */
 cudaError_t stored_program_add_includes(stored_program *self, const strings *folders);
 
-/* Compiles it. Kernels and variables are found by the functions below. */
 aw_status stored_program_build(const stored_program *self, aw_device *device, aw_module **module);
-aw_kernel *built_kernel(const stored_program *self, aw_module *module, const char *name);
-void *built_variable(const stored_program *self, aw_module *module, const char *name,
-                     size_t *bytes);
-
-/* Whether two builds of it might each have a variable of their own. */
-bool stored_program_has_variables(const stored_program *self);
 
 #endif

@@ -29,6 +29,10 @@ enum {
     AW_COMPILE_FAST_MATH = 1, /* faster and less exact maths */
     AW_COMPILE_NO_CACHE = 2,  /* neither read nor write the disk cache */
     AW_COMPILE_NO_FUSION = 4, /* a * b + c rounds twice, unless it is written as fma() */
+    /* The module also finds each extern "C" kernel, and each variable of the global namespace that
+     * is neither static nor const. `kernels` may then be empty, and may name variables too. Not
+     * for a bundle. */
+    AW_COMPILE_LINK_NAMES = 8,
 };
 
 typedef struct aw_compile_options {

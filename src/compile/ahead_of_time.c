@@ -45,6 +45,10 @@ aw_status aw_bundle_compile(const aw_compile_options *options, const char *const
     REQUIRE(size);
     *size = 0;
     REQUIRE(targets);
+    aw_compile_options read;
+    TRY(compile_options_read(options, &read));
+    if (read.flags & AW_COMPILE_LINK_NAMES)
+        return invalid("%s: a bundle knows only the names that are listed", __func__);
     plan wanted;
     TRY(make_plan(targets, &wanted));
     bundle made = {0};

@@ -1,6 +1,7 @@
 /* Making an image, a shared library, with the system's C++ compiler. */
 #include "compile/compilers.h"
 #include "compile/identity.h"
+#include "compile/link_names.h"
 #include "compile/target.h"
 #include "compile/temp_folder.h"
 #include "compile/translation.h"
@@ -100,10 +101,10 @@ static aw_status run_compiler(const temp_folder *temp, const translation *unit, 
 
 /* The entries tell their own arguments' sizes. */
 static aw_status add_symbols(image *compiled, symbol_kind kind, const char *const *names,
-                             const char *prefix) {
+                             const char *prefix, const char *suffix) {
     for (size_t i = 0; names[i]; i++) {
         char link_name[64];
-        snprintf(link_name, sizeof link_name, "%s%zu", prefix, i);
+        snprintf(link_name, sizeof link_name, "%s%zu%s", prefix, i, suffix);
         TRY(image_add_symbol(compiled, kind, names[i], link_name, NULL, 0));
     }
     return AW_OK;
@@ -124,11 +125,8 @@ static aw_status build(const compile_target *target, const aw_compile_options *o
     return status;
 }
 
-static aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
-                                 image *compiled, buffer *log) {
-    char compiler[OS_PATH_MAX];
-    if (!find_compiler(compiler)) return report_no_compiler();
-    if (!options) return AW_OK;
+static aw_status compile_listed(const compile_target *target, const aw_compile_options *options,
+                                const char *compiler, image *compiled, buffer *log) {
     strings command = {0};
     strings_add(&command, "%s", compiler);
     add_flags(target, options->flags, &command);
@@ -137,10 +135,70 @@ static aw_status compile_for_cpu(const compile_target *target, const aw_compile_
     if (status == AW_OK) status = image_set_code(compiled, buffer_text(&code), code.size);
     buffer_free(&code);
     strings_free(&command);
+    return status;
+}
+
+static aw_status ask_for_link_names(const compile_target *target, const aw_compile_options *options,
+                                    const char *compiler, strings *names, buffer *log) {
+    strings command = {0};
+    strings_add(&command, "%s", compiler);
+    add_flags(target, options->flags, &command);
+    for (const char *const *flag = AW_NAMES("-S", "-O0", "-w"); *flag; flag++)
+        strings_add(&command, "%s", *flag);
+    buffer assembly = {0};
+    aw_status status = build(target, options, &command, log, &assembly, &(bool){0});
+    link_names_read(buffer_text(&assembly), names);
+    buffer_free(&assembly);
+    strings_free(&command);
+    return status;
+}
+
+/* A kernel can be launched only through an entry, so the compiler first tells what there is. A name
+ * that is extern "C" inside a namespace is not ::name, so C++ finds its stand-in instead. */
+static aw_status compile_with_link_names(const compile_target *target, aw_compile_options options,
+                                         const char *compiler, strings *names, image *compiled,
+                                         buffer *log) {
+    size_t listed = names->count;
+    TRY(ask_for_link_names(target, &options, compiler, names, log));
+    buffer source = {0};
+    strings expressions = {0};
+    buffer_print(&source, "%s\n\nnamespace aw_stand_ins {\n", options.source);
+    for (size_t i = 0; i < names->count; i++) {
+        strings_add(&expressions, "::%s", names->items[i] + strspn(names->items[i], " :"));
+        if (i >= listed) buffer_print(&source, "constexpr aw_absent %s{};\n", names->items[i]);
+    }
+    buffer_print(&source, "}\nusing namespace aw_stand_ins;\n");
+    options.source = source.bytes;
+    options.kernels = strings_list(&expressions);
+    aw_status status = source.failed || expressions.failed || names->failed
+                           ? out_of_host_memory()
+                           : compile_listed(target, &options, compiler, compiled, log);
+    buffer_free(&source);
+    strings_free(&expressions);
+    TRY(status);
+    return add_symbols(compiled, SYMBOL_GLOBAL, strings_list(names), CPU_KERNEL_SYMBOL,
+                       "_variable");
+}
+
+static aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
+                                 image *compiled, buffer *log) {
+    char compiler[OS_PATH_MAX];
+    if (!find_compiler(compiler)) return report_no_compiler();
+    if (!options) return AW_OK;
+    strings names = {0};
+    for (const char *const *name = options->kernels; *name; name++)
+        strings_add(&names, "%s", *name);
+    aw_status status =
+        options->flags & AW_COMPILE_LINK_NAMES
+            ? compile_with_link_names(target, *options, compiler, &names, compiled, log)
+            : compile_listed(target, options, compiler, compiled, log);
+    if (status == AW_OK && names.failed) status = out_of_host_memory();
+    if (status == AW_OK)
+        status = add_symbols(compiled, SYMBOL_KERNEL, strings_list(&names), CPU_KERNEL_SYMBOL, "");
+    strings_free(&names);
     TRY(status);
     target_name(target, compiled->target);
-    TRY(add_symbols(compiled, SYMBOL_KERNEL, options->kernels, CPU_KERNEL_SYMBOL));
-    return add_symbols(compiled, SYMBOL_GLOBAL, options->globals, CPU_GLOBAL_SYMBOL);
+    return add_symbols(compiled, SYMBOL_GLOBAL, options->globals, CPU_GLOBAL_SYMBOL, "");
 }
 
 const compiler_traits cxx_traits = {

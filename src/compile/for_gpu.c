@@ -9,7 +9,8 @@
 static void list_expressions(const aw_compile_options *options, strings *expressions) {
     for (const char *const *name = options->kernels; *name; name++) {
         strings_add(expressions, "&%s", *name);
-        strings_add(expressions, "&aw_signature<decltype(aw_parameters_of(&%s))>", *name);
+        strings_add(expressions, "&aw_signature<decltype(aw_parameters_%s(&%s))>",
+                    options->flags & AW_COMPILE_LINK_NAMES ? "if_any" : "of", *name);
     }
     for (const char *const *name = options->globals; *name; name++)
         strings_add(expressions, "&%s", *name);
@@ -17,6 +18,8 @@ static void list_expressions(const aw_compile_options *options, strings *express
 
 static aw_status add_kernel(image *compiled, const char *name, const char *link_name,
                             const char *signature) {
+    if (strstr(signature, "aw_no_kernel"))
+        return image_add_symbol(compiled, SYMBOL_GLOBAL, name, link_name, NULL, 0);
     uint32_t codes[2 * MAX_KERNEL_ARGS], sizes[MAX_KERNEL_ARGS];
     size_t code_count = 0;
     /* The unsigned constant 8 is mangled as Lj8E. */

@@ -49,10 +49,11 @@ aw_status compile_options_read(const aw_compile_options *given, aw_compile_optio
     TRY(read_options(options, sizeof *options, given,
                      offsetof(aw_compile_options, flags) + sizeof options->flags, "compiling"));
     if (!options->source) return invalid("the compile options have no source");
-    if (!options->kernels || !*options->kernels)
+    if (!options->kernels) options->kernels = no_names;
+    if (!*options->kernels && !(options->flags & AW_COMPILE_LINK_NAMES))
         return invalid("the compile options list no kernels");
-    if (options->flags &
-        ~(uint64_t)(AW_COMPILE_FAST_MATH | AW_COMPILE_NO_CACHE | AW_COMPILE_NO_FUSION))
+    if (options->flags & ~(uint64_t)(AW_COMPILE_FAST_MATH | AW_COMPILE_NO_CACHE |
+                                     AW_COMPILE_NO_FUSION | AW_COMPILE_LINK_NAMES))
         return invalid("the compile options hold an unknown flag");
     if (!options->name || !*options->name) options->name = "kernel.cu";
     if (!options->headers) options->headers = no_headers;

@@ -145,10 +145,13 @@ static void write_main(buffer *to, translation *unit, const compile_target *targ
         !append_with_includes_confined(to, buffer_text(&defines), main_name, &unit->names);
     to->failed |= defines.failed;
     buffer_free(&defines);
+    bool has_link_names = options->flags & AW_COMPILE_LINK_NAMES;
+    if (has_link_names) buffer_print(to, "#define AW_LINK_NAMES 1\n");
     append_users_file(to, unit, main_name, options->name, options->source);
     if (unit->is_plain_cxx) refuse_lock_step(to, options);
     if (target->backend != AW_BACKEND_CPU) return;
-    append_entries(to, "(the list of kernels)", options->kernels, "AW_KERNEL_", CPU_KERNEL_SYMBOL);
+    append_entries(to, "(the list of kernels)", options->kernels,
+                   has_link_names ? "AW_EITHER_" : "AW_KERNEL_", CPU_KERNEL_SYMBOL);
     append_entries(to, "(the list of globals)", options->globals, "AW_GLOBAL_", CPU_GLOBAL_SYMBOL);
 }
 

@@ -49,10 +49,14 @@ aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_
     TRY(cache_locate(&target, &options, &entry));
     image code;
     /* An entry that the driver turns down is made again. */
-    if (cache_read(&entry, &code) && module_create(device, &code, module) == AW_OK) return AW_OK;
-    TRY(compile_image(&target, &options, &code));
-    cache_write(&entry, &code);
-    return module_create(device, &code, module);
+    if (!cache_read(&entry, &code) || module_create(device, &code, module) != AW_OK) {
+        TRY(compile_image(&target, &options, &code));
+        cache_write(&entry, &code);
+        TRY(module_create(device, &code, module));
+    }
+    /* On the CPU the image lists those too. */
+    (*module)->has_link_names = options.flags & AW_COMPILE_LINK_NAMES && !device_is_host(device);
+    return AW_OK;
 }
 
 aw_status aw_module_compile(aw_device *device, const aw_compile_options *options,
@@ -152,13 +156,21 @@ void aw_module_destroy(aw_module *module) {
         device_after_work(module->device, module_end, module);
 }
 
-/* Only the driver knows what a vendor's own file holds. */
-static aw_status explain_absence(const aw_module *module, const char *name, aw_status status) {
-    if (status != AW_ERROR_NOT_FOUND || !module->image.is_foreign) return status;
-    return fail(status,
-                "the module has no \"%s\". In a vendor's own file, a name is mangled unless it is "
-                "extern \"C\"",
-                name);
+/* Gives NULL for a name that only the driver can know of. */
+static aw_status find_listed(const aw_module *module, symbol_kind kind, const char *name,
+                             const image_symbol **symbol) {
+    *symbol = NULL;
+    if (module->image.is_foreign) return AW_OK;
+    aw_status status = image_find(&module->image, kind, name, symbol);
+    if (status == AW_OK || !module->has_link_names) return status;
+    *symbol = NULL;
+    return AW_OK;
+}
+
+static aw_status explain_absence(const image_symbol *symbol, const char *name, aw_status status) {
+    if (status != AW_ERROR_NOT_FOUND) return status;
+    return fail(status, "the module has no \"%s\"%s", name,
+                symbol ? " of that kind" : ". A link name is mangled unless it is extern \"C\"");
 }
 
 /* As in a struct. The alignments are 0 in a bundle that does not tell them. */
@@ -203,9 +215,9 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
     const char *link_name = name;
     uint32_t alignments[MAX_KERNEL_ARGS] = {0};
     found->arg_count = -1;
-    if (!module->image.is_foreign) {
-        const image_symbol *symbol;
-        TRY(image_find(&module->image, SYMBOL_KERNEL, name, &symbol));
+    const image_symbol *symbol;
+    TRY(find_listed(module, SYMBOL_KERNEL, name, &symbol));
+    if (symbol) {
         link_name = symbol->link_name;
         found->arg_count = (int)symbol->arg_count;
         memcpy(found->arg_sizes, symbol->arg_sizes, symbol->arg_count * sizeof *symbol->arg_sizes);
@@ -213,14 +225,14 @@ static aw_status find_kernel(aw_module *module, const char *name, backend_kernel
         memcpy(types, symbol->arg_types, symbol->arg_count);
     }
     aw_status status = BACKEND(module->device, module_kernel, module->handle, link_name, found);
-    TRY(explain_absence(module, name, status));
+    TRY(explain_absence(symbol, name, status));
     bool is_for_cpu = module->device->backend->info.backend == AW_BACKEND_CPU;
     if (is_for_cpu && found->arg_count && !alignments[0]) {
         read_cpu_list(module, link_name, "types", types, MAX_KERNEL_ARGS);
         read_cpu_list(module, link_name, "alignments", alignments, sizeof alignments);
     }
-    if (!module->image.is_foreign) lay_out_parameters(found, alignments);
-    if (module->image.is_foreign || (!found->has_offsets && !is_for_cpu))
+    if (symbol) lay_out_parameters(found, alignments);
+    if (!symbol || (!found->has_offsets && !is_for_cpu))
         read_vendors_parameters(&module->image, link_name, found, types);
     return AW_OK;
 }
@@ -291,13 +303,13 @@ aw_status aw_module_global(aw_module *module, const char *name, void *pointer, s
     REQUIRE(module);
     REQUIRE(name);
     TRY(device_ready(module->device));
-    const image_symbol *symbol = NULL;
-    if (!module->image.is_foreign) TRY(image_find(&module->image, SYMBOL_GLOBAL, name, &symbol));
+    const image_symbol *symbol;
+    TRY(find_listed(module, SYMBOL_GLOBAL, name, &symbol));
     void *address;
     size_t size;
     aw_status status = BACKEND(module->device, module_global, module->handle,
                                symbol ? symbol->link_name : name, &address, &size);
-    TRY(explain_absence(module, name, status));
+    TRY(explain_absence(symbol, name, status));
     TRY(list_variable(module, address, size));
     store_pointer(pointer, address);
     if (bytes) *bytes = size;

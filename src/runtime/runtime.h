@@ -77,6 +77,7 @@ struct aw_module {
     os_mutex lock;
     aw_kernel *kernels;
     bool is_builtin;
+    bool has_link_names; /* besides those that its image lists */
 };
 
 /* Calls the backend: BACKEND(device, stream_wait, handle). */

@@ -161,20 +161,48 @@ TEST(a_kernel_under_a_false_condition_is_absent_and_one_from_a_macro_is_found) {
     assert_int_equal(written_by(module, "made_7"), 7);
 }
 
-/* Compiling again would give the new kernel a variable of its own. */
-TEST(a_late_name_never_splits_a_modules_variables) {
-    CUmodule module = loaded(compiled(
-        "late.cu",
-        "__device__ int shared_by_all = 4;\n"
-        "#define MAKE(n) extern \"C\" __global__ void made_##n(int *x) { *x = shared_by_all; }\n"
-        "MAKE(1) MAKE(2)\n",
-        NULL));
+TEST(a_module_holds_what_the_compiler_found_however_it_was_declared) {
+    CUmodule module = loaded(
+        compiled("found.cu",
+                 "#define VARIABLE(name) __device__ int made_##name = 4;\n"
+                 "VARIABLE(count)\n"
+                 "__shared__ int of_a_block;\n"
+                 "extern \"C\" __device__ int twice(int x) { return 2 * x; }\n"
+                 "#define MAKE(n) extern \"C\" __global__ void made_##n(int *x) { *x = "
+                 "twice(made_count); }\n"
+                 "MAKE(1) MAKE(2)\n"
+                 "namespace inner { extern \"C\" __global__ void hidden() { of_a_block = 1; } }\n",
+                 NULL));
     CUfunction function;
     CUdeviceptr address;
+    size_t bytes;
     WORKS(cuModuleGetFunction(&function, module, "made_1"));
-    WORKS(cuModuleGetGlobal(&address, NULL, module, "shared_by_all"));
+    WORKS(cuModuleGetGlobal(&address, &bytes, module, "made_count"));
+    assert_int_equal(bytes, sizeof(int));
     WORKS(cuMemsetD32(address, 5, 1));
-    REFUSES(CUDA_ERROR_NOT_FOUND, "nvrtcAddNameExpression",
-            cuModuleGetFunction(&function, module, "made_2"));
-    assert_int_equal(written_by(module, "made_1"), 5);
+    REFUSES(CUDA_ERROR_NOT_FOUND, "\"twice\"", cuModuleGetFunction(&function, module, "twice"));
+    REFUSES(CUDA_ERROR_NOT_FOUND, "\"made_count\"",
+            cuModuleGetFunction(&function, module, "made_count"));
+    REFUSES(CUDA_ERROR_NOT_FOUND, "\"made_2\"",
+            cuModuleGetGlobal(&address, NULL, module, "made_2"));
+    assert_int_equal(written_by(module, "made_2"), 10);
+}
+
+TEST(an_expression_may_name_a_variable) {
+    nvrtcProgram program;
+    char image[1024];
+    const char *lowered;
+    CUdeviceptr address;
+    size_t bytes;
+    WORKS(nvrtcCreateProgram(&program, "namespace n { template <int N> __constant__ char t[N]; }",
+                             NULL, 0, NULL, NULL));
+    WORKS(nvrtcAddNameExpression(program, "&n::t<7>"));
+    WORKS(nvrtcCompileProgram(program, 0, NULL));
+    WORKS(nvrtcGetLoweredName(program, "&n::t<7>", &lowered));
+    WORKS(nvrtcGetPTX(program, image));
+    CUmodule module = loaded(image);
+    WORKS(cuModuleGetGlobal(&address, &bytes, module, lowered));
+    assert_int_equal(bytes, 7);
+    WORKS(cuModuleUnload(module));
+    WORKS(nvrtcDestroyProgram(&program));
 }

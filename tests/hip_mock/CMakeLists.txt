@@ -17,7 +17,8 @@ mock_parts(hipblas_parts ${sources})
 # The compiler's helper loads this one, and has no sanitizer.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS rtc/*.c)
-mock_parts(hiprtc_parts ${sources} host/${os_folder}.c ${src}/compile/dynamic_shared.c)
+mock_parts(hiprtc_parts ${sources} host/${os_folder}.c ${src}/compile/dynamic_shared.c
+           ${src}/compile/link_names.c)
 set_target_properties(hiprtc_parts PROPERTIES UNSANITIZED ON)
 anywarp_embed_kernels(hiprtc_parts)
 anywarp_embed_file(hiprtc_parts code_object_h ${CMAKE_CURRENT_SOURCE_DIR}/code_object.h)

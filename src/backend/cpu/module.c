@@ -37,6 +37,7 @@ aw_status cpu_module_kernel(backend_device *device UNUSED, void *module, const c
     *kernel = (backend_kernel){.max_block_threads = CPU_MAX_BLOCK_THREADS};
     TRY(find_symbol(module, symbol, &kernel->handle));
     const aw_cpu_kernel *entry = kernel->handle;
+    if (!entry->run) return fail(AW_ERROR_NOT_FOUND, "that is no kernel");
     if (entry->arg_count > MAX_KERNEL_ARGS)
         return fail(AW_ERROR_UNSUPPORTED, "a kernel can have %d parameters", MAX_KERNEL_ARGS);
     kernel->arg_count = (int)entry->arg_count;
@@ -53,6 +54,7 @@ aw_status cpu_module_global(backend_device *device UNUSED, void *module, const c
     void *address;
     TRY(find_symbol(module, symbol, &address));
     const aw_cpu_global *entry = address;
+    if (!entry->address) return fail(AW_ERROR_NOT_FOUND, "that is no variable");
     *pointer = (void *)entry->address;
     *bytes = entry->bytes;
     return AW_OK;

@@ -200,3 +200,25 @@ struct aw_entry<Kernel> {
     AW_EXPORT_ aw_cpu_global symbol##_alignments = aw_entry<&__VA_ARGS__>::aw_alignments;
 #define AW_GLOBAL_(symbol, ...) \
     AW_EXPORT_ aw_cpu_global symbol = {&__VA_ARGS__, sizeof(__VA_ARGS__)};
+
+// For a name that may be a kernel's, a variable's or neither. The entry that it is not stays empty.
+struct aw_absent {};
+struct aw_neither {
+    static constexpr aw_cpu_kernel aw_kernel = {};
+    static constexpr aw_cpu_global aw_types = {}, aw_alignments = {}, aw_variable = {};
+};
+template <auto Address, class Type = decltype(Address)> struct aw_either : aw_neither {
+    static constexpr aw_cpu_global aw_variable = {Address, sizeof *Address};
+};
+template <auto Address> struct aw_either<Address, const aw_absent *> : aw_neither {};
+template <auto Address, class Result, class... Parameters, bool IsNoexcept>
+struct aw_either<Address, Result (*)(Parameters...) noexcept(IsNoexcept)> : aw_neither {};
+template <auto Address, class... Parameters, bool IsNoexcept>
+struct aw_either<Address, void (*)(Parameters...) noexcept(IsNoexcept)> : aw_entry<Address> {
+    static constexpr aw_cpu_global aw_variable = {};
+};
+#define AW_EITHER_(symbol, ...)                                                          \
+    AW_EXPORT_ aw_cpu_kernel symbol = aw_either<&__VA_ARGS__>::aw_kernel;                \
+    AW_EXPORT_ aw_cpu_global symbol##_types = aw_either<&__VA_ARGS__>::aw_types;         \
+    AW_EXPORT_ aw_cpu_global symbol##_alignments = aw_either<&__VA_ARGS__>::aw_alignments; \
+    AW_EXPORT_ aw_cpu_global symbol##_variable = aw_either<&__VA_ARGS__>::aw_variable;

@@ -4,6 +4,7 @@
 #include "hip_mock/host.h"
 #include "hip_mock/rtc/program.h"
 
+#include "compile/link_names.h"
 #include "compile/temp_folder.h"
 #include "compile/translation.h"
 
@@ -39,11 +40,11 @@ static aw_status write_file(const temp_folder *temp, hiprtcProgram program, size
     return status;
 }
 
-static aw_status run_compiler(const temp_folder *temp, hiprtcProgram program, const target *gpu) {
+static aw_status run_compiler(const temp_folder *temp, hiprtcProgram program, const target *gpu,
+                              const char *step) {
     static const char *const always[] = {
-        "-std=gnu++17", "-O1", "-shared", "-fPIC", "-pipe", "-nostdinc", "-fno-exceptions",
-        "-fno-math-errno", "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"),
-        "-D__device__=",
+        "-std=gnu++17", "-O1", "-fPIC", "-pipe", "-nostdinc", "-fno-exceptions", "-fno-math-errno",
+        "-fno-strict-aliasing", OS_CHOOSE("-fstack-clash-protection", "-static"), "-D__device__=",
         /* Every symbol shows, for its lowered name, but none is shared with another module. */
         "-fno-gnu-unique", "-fno-semantic-interposition",
         OS_CHOOSE("-Wl,-Bsymbolic,-z,defs,--as-needed", "-Wl,--export-all-symbols")};
@@ -54,6 +55,7 @@ static aw_status run_compiler(const temp_folder *temp, hiprtcProgram program, co
     strings command = {0};
     strings_add(&command, "%s", compiler);
     for (size_t i = 0; i < COUNT_OF(always); i++) strings_add(&command, "%s", always[i]);
+    strings_add(&command, "%s", step);
     strings_add(&command, "-DHIP_VERSION_MAJOR=%d", hip_major);
     strings_add(&command, "-D__%s__", gpu->arch);
     if (!gpu->has_images) strings_add(&command, "-D__HIP_NO_IMAGE_SUPPORT");
@@ -91,10 +93,26 @@ static void prepend_elf_header(buffer *code) {
     memcpy(code->bytes, &header, sizeof header);
 }
 
+/* AMD's code has every kernel and variable, but here one needs an entry. That takes another run, so
+ * it is done only for a program that may ask for them. */
+static void add_link_names(const temp_folder *temp, hiprtcProgram program, const target *gpu) {
+    if (!strstr(program->texts.items[0], "#define AW_LINK_NAMES")) return;
+    strings names = {0};
+    run_compiler(temp, program, gpu, "-S");
+    link_names_read(buffer_text(&program->code), &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], CODE_ENTRIES_SYMBOL) != 0)
+            strings_add(&program->expressions, "&::%s", names.items[i]);
+    strings_free(&names);
+    buffer_free(&program->code);
+    buffer_free(&program->log);
+}
+
 bool program_build(hiprtcProgram program, const target *gpu) {
     temp_folder temp;
     if (temp_folder_open(&temp) != AW_OK) return false;
-    aw_status status = run_compiler(&temp, program, gpu);
+    add_link_names(&temp, program, gpu);
+    aw_status status = run_compiler(&temp, program, gpu, "-shared");
     temp_folder_close(&temp);
     if (status != AW_OK) return false;
     lower_names(program);
