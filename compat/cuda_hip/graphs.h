@@ -25,6 +25,7 @@ struct CUgraphNode_st {
     cudaGraphNodeType type;
     union {
         kernel_work kernel;
+        cudaMemcpy3DParms copy;
         cudaMemsetParams fill;
         cudaHostNodeParams call;
         cudaEvent_t event;

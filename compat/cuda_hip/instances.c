@@ -59,6 +59,7 @@ static cudaError_t queue_node(const struct CUgraphNode_st *node, cudaStream_t st
         aw_shape shape = shape_of(launch->gridDim, launch->blockDim, launch->sharedMemBytes);
         return function_launch(node->kernel.function, &shape, stream, launch->kernelParams);
     }
+    case cudaGraphNodeTypeMemcpy: return cudaMemcpy3DAsync(&node->copy, stream);
     case cudaGraphNodeTypeMemset:
         return fill_rows(
             filled->dst, filled->height > 1 ? filled->pitch : filled->width * filled->elementSize,
@@ -85,6 +86,8 @@ static bool can_be_captured(cudaGraph_t self) {
     for (size_t i = 0; i < node_count(self); i++) {
         const struct CUgraphNode_st *node = node_at(self, i);
         if (node->type == cudaGraphNodeTypeEventRecord || node->type == cudaGraphNodeTypeWaitEvent)
+            return false;
+        if (node->type == cudaGraphNodeTypeMemcpy && (node->copy.srcArray || node->copy.dstArray))
             return false;
         if (node->type == cudaGraphNodeTypeGraph &&
             (node->recorded || !can_be_captured(node->child)))

@@ -203,6 +203,22 @@ cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph,
     return ADD(Memset, .fill = *fill);
 }
 
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                   const cudaGraphNode_t *after, size_t count,
+                                   const cudaMemcpy3DParms *copy) {
+    NEED(copy);
+    return ADD(Memcpy, .copy = *copy);
+}
+
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t graph,
+                                     const cudaGraphNode_t *after, size_t count, void *to,
+                                     const void *from, size_t bytes, cudaMemcpyKind kind) {
+    return ADD(Memcpy, .copy = {.srcPtr = {(void *)from, bytes, bytes, 1},
+                                .dstPtr = {to, bytes, bytes, 1},
+                                .extent = {bytes, 1, 1},
+                                .kind = kind});
+}
+
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                  const cudaGraphNode_t *after, size_t count,
                                  const cudaHostNodeParams *call) {

@@ -102,7 +102,7 @@ static aw_status run_compiler(const temp_folder *temp, const translation *unit, 
 /* The entries tell their own arguments' sizes. */
 static aw_status add_symbols(image *compiled, symbol_kind kind, const char *const *names,
                              const char *prefix, const char *suffix) {
-    for (size_t i = 0; names[i]; i++) {
+    for (size_t i = 0; names && names[i]; i++) {
         char link_name[64];
         snprintf(link_name, sizeof link_name, "%s%zu%s", prefix, i, suffix);
         TRY(image_add_symbol(compiled, kind, names[i], link_name, NULL, 0));
@@ -169,7 +169,7 @@ static aw_status compile_with_link_names(const compile_target *target, aw_compil
     }
     buffer_print(&source, "}\nusing namespace aw_stand_ins;\n");
     options.source = source.bytes;
-    options.kernels = strings_list(&expressions);
+    if (expressions.count) options.kernels = strings_list(&expressions);
     aw_status status = source.failed || expressions.failed || names->failed
                            ? out_of_host_memory()
                            : compile_listed(target, &options, compiler, compiled, log);

@@ -54,8 +54,7 @@ aw_status module_compile(aw_device *device, const aw_compile_options *given, aw_
         cache_write(&entry, &code);
         TRY(module_create(device, &code, module));
     }
-    /* On the CPU the image lists those too. */
-    (*module)->has_link_names = options.flags & AW_COMPILE_LINK_NAMES && !device_is_host(device);
+    (*module)->has_link_names = options.flags & AW_COMPILE_LINK_NAMES;
     return AW_OK;
 }
 
@@ -156,6 +155,12 @@ void aw_module_destroy(aw_module *module) {
         device_after_work(module->device, module_end, module);
 }
 
+static aw_status explain_absence(const image_symbol *symbol, const char *name, aw_status status) {
+    if (status != AW_ERROR_NOT_FOUND) return status;
+    return fail(status, "the module has no \"%s\"%s", name,
+                symbol ? " of that kind" : ". A link name is mangled unless it is extern \"C\"");
+}
+
 /* Gives NULL for a name that only the driver can know of. */
 static aw_status find_listed(const aw_module *module, symbol_kind kind, const char *name,
                              const image_symbol **symbol) {
@@ -164,13 +169,8 @@ static aw_status find_listed(const aw_module *module, symbol_kind kind, const ch
     aw_status status = image_find(&module->image, kind, name, symbol);
     if (status == AW_OK || !module->has_link_names) return status;
     *symbol = NULL;
-    return AW_OK;
-}
-
-static aw_status explain_absence(const image_symbol *symbol, const char *name, aw_status status) {
-    if (status != AW_ERROR_NOT_FOUND) return status;
-    return fail(status, "the module has no \"%s\"%s", name,
-                symbol ? " of that kind" : ". A link name is mangled unless it is extern \"C\"");
+    /* On the CPU the image lists the link names too. */
+    return device_is_host(module->device) ? explain_absence(NULL, name, status) : AW_OK;
 }
 
 /* As in a struct. The alignments are 0 in a bundle that does not tell them. */

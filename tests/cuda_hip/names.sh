@@ -26,8 +26,8 @@ if find "$build/bin" -name 'compat-toolkit-*' -exec nm -u {} + | grep ' aw_'; th
 
 echo "A function that we lack is a compile error"
 compiles() { "$@" -fsyntax-only -I"$ours" - 2>/dev/null; }
-for case in cuda_runtime.h:cudaGetLastError:cudaProfilerStop hip/hip_runtime.h:hipGetLastError:cudaGetLastError \
-    cuda.h:cuCtxSynchronize:cuProfilerStop; do
+for case in cuda_runtime.h:cudaGetLastError:cudaIpcCloseMemHandle hip/hip_runtime.h:hipGetLastError:cudaGetLastError \
+    cuda.h:cuCtxSynchronize:cuLinkDestroy; do
     IFS=: read -r header present absent <<<"$case"
     for language in c c++; do
         compiles cc -x $language <<<"#include <$header>"$'\n'"int f(void) { return $present(); }"
@@ -38,14 +38,16 @@ done
 cuda=/usr/local/cuda/include
 [[ -e $cuda/cublasLt.h ]] || cuda=${ANYWARP_TEST_HEADERS:-}/cuda
 [[ -e $cuda/cusolverDn.h ]] || skip "there are no headers of CUDA's"
-printf '#include <%s>\n' stdio.h cuda.h cuda_runtime.h nvrtc.h cublas_v2.h cusolverDn.h cusparse.h >all.h
+printf '#include <%s>\n' stdio.h cuda.h cuda_runtime.h nvrtc.h cublas_v2.h cusolverDn.h cusolverSp.h cusparse.h >all.h
 
 echo "Each constant has CUDA's value"
 {
     echo '#include "all.h"'
     echo 'int main(void) {'
     cat "$ours"/parts/*.h | grep -oE '\baw_(cu|CU|NV)\w+ = |^#define aw_(cu|CU)\w+ [(0-9]' |
-        grep -oP 'aw_\K\w+' | grep -v '_VER' | sed 's/.*/printf("& %lld\\n", (long long)&);/'
+        grep -oP 'aw_\K\w+' | grep -vE '_VER(SION|_|$)|^NVML' |
+        grep -vx cudaDevAttrCooperativeMultiDeviceLaunch | # which CUDA 13 dropped
+        sed 's/.*/printf("& %lld\\n", (long long)&);/'
     echo '}'
 } >constants.c
 (($(wc -l <constants.c) > 300))
@@ -53,16 +55,16 @@ cc -w -I"$ours" constants.c -o our_constants
 cc -w -I"$cuda" constants.c -o their_constants
 diff <(./our_constants) <(./their_constants)
 
-# C refuses a second declaration of another type. The two left out changed between CUDA's releases.
+# C refuses a second declaration of another type. Those left out changed between CUDA's releases.
 echo "Each function has CUDA's type"
 {
     echo '#include "all.h"'
-    printf 'typedef struct %s %s;\n' cudaDeviceProp{,} cudaPointerAttributes{,}
-    printf 'typedef enum %s %s;\n' cudaDeviceAttr{,} cudaMemPoolAttr{,} cudaMemcpyKind{,} \
-        cudaStreamCapture{Mode{,},Status{,}}
+    # NVIDIA gives many of its tags no typedef.
+    cat "$cuda"/{driver,texture}_types.h |
+        sed -nE 's/^(struct|enum|union) +(__device_builtin__ +)?(cuda\w+) *\{?\s*$/typedef \1 \3 \3;/p'
     cc -E -P -I"$ours" all.h | tr '\n;' ' \n' | grep -vw return |
         sed -nE 's/aw_//g; s/^.*\} *//; s/^ *((const char \*|\w+ )((cu|nvrtc)\w+)\(.*\))$/typeof(\3) *has_\3; \1;/p' |
-        grep -vE 'has_(cudaGraphInstantiate|cuCtxCreate);'
+        grep -vE 'has_(cudaGraph(Instantiate|AddDependencies)|cuCtxCreate|cu(da)?Mem(Advise|PrefetchAsync));'
 } >functions.c
 (($(wc -l <functions.c) > 250))
 cc -w -fsyntax-only -I"$cuda" functions.c
@@ -75,3 +77,11 @@ grep -ohP '^#define \K(hip|HIP|make_hip)\w+' "$ours"/parts/{types,complex,runtim
 grep -rohE '\b(hip|HIP|make_hip)\w+' "$hip/hip" /usr/include/hip | sort -u | comm -23 our_names - | diff /dev/null -
 cc -w -Werror=implicit-function-declaration -fsyntax-only -D__HIP_PLATFORM_AMD__ -I"$hip" \
     "$build"/tests/cuda_hip/programs/{devices,memory,streams,graphs}.c
+
+echo "The numbers by which AMD's driver is asked are HIP's"
+cc -fsyntax-only -D__HIP_PLATFORM_AMD__ -I"$hip" -I"$source/compat/cuda_hip" -x c - <<'END'
+#include "hip_numbers.h"
+#include <hip/hip_runtime_api.h>
+#define SAME(ours, name, number) _Static_assert(hipDeviceAttribute##name == number, #name);
+HIP_NUMBERS(SAME)
+END

@@ -61,6 +61,7 @@ static CUmodule build(CUfunction *total) {
     OK(nvrtcCreateProgram(&program, source, "kernels.cu", 1, (const char *[]){"#define FACTOR 3\n"},
                           (const char *[]){"factor.h"}));
     OK(nvrtcAddNameExpression(program, "sums::total<int>"));
+    OK(nvrtcAddNameExpression(program, "step")); /* the mock of HIP tells no parameters */
     EXPECT(nvrtcGetLoweredName(program, "sums::total<int>", &lowered),
            NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
     OK(nvrtcCompileProgram(program, 2, (const char *[]){"-DEXTRA=100", "--std=c++17"}));

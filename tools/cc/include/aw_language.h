@@ -60,7 +60,11 @@ typedef unsigned aw_lanes, aw_ballot_bits;
 // Clang compiles <<<>>> to calls of these names, which anywarp-lower changes to the runtime's.
 struct CUstream_st;
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                                                struct CUstream_st *stream = 0);
+                                                struct CUstream_st *stream = 0)
+#if defined CUDA_API_PER_THREAD_DEFAULT_STREAM || defined HIP_API_PER_THREAD_DEFAULT_STREAM
+    __asm__("aw_compat_push_launch_ptsz")
+#endif
+        ;
 extern "C" int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                 size_t shared_bytes, struct CUstream_st *stream);
 
