@@ -11,6 +11,8 @@
 #include <numeric>
 #include <vector>
 
+namespace cub = hipcub; // as programs that began in CUDA say
+
 constexpr int COUNT = 5000, THREADS = 96; // the scans span several blocks
 
 __global__ void scan_blocks(const int *in, int *out, int *total) {

@@ -9,9 +9,7 @@
 #include <cub/cub.cuh>
 #include <cub/thread/thread_search.cuh>
 
-namespace hipcub {
-using namespace cub;
-}
+namespace hipcub = CUB_NS_QUALIFIER;
 
 #define HIPCUB_CUB_API 1
 #define HIPCUB_RUNTIME_FUNCTION CUB_RUNTIME_FUNCTION
