@@ -2,6 +2,7 @@
 #ifndef AW_HIPCUB_HPP
 #define AW_HIPCUB_HPP
 
+#include <cub/util_namespace.cuh> // before the rest of CUB, which would bypass our wrapper of it
 #include <hip/hip_runtime.h>
 
 #include <cub/block/block_run_length_decode.cuh>
