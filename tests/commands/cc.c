@@ -106,6 +106,9 @@ TEST(cc_refuses_what_it_cannot_honour) {
     REFUSED("-arch= needs a value", "-arch=", "a.cu");
     REFUSED("no flag --use_fats_math", "--use_fats_math");
     REFUSED("quote is left open", "-Xcompiler", "'-Wall");
+    const char *source = text_of("%s/a.cu", temporary_folder());
+    write_file(source, "");
+    REFUSES("keeps denormals", "cc", "--targets=gfx942,cpu", "-ftz=true", source);
 }
 
 TEST(cc_reads_options_files) {

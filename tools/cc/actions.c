@@ -211,9 +211,8 @@ bool set_fast_math(reader self, const flag_row *row UNUSED, const char *value UN
 }
 
 bool set_flushing(reader self, const flag_row *row UNUSED, const char *value) {
-    bool flushes = !strcmp(value, "true");
-    strings_add(&self.asked->device, "-f%sgpu-flush-denormals-to-zero", flushes ? "" : "no-");
-    self.asked->needs_exact_math |= !flushes;
+    self.asked->flushes_denormals = !strcmp(value, "true");
+    self.asked->needs_exact_math |= !self.asked->flushes_denormals;
     return true;
 }
 

@@ -114,6 +114,16 @@ static bool check_files(build *self, const unit *units) {
            complain(0, "-o names one file, but each of %zu sources has its own", source_count);
 }
 
+/* Fast maths only allows denormals to be flushed, but -ftz=true by itself demands it. */
+static bool check_targets(const build *self) {
+    if (!self->asked->flushes_denormals || self->asked->has_fast_math) return true;
+    for (size_t i = 0; i < self->targets.count; i++)
+        if (has_prefix(self->targets.items[i], "cpu"))
+            return complain(0, "-ftz=true is not supported on the CPU, which keeps denormals. Drop "
+                               "it, or name only GPUs with --targets");
+    return true;
+}
+
 static bool deliver_as_text(const build *self, const char *path, const char *output) {
     char *bytes;
     size_t size;
@@ -194,7 +204,7 @@ static int make(build *self) {
     for (size_t i = 0; i < count; i++)
         units[i] = (unit){.source = asked->inputs.items[i], .language = language_of_input(self, i)};
 
-    int exit_status = check_files(self, units) ? EXIT_NOT_BUILT : EXIT_USAGE;
+    int exit_status = check_files(self, units) && check_targets(self) ? EXIT_NOT_BUILT : EXIT_USAGE;
     if (exit_status != EXIT_USAGE && toolkit_find_tools(self)) {
         if (build_begin(self) && make_all(self, units)) exit_status = 0;
         build_end(self);

@@ -126,6 +126,7 @@ static const char *add_device_front_end(build *self, const unit *file, front_end
         asked->has_debug || asked->has_device_debug ? "-g" : "-gline-tables-only",
         asked->has_no_fusion ? "-ffp-contract=off" : "-ffp-contract=fast");
     if (asked->has_fast_math) ADD(command, "-fgpu-approx-transcendentals");
+    if (asked->flushes_denormals) ADD(command, "-fgpu-flush-denormals-to-zero");
     add_all(command, &asked->device);
     const char *output = build_file(self, file->source, build_text(self, "%s.bc", target));
     finish(self, file, all, output);

@@ -148,6 +148,10 @@ const flag_row hipcc_flags[] = {
     {"--emit-static-lib", BARE, set_goal, .number = GOAL_ARCHIVE},
     {"-fgpu-rdc -fcuda-rdc", BARE, means, .text = "-rdc=true"},
     {"-fno-gpu-rdc -fno-cuda-rdc", BARE, means, .text = "-rdc=false"},
+    {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero", BARE, means,
+     .text = "-ftz=true"},
+    {"-fno-gpu-flush-denormals-to-zero", BARE, means, .text = "-ftz=false"},
+    {"-fgpu-approx-transcendentals", BARE, append, IN(device)},
     {"-Xarch_device", VALUE, append, IN(device)},
     {"--cuda-host-only --offload-host-only", BARE,
      DO(ignore)}, /* CMake's probes; kernels do no harm */
@@ -207,9 +211,6 @@ const flag_row host_flags[] = {
      IN(has_openmp)},
     {"-ffast-math", BARE, DO(set_fast_math)},
     {"-ffp-contract", VALUE, set_fusion, .choices = "off on fast fast-honor-pragmas"},
-    {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero -fgpu-approx-transcendentals "
-     "-fno-gpu-flush-denormals-to-zero",
-     BARE, append, IN(device)},
     {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate", PREFIX,
      DO(set_coverage)},
     {"-funsafe-math -ffinite-math -fassociative-math -freciprocal-math -fno-signed-zeros "

@@ -64,7 +64,7 @@ typedef struct request {
     bool is_verbose, is_dry_run, keeps_files, runs, is_shared, is_partial_link;
     bool is_relocatable, skips_device_link, has_phony_rules;
     bool has_debug, has_device_debug, has_openmp, is_instrumented, sanitizes_addresses;
-    bool has_fast_math, needs_exact_math, has_no_fusion;
+    bool has_fast_math, needs_exact_math, has_no_fusion, flushes_denormals;
 
     buffer problem; /* why request_read returned false */
 } request;
