@@ -4,8 +4,7 @@
 #define INVALID(words, call) FAILS(AW_ERROR_INVALID_ARGUMENT, words, call)
 
 TEST(virtual_memory_grows_in_place) {
-    if (aw_device_supports(device, AW_FEATURE_VIRTUAL_MEMORY) != AW_OK)
-        skip_because("%s", aw_last_error());
+    NEEDS(aw_device_supports(device, AW_FEATURE_VIRTUAL_MEMORY));
     aw_kernel *add =
         kernel_of("__global__ void add(int *x, size_t far) { x[far] = x[0] + 1; }", "add");
     size_t page;

@@ -55,7 +55,8 @@ cc -w -I"$ours" constants.c -o our_constants
 cc -w -I"$cuda" constants.c -o their_constants
 diff <(./our_constants) <(./their_constants)
 
-# C refuses a second declaration of another type. Those left out changed between CUDA's releases.
+# C refuses a second declaration of another type. Those left out changed between CUDA's releases,
+# or are in a package of their own.
 echo "Each function has CUDA's type"
 {
     echo '#include "all.h"'
@@ -64,7 +65,7 @@ echo "Each function has CUDA's type"
         sed -nE 's/^(struct|enum|union) +(__device_builtin__ +)?(cuda\w+) *\{?\s*$/typedef \1 \3 \3;/p'
     cc -E -P -I"$ours" all.h | tr '\n;' ' \n' | grep -vw return |
         sed -nE 's/aw_//g; s/^.*\} *//; s/^ *((const char \*|\w+ )((cu|nvrtc)\w+)\(.*\))$/typeof(\3) *has_\3; \1;/p' |
-        grep -vE 'has_(cudaGraph(Instantiate|AddDependencies)|cuCtxCreate|cu(da)?Mem(Advise|PrefetchAsync));'
+        grep -vE 'has_(cudaGraph(Instantiate|AddDependencies)|cuCtxCreate|cu(da)?Profiler\w+|cu(da)?Mem(Advise|PrefetchAsync));'
 } >functions.c
 (($(wc -l <functions.c) > 250))
 cc -w -fsyntax-only -I"$cuda" functions.c
