@@ -42,6 +42,9 @@ typedef struct aw_cpu_kernel {
     const unsigned *arg_sizes;
 } aw_cpu_kernel;
 
+/* The arg_count of an entry for a name that proved to be no kernel's. */
+#define AW_CPU_NO_KERNEL (~0u)
+
 typedef struct aw_cpu_global {
     const volatile void *address;
     unsigned long long bytes;

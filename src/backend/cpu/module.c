@@ -37,7 +37,7 @@ aw_status cpu_module_kernel(backend_device *device UNUSED, void *module, const c
     *kernel = (backend_kernel){.max_block_threads = CPU_MAX_BLOCK_THREADS};
     TRY(find_symbol(module, symbol, &kernel->handle));
     const aw_cpu_kernel *entry = kernel->handle;
-    if (!entry->run) return fail(AW_ERROR_NOT_FOUND, "that is no kernel");
+    if (entry->arg_count == AW_CPU_NO_KERNEL) return fail(AW_ERROR_NOT_FOUND, "that is no kernel");
     if (entry->arg_count > MAX_KERNEL_ARGS)
         return fail(AW_ERROR_UNSUPPORTED, "a kernel can have %d parameters", MAX_KERNEL_ARGS);
     kernel->arg_count = (int)entry->arg_count;
@@ -119,8 +119,8 @@ aw_status cpu_launch(backend_device *device, void *stream, const backend_kernel 
     if (!launch) return out_of_host_memory();
     launch->device = device;
     launch->shape = *shape;
-    launch->grid =
-        (cpu_grid){kernel->handle, &launch->shape, launch->args, device, (unsigned)device->info.warp_size};
+    launch->grid = (cpu_grid){kernel->handle, &launch->shape, launch->args, device,
+                              (unsigned)device->info.warp_size};
     for (size_t i = 0, at = values_offset; i < count; at += sizes[i++]) {
         at = place_value(at, sizes[i]);
         launch->args[i] = memcpy((char *)launch + at, args[i], sizes[i]);

@@ -204,7 +204,7 @@ struct aw_entry<Kernel> {
 // For a name that may be a kernel's, a variable's or neither. The entry that it is not stays empty.
 struct aw_absent {};
 struct aw_neither {
-    static constexpr aw_cpu_kernel aw_kernel = {};
+    static constexpr aw_cpu_kernel aw_kernel = {nullptr, AW_CPU_NO_KERNEL, nullptr};
     static constexpr aw_cpu_global aw_types = {}, aw_alignments = {}, aw_variable = {};
 };
 template <auto Address, class Type = decltype(Address)> struct aw_either : aw_neither {
