@@ -80,4 +80,11 @@ extern "C" int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void 
 #include "aw_textures.h"
 #include "aw_warp.cuh"
 
+#define __NV_ATOMIC_RELAXED __ATOMIC_RELAXED
+#define __NV_ATOMIC_ACQUIRE __ATOMIC_ACQUIRE
+#define __NV_ATOMIC_RELEASE __ATOMIC_RELEASE
+#define __NV_ATOMIC_SEQ_CST __ATOMIC_SEQ_CST
+#define __nv_atomic_load_n __atomic_load_n
+#define __nv_atomic_store_n __atomic_store_n
+
 #endif
