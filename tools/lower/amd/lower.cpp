@@ -6,8 +6,10 @@
 //                                          +-> ...
 #include "amd/amd.h"
 
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/TargetParser.h>
@@ -55,11 +57,6 @@ static void forget_processor(Function &function) {
 }
 
 static void retarget(Module &module, const Chip &chip, const Options &options) {
-    for (Function &function : module)
-        if (function.hasOptNone()) {
-            function.removeFnAttr(Attribute::OptimizeNone);
-            function.removeFnAttr(Attribute::NoInline);
-        }
     exit_by_returning(module);
     StripDebugInfo(module);
     adopt_calling_conventions(module);
@@ -75,6 +72,24 @@ static void retarget(Module &module, const Chip &chip, const Options &options) {
     for (GlobalObject &object : module.global_objects())
         if (object.hasExternalLinkage() && !object.isDeclaration())
             object.setVisibility(GlobalValue::ProtectedVisibility);
+}
+
+// AMD's conversions to 32 bits saturate by themselves, but LLVM would add six instructions. The
+// optimizer, to which a plain conversion may be undefined, has finished by now.
+static void convert_natively(Function &function) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+        auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        if (!call || !call->getType()->isIntegerTy(32)) continue;
+        bool is_signed = call->getIntrinsicID() == Intrinsic::fptosi_sat;
+        if (!is_signed && call->getIntrinsicID() != Intrinsic::fptoui_sat) continue;
+        Value *real = call->getArgOperand(0);
+        if (!real->getType()->isFloatTy() && !real->getType()->isDoubleTy()) continue;
+        IRBuilder<> builder(call);
+        auto conversion = is_signed ? Instruction::FPToSI : Instruction::FPToUI;
+        call->replaceAllUsesWith(
+            builder.CreateFreeze(builder.CreateCast(conversion, real, call->getType())));
+        call->eraseFromParent();
+    }
 }
 
 static void define_constant(Module &module, StringRef name, unsigned value) {
@@ -113,7 +128,10 @@ Images lower_for_amd(Module &module, const Job &job) {
     return in_parallel(module, by_lanes.size(), [&](Module &shared, size_t group) {
         const std::vector<Chip> &chips = std::next(by_lanes.begin(), ptrdiff_t(group))->second;
         optimize(shared, *target_chip(shared, chips.front(), options), options);
-        for (Function &function : shared) let_lanes_unlock(function);
+        for (Function &function : shared) {
+            let_lanes_unlock(function);
+            convert_natively(function);
+        }
         return in_parallel(shared, chips.size(), [&](Module &own, size_t i) {
             return Images{
                 {chips[i].name.str(), make_code_object(own, chips[i], options), job.symbols}};
