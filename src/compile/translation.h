@@ -13,9 +13,10 @@ typedef struct translation {
 } translation;
 
 /* Flags of our own, beside the caller's in aw_compile_options. */
-#define COMPILE_FOR_LOWERING (UINT64_C(1) << 62)      /* on the CPU, by Clang in its CUDA mode */
-#define COMPILE_ONLY_NVRTCS_NAMES (UINT64_C(1) << 63) /* int64_t, half and so on need an #include \
-                                                       */
+#define COMPILE_FOR_LOWERING (UINT64_C(1) << 62) /* on the CPU, by Clang in its CUDA mode */
+#define COMPILE_ONLY_NVRTCS_NAMES                                   \
+    (UINT64_C(1) << 63) /* int64_t, half and so on need an #include \
+                         */
 
 /* `options` has been through compile_options_read. */
 aw_status translation_create(const compile_target *target, const aw_compile_options *options,

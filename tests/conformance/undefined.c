@@ -25,7 +25,8 @@ static void check_all(const int *out, int wanted) {
 }
 
 static bool has_plain_compiler(void) {
-    const char *probe = KERNEL "\n#if defined(AW_CPU) && !defined(__CUDA__)\nout[t] = 1;\n#endif\n}";
+    const char *probe =
+        KERNEL "\n#if defined(AW_CPU) && !defined(__CUDA__)\nout[t] = 1;\n#endif\n}";
     return *(int *)download(launch(probe), sizeof(int));
 }
 
@@ -51,17 +52,19 @@ TEST(kernel_casts_saturate) {
 }
 
 TEST(kernel_lanes_part_in_two_calls_of_a_helper) {
-    check_gives_or_stops("__device__ int count() { return __popcll(__activemask()); }\n" KERNEL
-                         "__shared__ int few[128], many[128];"
-                         "if (t % 4 == zero) few[t] = 4 * count(); else atomicExch(many + t, count());"
-                         "out[t] = t % 4 ? many[t] / 3 * 4 : few[t]; }",
-                         (int)info->warp_size, "have parted");
+    check_gives_or_stops(
+        "__device__ int count() { return __popcll(__activemask()); }\n" KERNEL
+        "__shared__ int few[128], many[128];"
+        "if (t % 4 == zero) few[t] = 4 * count(); else atomicExch(many + t, count());"
+        "out[t] = t % 4 ? many[t] / 3 * 4 : few[t]; }",
+        (int)info->warp_size, "have parted");
 }
 
 TEST(kernel_lanes_meet_in_a_helper_above_the_branch) {
-    const char *source = "__device__ int sum(int v) { for (int d = warpSize / 2; d; d /= 2)\n"
-                         "v += __shfl_xor_sync(0xffffffff, v, d); return v; }\n" KERNEL
-                         "int v = 1; if (t % 8 == zero) v += __activemask() != 0; out[t] = sum(v); }";
+    const char *source =
+        "__device__ int sum(int v) { for (int d = warpSize / 2; d; d /= 2)\n"
+        "v += __shfl_xor_sync(0xffffffff, v, d); return v; }\n" KERNEL
+        "int v = 1; if (t % 8 == zero) v += __activemask() != 0; out[t] = sum(v); }";
     int wanted = (int)info->warp_size / 8 * 9;
     if (info->warp_size == 32)
         check_all(launch(source), wanted);

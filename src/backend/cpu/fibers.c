@@ -107,8 +107,8 @@ static void complete_exchange_if_full(runner *self, warp *lanes, unsigned lane) 
 }
 
 /* Nothing can run. Lanes that waited for one that has since exited go on. Failing that, so do
- * those at the earliest lenient site, which lets a branch catch up with the code after it. Last come
- * the threads that spin. */
+ * those at the earliest lenient site, which lets a branch catch up with the code after it. Last
+ * come the threads that spin. */
 static void resolve_stall(runner *self) {
     for (unsigned i = 0; self->has_warps && i << self->lane_bits < self->threads; i++) {
         warp *lanes = &self->warps[i];
@@ -309,7 +309,8 @@ static void reset_fibers(runner *self) {
 
 aw_status cpu_run_on_fibers(const cpu_grid *grid, size_t begin, size_t end) {
     runner *self = this_threads_runner();
-    fiber *first = self && cpu_block_begin(&self->block, grid, begin) ? take_idle_fiber(self) : NULL;
+    fiber *first =
+        self && cpu_block_begin(&self->block, grid, begin) ? take_idle_fiber(self) : NULL;
     if (!first) return out_of_host_memory();
     const launch_shape *shape = grid->shape;
     const aw_cpu_lowered_kernel *lowered = cpu_lowered(grid->kernel);

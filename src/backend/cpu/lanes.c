@@ -121,7 +121,8 @@ void cpu_lanes_operate_all(aw_cpu_threads *threads, aw_cpu_cut kind, unsigned wa
             group = rest;
             if (kind == AW_CPU_CUT_BALLOT) {
                 uint64_t mask = cpu_lanes_mask(threads, first + lowest_lane(rest), warp_size);
-                group &= (cpu_lanes_with_mask(threads, first, warp_size, mask) & mask) | (rest & -rest);
+                group &=
+                    (cpu_lanes_with_mask(threads, first, warp_size, mask) & mask) | (rest & -rest);
             }
             cpu_lanes_operate(threads, kind, first, warp_size, group);
         }

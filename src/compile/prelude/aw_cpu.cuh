@@ -217,8 +217,8 @@ template <auto Address, class... Parameters, bool IsNoexcept>
 struct aw_either<Address, void (*)(Parameters...) noexcept(IsNoexcept)> : aw_entry<Address> {
     static constexpr aw_cpu_global aw_variable = {};
 };
-#define AW_EITHER_(symbol, ...)                                                          \
-    AW_EXPORT_ aw_cpu_kernel symbol = aw_either<&__VA_ARGS__>::aw_kernel;                \
-    AW_EXPORT_ aw_cpu_global symbol##_types = aw_either<&__VA_ARGS__>::aw_types;         \
+#define AW_EITHER_(symbol, ...)                                                            \
+    AW_EXPORT_ aw_cpu_kernel symbol = aw_either<&__VA_ARGS__>::aw_kernel;                  \
+    AW_EXPORT_ aw_cpu_global symbol##_types = aw_either<&__VA_ARGS__>::aw_types;           \
     AW_EXPORT_ aw_cpu_global symbol##_alignments = aw_either<&__VA_ARGS__>::aw_alignments; \
     AW_EXPORT_ aw_cpu_global symbol##_variable = aw_either<&__VA_ARGS__>::aw_variable;

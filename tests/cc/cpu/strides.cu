@@ -14,8 +14,10 @@ struct Triple {
     int x, y, z;
 };
 
-#define CASE(name) \
-    struct name { __host__ __device__ static int run(int i, int n, const int *in, Table table); }; \
+#define CASE(name)                                                                    \
+    struct name {                                                                     \
+        __host__ __device__ static int run(int i, int n, const int *in, Table table); \
+    };                                                                                \
     __host__ __device__ int name::run(int i, int n, const int *in, Table table)
 
 CASE(Rows) { return in[i / n] + 3 * in[i % n] + in[unsigned(i) / 48] + in[(i - 9) / n + 9]; }
@@ -30,7 +32,8 @@ CASE(Records) {
     int4 four = ((const int4 *)in)[i];
     Triple three = ((const Triple *)in)[i + n];
     return four.x + 3 * four.y + 5 * four.w + three.x * three.z + in[2 * i + 1] +
-           ((const char *)in)[i + n] + ((const short *)in)[2 * i] + int(((const long *)in)[i] >> 33);
+           ((const char *)in)[i + n] + ((const short *)in)[2 * i] +
+           int(((const long *)in)[i] >> 33);
 }
 CASE(Loops) {
     int sum = 0, k = 0;
@@ -66,7 +69,8 @@ CASE(Switches) {
 // The barriers make the index, and the pointer to the result, wait in memory.
 template <class Case> __global__ void run(int *out, int count, int n, const int *in, Table table) {
     int row = threadIdx.y + blockDim.y * blockIdx.x;
-    for (int i = threadIdx.x + blockDim.x * row; i < count; i += blockDim.x * blockDim.y * gridDim.x) {
+    for (int i = threadIdx.x + blockDim.x * row; i < count;
+         i += blockDim.x * blockDim.y * gridDim.x) {
         int result = Case::run(i, n, in, table);
         __syncwarp(__activemask());
         if (i % 13) ((int2 *)out)[i] = make_int2(result, i);
@@ -87,8 +91,8 @@ template <class Case> void check(const std::vector<int> &in, const int *device_i
                 if (got[i].x == (is_written ? Case::run(i, n, in.data(), table) : 0) &&
                     got[i].y == (is_written ? i : 0))
                     continue;
-                fprintf(stderr, "%s: %d is wrong, with n = %d and rows of %u\n", __PRETTY_FUNCTION__, i,
-                        n, size.x);
+                fprintf(stderr, "%s: %d is wrong, with n = %d and rows of %u\n",
+                        __PRETTY_FUNCTION__, i, n, size.x);
                 exit(1);
             }
         }

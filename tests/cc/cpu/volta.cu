@@ -68,11 +68,25 @@ __global__ void calculates(int *out, int zero) {
     const int z = unseen, least = INT_MIN + z;
     const float f = z, tiny = 0x1p-12f + f;
     const int results[] = {
-        100 / z, 100 % z, int(100u / unsigned(z)), least / (z - 1), least % (z - 1),
-        int((LLONG_MIN + z) / (z - 1LL) >> 32), (z - 7) / (z + 2), (z - 7) % (z + 2),
-        int((z - 1u) / (z + 3u)), 1 << (32 + z), int((z - 1u) >> (40 + z)), least >> (33 + z),
-        int(f / f), int(3e9f + f), int(-3e9f + f), int(unsigned(f - 5.5f)), int(unsigned(5e9f + f)),
-        int((long long)(1e30 + f) >> 32), int(((1 + tiny) * (1 + tiny) - (1 + 2 * tiny)) * 0x1p24f),
+        100 / z,
+        100 % z,
+        int(100u / unsigned(z)),
+        least / (z - 1),
+        least % (z - 1),
+        int((LLONG_MIN + z) / (z - 1LL) >> 32),
+        (z - 7) / (z + 2),
+        (z - 7) % (z + 2),
+        int((z - 1u) / (z + 3u)),
+        1 << (32 + z),
+        int((z - 1u) >> (40 + z)),
+        least >> (33 + z),
+        int(f / f),
+        int(3e9f + f),
+        int(-3e9f + f),
+        int(unsigned(f - 5.5f)),
+        int(unsigned(5e9f + f)),
+        int((long long)(1e30 + f) >> 32),
+        int(((1 + tiny) * (1 + tiny) - (1 + 2 * tiny)) * 0x1p24f),
         int(__half2float(__hfma(__float2half(3 + f), __float2half(683), __float2half(0x1p-20f))))};
     out[this_thread()] = results[this_thread()];
 }

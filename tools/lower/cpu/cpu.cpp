@@ -139,7 +139,8 @@ static void link_runtime(Module &module, const Options &options) {
     }
     drop_lines(module, options);
     for_each_function(module, [&](Function &function) {
-        for (StringRef name : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"})
+        for (StringRef name :
+             {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"})
             function.removeFnAttr(name);
         function.addFnAttr("prefer-vector-width", "512");
         function.addFnAttr("probe-stack", "inline-asm"); // a frame must not leap a guard page
@@ -180,7 +181,8 @@ static Image build_image(Module &module, const Level &level, const Job &job,
             export_variable(*module.getNamedGlobal(symbol.name), symbol);
     }
     link_runtime(module, options);
-    if (verifyModule(module, &errs())) fail("the code for the CPU is malformed, which is our fault");
+    if (verifyModule(module, &errs()))
+        fail("the code for the CPU is malformed, which is our fault");
     if (options.optimization)
         run_passes(module, machine.get(),
                    "always-inline,globaldce,function(early-cse,simplifycfg,"
@@ -202,7 +204,8 @@ static std::vector<const Level *> chosen_levels(const Job &job) {
     for (StringRef target : job.targets) {
         bool is_known = false;
         for (const Level &level : levels) {
-            if (target != "cpu" && target.drop_front(3) != (level.name.empty() ? "-v1" : level.name))
+            if (target != "cpu" &&
+                target.drop_front(3) != (level.name.empty() ? "-v1" : level.name))
                 continue;
             is_known = true;
             if (!is_contained(chosen, &level)) chosen.push_back(&level);

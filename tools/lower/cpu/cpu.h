@@ -18,8 +18,8 @@ namespace lower::cpu {
 
 // What an image may ask of the processor.
 struct Vectors {
-    unsigned threads;     // in a chunk
-    bool masks_words = false; // it has gathers, and masked loads and stores of 32 and 64 bits
+    unsigned threads;             // in a chunk
+    bool masks_words = false;     // it has gathers, and masked loads and stores of 32 and 64 bits
     bool masks_all_sizes = false; // and those of bytes too, and scatters
 };
 

@@ -2,7 +2,8 @@
 // that comes to a divergent cut adds its lane to that cut's set, for the backend's scheduler.
 //
 //     region:    for each chunk with lanes here: the region's code
-//                if it can end at a divergent cut, or began at one, goto schedule; else goto together
+//                if it can end at a divergent cut, or began at one, goto schedule; else goto
+//                together
 //     schedule:  switch (threads->schedule()) { each divergent cut; default: goto together }
 //     together:  switch (next) { each convergent cut; default: return }
 #include "cpu/dispatch.h"
@@ -118,7 +119,8 @@ Value *Dispatch::answer(const CallInst &call) {
     Value *&value = known[(name + Twine(axis)).str()];
     auto load = [&](size_t offset, unsigned below = 0) {
         if (!value)
-            value = load_fixed(early, call.getType(), block, offset + axis * sizeof(unsigned), below);
+            value =
+                load_fixed(early, call.getType(), block, offset + axis * sizeof(unsigned), below);
         return value;
     };
     if (name == "__aw_block_index") return load(offsetof(aw_cpu_block, index), 1u << 31);
@@ -166,7 +168,8 @@ void Dispatch::describe_variables(AllocaInst &original) {
             if (!record.isDbgDeclare() || record.getAddress() != &original) continue;
             DbgVariableRecord *copy = record.clone();
             copy->replaceVariableLocationOp(&original, frame_for_debugger);
-            builder.GetInsertBlock()->insertDbgRecordBefore(copy, frame_for_debugger->getIterator());
+            builder.GetInsertBlock()->insertDbgRecordBefore(copy,
+                                                            frame_for_debugger->getIterator());
         }
 }
 
@@ -266,8 +269,8 @@ void Dispatch::add_chunk_loop(const Region &region) {
         builder.CreateCondBr(builder.CreateIsNotNull(bits), body, tail);
         builder.SetInsertPoint(body);
     }
-    add_code(region, lanes == 1 ? builder.getTrue()
-                                : builder.CreateTrunc(bits, builder.getIntNTy(lanes)));
+    add_code(region,
+             lanes == 1 ? builder.getTrue() : builder.CreateTrunc(bits, builder.getIntNTy(lanes)));
     builder.CreateBr(tail);
 
     builder.SetInsertPoint(tail);
@@ -285,7 +288,8 @@ void Dispatch::end_region(const Region &region) {
         builder.CreateBr(schedule);
         return;
     }
-    SwitchInst *choice = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), next), finish);
+    SwitchInst *choice =
+        builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), next), finish);
     for (int target : targets)
         choice->addCase(builder.getInt32(unsigned(target)), starts[size_t(target)]);
 }
@@ -329,8 +333,8 @@ void Dispatch::build() {
     widener.finish();
 }
 
-void build_dispatch(Function &run, Function &kernel, const Regions &regions,
-                    const Vectors &vectors, const Options &options) {
+void build_dispatch(Function &run, Function &kernel, const Regions &regions, const Vectors &vectors,
+                    const Options &options) {
     Dispatch(run, kernel, regions, vectors, options).build();
 }
 

@@ -1,8 +1,8 @@
 // A region's control flow, for lanes that may go different ways.
 //
-// Blocks run in the order of Flow, each under a mask. A uniform branch stays a branch. At any other,
-// both sides become pending, and each runs in its turn unless its mask is empty. So a jump goes to
-// the earliest block that may be pending, which is known beforehand. This is the partial
+// Blocks run in the order of Flow, each under a mask. A uniform branch stays a branch. At any
+// other, both sides become pending, and each runs in its turn unless its mask is empty. So a jump
+// goes to the earliest block that may be pending, which is known beforehand. This is the partial
 // linearization of Moll and Hack (PLDI 2018).
 //
 //     if (c) A else B; C     becomes     A?  B?  C?     where "?" tests a mask, and C's phis blend
@@ -22,7 +22,8 @@ class Linearizer {
     Linearizer(Widener &widener, const BasicBlock *entry)
         : widener(widener), builder(widener.builder), flow(widener.flow), shapes(widener.shapes) {
         for (unsigned place = flow.places.at(entry);
-             place < flow.order.size() && flow.dominators.dominates(entry, flow.order[place]); place++)
+             place < flow.order.size() && flow.dominators.dominates(entry, flow.order[place]);
+             place++)
             steps[place].original = flow.order[place];
     }
 
@@ -33,8 +34,8 @@ class Linearizer {
 
     struct Step {
         BasicBlock *original = nullptr, *start = nullptr;
-        Places pending;          // the later blocks that may have lanes waiting while this one runs
-        bool is_tested = false;  // lanes may wait for it, so it may also be reached with none
+        Places pending;         // the later blocks that may have lanes waiting while this one runs
+        bool is_tested = false; // lanes may wait for it, so it may also be reached with none
         AllocaInst *mask = nullptr;
     };
 
@@ -146,7 +147,8 @@ void Linearizer::take_edge(const BasicBlock *from, const BasicBlock *to, Value *
         }
         if (!vector) continue;
         Value *lanes = widener.vector_of(original);
-        builder.CreateStore(target.is_tested ? widener.blend(mask, lanes, old(vector)) : lanes, vector);
+        builder.CreateStore(target.is_tested ? widener.blend(mask, lanes, old(vector)) : lanes,
+                            vector);
     }
 }
 
@@ -238,7 +240,8 @@ static void restore_dominance(Instruction &definition, const DominatorTree &domi
     for (Use &use : definition.uses()) {
         if (dominators.dominates(&definition, use)) continue;
         stranded.push_back(&use);
-        above = dominators.findNearestCommonDominator(above, cast<Instruction>(use.getUser())->getParent());
+        above = dominators.findNearestCommonDominator(
+            above, cast<Instruction>(use.getUser())->getParent());
     }
     if (stranded.empty()) return;
     SSAUpdater updater;

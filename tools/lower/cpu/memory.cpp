@@ -87,9 +87,9 @@ void expand_small_copies(Function &function) {
         if (count > 1) type = FixedVectorType::get(type, count);
         Value *value;
         if (auto *copy = dyn_cast<MemTransferInst>(call)) {
-            value = builder.CreateAlignedLoad(type, copy->getRawSource(),
-                                              copy->getSourceAlign().valueOrOne(),
-                                              copy->isVolatile());
+            value =
+                builder.CreateAlignedLoad(type, copy->getRawSource(),
+                                          copy->getSourceAlign().valueOrOne(), copy->isVolatile());
         } else {
             Value *byte = cast<MemSetInst>(call)->getValue();
             value = builder.CreateBitCast(builder.CreateVectorSplat(unsigned(bytes), byte), type);
@@ -138,15 +138,18 @@ static std::vector<Place> place_variables(Module &module, const Options &options
     for (GlobalVariable &variable : module.globals()) {
         if (!is_shared(&variable)) continue;
         convertUsersOfConstantsToInstructions({&variable});
-        Place place = {&variable, 0, module.getDataLayout().getTypeAllocSize(variable.getValueType()),
+        Place place = {&variable, 0,
+                       module.getDataLayout().getTypeAllocSize(variable.getValueType()),
                        with_callers(module, [&](const Instruction &instruction) {
                            return is_contained(instruction.operand_values(), &variable);
                        })};
         place.users.remove_if([](Function *user) { return !is_kernel(*user); });
         if (variable.getName() != dynamic_name) {
-            for (Function *kernel : place.users) place.depth = std::max(place.depth, depths[kernel]);
+            for (Function *kernel : place.users)
+                place.depth = std::max(place.depth, depths[kernel]);
             const Align line(place.bytes >= 64 ? 64 : 16);
-            place.depth = alignTo(place.depth + gap + place.bytes, std::max(line, *variable.getAlign()));
+            place.depth =
+                alignTo(place.depth + gap + place.bytes, std::max(line, *variable.getAlign()));
             if (place.depth + gap > AW_CPU_STATIC_SHARED_BYTES)
                 fail("a kernel has too much shared memory, with " + demangle(variable.getName()));
             for (Function *kernel : place.users) {

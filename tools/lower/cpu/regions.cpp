@@ -24,8 +24,8 @@ static Value *own_word(IRBuilder<> &builder, size_t array, unsigned half = 0) {
                              builder.CreateZExt(thread, builder.getInt64Ty()));
 }
 
-static void store_operands(IRBuilder<> &builder, CallInst &call, aw_cpu_cut kind,
-                           bool needs_mask, unsigned warp_size) {
+static void store_operands(IRBuilder<> &builder, CallInst &call, aw_cpu_cut kind, bool needs_mask,
+                           unsigned warp_size) {
     auto put = [&](Value *value, size_t array, unsigned half = 0) {
         Value *word = builder.CreateTrunc(value, builder.getInt32Ty());
         builder.CreateStore(word, own_word(builder, array, half));
@@ -61,7 +61,8 @@ static void lower_operation(const Region &region, unsigned warp_size) {
                        !region.is_convergent || region.kind == AW_CPU_CUT_BALLOT, warp_size);
     }
     IRBuilder<> after(call);
-    if (!call->use_empty()) call->replaceAllUsesWith(load_result(after, call->getType(), warp_size));
+    if (!call->use_empty())
+        call->replaceAllUsesWith(load_result(after, call->getType(), warp_size));
     call->eraseFromParent();
 }
 
@@ -109,8 +110,8 @@ static bool depends_on_grid_size(const Value *value, unsigned depth = 0) {
                   [&](const Value *operand) { return depends_on_grid_size(operand, depth + 1); });
 }
 
-// In `for (i = thread; i < n; i += all_threads)` a chunk would touch one line of each far page. Cut,
-// the block walks a stretch of memory before it jumps.
+// In `for (i = thread; i < n; i += all_threads)` a chunk would touch one line of each far page.
+// Cut, the block walks a stretch of memory before it jumps.
 static bool strides_over_grid(const Loop &loop, const Shapes &in_chunk) {
     return any_of(loop.getHeader()->phis(), [&](PHINode &counter) {
         Value *step, *next = counter.getIncomingValueForBlock(loop.getLoopLatch());

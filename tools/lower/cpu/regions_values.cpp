@@ -110,7 +110,9 @@ class Separator {
     void run();
 
   private:
-    bool enters_region(const BasicBlock *block) const { return region_of.at(block)->entry == block; }
+    bool enters_region(const BasicBlock *block) const {
+        return region_of.at(block)->entry == block;
+    }
     bool is_scalar(const Instruction &value) const;
     bool is_cheap(const Value *value, int &budget) const;
     AllocaInst *new_scalar(Type *type);

@@ -88,7 +88,8 @@ Shape Shapes::infer_stride(const Instruction &instruction) const {
     if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))
         return infer_address(*address);
     const int64_t left = of(instruction.getOperand(0)).stride;
-    if (isa<TruncInst, ZExtInst, SExtInst, PtrToIntInst, AddrSpaceCastInst, FreezeInst>(instruction))
+    if (isa<TruncInst, ZExtInst, SExtInst, PtrToIntInst, AddrSpaceCastInst, FreezeInst>(
+            instruction))
         return strided(left);
     if (isa<IntToPtrInst>(instruction) && instruction.getOperand(0)->getType()->isIntegerTy(64))
         return strided(left);

@@ -90,8 +90,8 @@ static const Value *without_bit_casts(const Value *value) {
 // fails only when another has succeeded.
 static bool is_retried_swap(const Instruction &instruction, const Loop &loop) {
     const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
-    const auto *expected = swap ? dyn_cast<PHINode>(without_bit_casts(swap->getCompareOperand()))
-                                : nullptr;
+    const auto *expected =
+        swap ? dyn_cast<PHINode>(without_bit_casts(swap->getCompareOperand())) : nullptr;
     if (!expected || expected->getParent() != loop.getHeader() || !loop.getLoopLatch())
         return false;
     const auto *found = dyn_cast<ExtractValueInst>(
@@ -121,7 +121,8 @@ static bool may_spin(const Loop &loop) {
             if (has_fence || isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand())))
                 return true;
         for (const Value *operand : cause->operand_values())
-            if (const auto *source = dyn_cast<Instruction>(operand); source && loop.contains(source))
+            if (const auto *source = dyn_cast<Instruction>(operand);
+                source && loop.contains(source))
                 causes.insert(source);
         if (isa<PHINode>(cause) && cause->getParent() != loop.getHeader())
             for (const BasicBlock *block : loop.blocks()) causes.insert(block->getTerminator());

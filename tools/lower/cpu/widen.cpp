@@ -127,7 +127,8 @@ Value *Widener::add_for_each_lane(Instruction &instruction) {
     PHINode *rest = builder.CreatePHI(all->getType(), 2);
     PHINode *so_far =
         instruction.use_empty() ? nullptr : builder.CreatePHI(wide_type(instruction.getType()), 2);
-    Value *lane = builder.CreateIntrinsic(Intrinsic::cttz, all->getType(), {rest, builder.getTrue()});
+    Value *lane =
+        builder.CreateIntrinsic(Intrinsic::cttz, all->getType(), {rest, builder.getTrue()});
     Value *result = add_once(
         instruction,
         [&](Value *operand) {
@@ -152,7 +153,8 @@ Value *Widener::add_for_each_lane(Instruction &instruction) {
 
 // Processors have no vector division of integers, but that of doubles is exact enough for 32 bits.
 Value *Widener::add_division(BinaryOperator &division) {
-    Value *dividend = vector_of(division.getOperand(0)), *divisor = vector_of(division.getOperand(1));
+    Value *dividend = vector_of(division.getOperand(0)),
+          *divisor = vector_of(division.getOperand(1));
     const Instruction::BinaryOps opcode = division.getOpcode();
     if (auto *constant = dyn_cast<ConstantInt>(division.getOperand(1));
         constant && constant->getValue().isStrictlyPositive())
@@ -174,7 +176,8 @@ Value *Widener::add_intrinsic(IntrinsicInst &call) {
     SmallVector<Type *> overloads;
     if (isa<WithOverflowInst>(call)) {
         Value *left = vector_of(call.getArgOperand(0));
-        return builder.CreateIntrinsic(id, left->getType(), {left, vector_of(call.getArgOperand(1))});
+        return builder.CreateIntrinsic(id, left->getType(),
+                                       {left, vector_of(call.getArgOperand(1))});
     }
     if (!isTriviallyVectorizable(id) || !is_simple(call.getType())) return nullptr;
     if (isVectorIntrinsicWithOverloadTypeAtArg(id, -1, nullptr))
@@ -209,7 +212,8 @@ Value *Widener::add_vector(Instruction &instruction) {
         return builder.CreateInsertValue(operand(0), operand(1), unsigned(constant_index(2)));
     if (isa<SelectInst>(instruction) && is_simple(instruction.getOperand(0)->getType()))
         return blend(scalar_or_vector(instruction.getOperand(0)), operand(1), operand(2));
-    if (!all_of(instruction.operand_values(), [](Value *each) { return is_simple(each->getType()); }))
+    if (!all_of(instruction.operand_values(),
+                [](Value *each) { return is_simple(each->getType()); }))
         return nullptr;
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) return add_intrinsic(*call);
     if (!is_pure(instruction) || !is_simple(instruction.getType())) return nullptr;

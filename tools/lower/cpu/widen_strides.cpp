@@ -16,7 +16,8 @@ Value *Widener::ramp(Value *base, int64_t stride) {
     for (unsigned lane = 0; lane < lanes; lane++)
         steps.push_back(ConstantInt::getSigned(type, lane * stride));
     Constant *offsets = ConstantVector::get(steps);
-    return is_pointer ? builder.CreatePtrAdd(base, offsets) : builder.CreateAdd(splat(base), offsets);
+    return is_pointer ? builder.CreatePtrAdd(base, offsets)
+                      : builder.CreateAdd(splat(base), offsets);
 }
 
 Value *Widener::does_not_wrap(Value *base, int64_t stride, bool is_signed) {
@@ -52,7 +53,8 @@ Value *Widener::guard_for(Instruction &instruction, Value *&base) {
         return holds;
     }
     if (instruction.isShift() && !isa<Constant>(other)) {
-        Value *fits = builder.CreateICmpULT(other, ConstantInt::get(type, type->getIntegerBitWidth()));
+        Value *fits =
+            builder.CreateICmpULT(other, ConstantInt::get(type, type->getIntegerBitWidth()));
         Value *count = builder.CreateSelect(fits, other, Constant::getNullValue(type));
         base = builder.CreateBinOp(cast<BinaryOperator>(instruction).getOpcode(), own, count);
         return fits;
@@ -63,7 +65,8 @@ Value *Widener::guard_for(Instruction &instruction, Value *&base) {
     if (instruction.isIntDivRem()) { // all lanes must have the same quotient
         Value *zero = Constant::getNullValue(type);
         holds = all_hold(builder.CreateICmpSGT(other, zero), builder.CreateICmpSGE(own, zero));
-        Value *divisor = builder.CreateBinaryIntrinsic(Intrinsic::umax, other, ConstantInt::get(type, 1));
+        Value *divisor =
+            builder.CreateBinaryIntrinsic(Intrinsic::umax, other, ConstantInt::get(type, 1));
         Value *rest = builder.CreateURem(own, divisor);
         const unsigned opcode = instruction.getOpcode();
         const bool is_rest = opcode == Instruction::URem || opcode == Instruction::SRem;
@@ -81,7 +84,9 @@ Value *Widener::guard_for(Instruction &instruction, Value *&base) {
     }
 
     // Where the base has zeros in the bits of `span`, those bits hold just the lane's number.
-    auto is_clear = [&](Value *bits) { return builder.CreateIsNull(builder.CreateAnd(bits, span)); };
+    auto is_clear = [&](Value *bits) {
+        return builder.CreateIsNull(builder.CreateAnd(bits, span));
+    };
     const bool keeps_a_stride = shapes.of(&instruction).stride;
     switch (instruction.getOpcode()) {
     case Instruction::LShr:
