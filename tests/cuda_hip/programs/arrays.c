@@ -7,7 +7,7 @@
 enum { W = 6, H = 5, D = 3, ROW = W * sizeof(int) };
 
 static int numbers[D][H][W], got[D][H][W];
-static cudaChannelFormatDesc format;
+static struct cudaChannelFormatDesc format;
 
 static void rows(cudaStream_t stream) {
     cudaArray_t a, b;
@@ -34,8 +34,8 @@ static void rows(cudaStream_t stream) {
     EXPECT(cudaMemcpy2DToArray(a, 4, 0, numbers, ROW, ROW, 1, cudaMemcpyHostToDevice),
            cudaErrorInvalidValue);
 
-    cudaResourceDesc texels = {.resType = cudaResourceTypeArray, .res.array.array = b}, told;
-    cudaTextureDesc sampling = {.addressMode = {cudaAddressModeBorder}}, kept;
+    struct cudaResourceDesc texels = {.resType = cudaResourceTypeArray, .res.array.array = b}, told;
+    struct cudaTextureDesc sampling = {.addressMode = {cudaAddressModeBorder}}, kept;
     cudaTextureObject_t texture;
     cudaSurfaceObject_t surface;
     OK(cudaCreateTextureObject(&texture, &texels, &sampling, NULL));
@@ -53,8 +53,8 @@ static void rows(cudaStream_t stream) {
 
 static void volumes(cudaStream_t stream) {
     cudaArray_t array;
-    cudaPitchedPtr memory;
-    cudaExtent texels = make_cudaExtent(W, H, D), bytes = make_cudaExtent(ROW, H, D);
+    struct cudaPitchedPtr memory;
+    struct cudaExtent texels = make_cudaExtent(W, H, D), bytes = make_cudaExtent(ROW, H, D);
     OK(cudaMalloc3DArray(&array, &format, texels, 0));
     OK(cudaMalloc3D(&memory, bytes));
     OK(cudaMemset3D(memory, 0, bytes));
@@ -91,8 +91,8 @@ static void volumes(cudaStream_t stream) {
 static void levels(void) {
     cudaMipmappedArray_t mipmap;
     cudaArray_t level;
-    cudaExtent extent;
-    cudaChannelFormatDesc told;
+    struct cudaExtent extent;
+    struct cudaChannelFormatDesc told;
     unsigned flags;
     OK(cudaMallocMipmappedArray(&mipmap, &format, make_cudaExtent(W, H, D), 3, cudaArrayLayered));
     OK(cudaGetMipmappedArrayLevel(&level, mipmap, 1));

@@ -135,6 +135,8 @@ static size_t place_values(const aw_cpu_kernel *kernel, const char *values, void
     return at;
 }
 
+enum { WORKERS = 2 };
+
 typedef struct running_grid {
     cpu_grid grid;
     hip_device *device;
@@ -143,7 +145,7 @@ typedef struct running_grid {
 /* A kernel's exception aborts the process in HIP 6, and is an error from 7 on. */
 static void run_blocks(void *context, size_t begin, size_t end) {
     const running_grid *running = context;
-    if (cpu_run_blocks(&running->grid, begin, end) == AW_OK) return;
+    if (cpu_run_on_fibers(&running->grid, begin, end) == AW_OK) return;
     FORBID(hip_major == 6, "a kernel raised an exception: %s", aw_last_error());
     os_lock(&hip_lock);
     device_lose(running->device, hipErrorLaunchFailure);
@@ -154,9 +156,10 @@ static void run_launch(const void *payload) {
     const launch *self = payload;
     void *args[MAX_KERNEL_ARGS];
     place_values(self->kernel, self->values, args);
-    running_grid running = {{self->kernel, &self->shape, args, WAVE_LANES}, self->device};
+    const backend_device host = {.info.multiprocessors = WORKERS};
+    running_grid running = {{self->kernel, &self->shape, args, &host, WAVE_LANES}, self->device};
     const uint32_t *grid = self->shape.grid;
-    parallel_for((size_t)grid[0] * grid[1] * grid[2], 2, run_blocks, &running);
+    parallel_for((size_t)grid[0] * grid[1] * grid[2], WORKERS, run_blocks, &running);
 }
 
 static hipError_t check_shape(const launch_shape *shape) {
