@@ -122,26 +122,27 @@ AW_BY_FLOAT_(tanh_approx, tanhf((float)a))
     AW_FUNCTION_ T &operator symbol##=(T &a, const T &b) { return a = function(a, b); }
 #define AW_RELATION_(T, symbol, function) \
     AW_FUNCTION_ bool operator symbol(const T &a, const T &b) { return function(a, b); }
-#define AW_OPERATORS_(T, n, divide, b, ones)                                                    \
-    AW_OPERATOR_(T, +, __hadd##n)                                                               \
-    AW_OPERATOR_(T, -, __hsub##n)                                                               \
-    AW_OPERATOR_(T, *, __hmul##n) AW_OPERATOR_(T, /, divide) AW_RELATION_(T, ==, __h##b##eq##n) \
-        AW_RELATION_(T, !=, __h##b##neu##n) AW_RELATION_(T, <, __h##b##lt##n)                   \
-            AW_RELATION_(T, <=, __h##b##le##n) AW_RELATION_(T, >, __h##b##gt##n)                \
-                AW_RELATION_(T, >=, __h##b##ge##n) AW_FUNCTION_ T                               \
-                operator+(const T &a) {                                                         \
-        return a;                                                                               \
-    }                                                                                           \
-    AW_FUNCTION_ T operator-(const T &a) { return __hneg##n(a); }                               \
-    AW_FUNCTION_ T &operator++(T &a) { return a += T(ones); }                                   \
-    AW_FUNCTION_ T &operator--(T &a) { return a -= T(ones); }                                   \
-    AW_FUNCTION_ T operator++(T &a, int) {                                                      \
-        const T old = a;                                                                        \
-        return ++a, old;                                                                        \
-    }                                                                                           \
-    AW_FUNCTION_ T operator--(T &a, int) {                                                      \
-        const T old = a;                                                                        \
-        return --a, old;                                                                        \
+#define AW_OPERATORS_(T, n, divide, b, ones)                                              \
+    AW_OPERATOR_(T, +, __hadd##n)                                                         \
+    AW_OPERATOR_(T, -, __hsub##n)                                                         \
+    AW_OPERATOR_(T, *, __hmul##n)                                                         \
+    AW_OPERATOR_(T, /, divide)                                                            \
+    AW_RELATION_(T, ==, __h##b##eq##n)                                                    \
+    AW_RELATION_(T, !=, __h##b##neu##n)                                                   \
+    AW_RELATION_(T, <, __h##b##lt##n)                                                     \
+    AW_RELATION_(T, <=, __h##b##le##n)                                                    \
+    AW_RELATION_(T, >, __h##b##gt##n)                                                     \
+    AW_RELATION_(T, >=, __h##b##ge##n) AW_FUNCTION_ T operator+(const T &a) { return a; } \
+    AW_FUNCTION_ T operator-(const T &a) { return __hneg##n(a); }                         \
+    AW_FUNCTION_ T &operator++(T &a) { return a += T(ones); }                             \
+    AW_FUNCTION_ T &operator--(T &a) { return a -= T(ones); }                             \
+    AW_FUNCTION_ T operator++(T &a, int) {                                                \
+        const T old = a;                                                                  \
+        return ++a, old;                                                                  \
+    }                                                                                     \
+    AW_FUNCTION_ T operator--(T &a, int) {                                                \
+        const T old = a;                                                                  \
+        return --a, old;                                                                  \
     }
 
 AW_OPERATORS_(AW_T_, , __hdiv, , AW_RAW_{AW_OF_::one})
@@ -188,13 +189,18 @@ AW_ATOMIC_ADD_(AW_T2_, "r", "x2")
     AW_YIELDING_ void name(T *at, T value) {                     \
         name((aw_word<sizeof(T)>::type *)at, aw_bits_of(value)); \
     }
-#define AW_MOVES_16_(T)                                                                            \
-    AW_SHUFFLE_16_(T, __shfl_sync, int)                                                            \
-    AW_SHUFFLE_16_(T, __shfl_up_sync, unsigned)                                                    \
-    AW_SHUFFLE_16_(T, __shfl_xor_sync, int) AW_SHUFFLE_16_(T, __shfl_down_sync, unsigned)          \
-        AW_LOAD_16_(T, __ldg) AW_LOAD_16_(T, __ldca) AW_LOAD_16_(T, __ldcg) AW_LOAD_16_(T, __ldcs) \
-            AW_LOAD_16_(T, __ldlu) AW_LOAD_16_(T, __ldcv) AW_STORE_16_(T, __stwb)                  \
-                AW_STORE_16_(T, __stcg) AW_STORE_16_(T, __stcs) AW_STORE_16_(T, __stwt)
+#define AW_MOVES_16_(T)                           \
+    AW_SHUFFLE_16_(T, __shfl_sync, int)           \
+    AW_SHUFFLE_16_(T, __shfl_up_sync, unsigned)   \
+    AW_SHUFFLE_16_(T, __shfl_xor_sync, int)       \
+    AW_SHUFFLE_16_(T, __shfl_down_sync, unsigned) \
+    AW_LOAD_16_(T, __ldg)                         \
+    AW_LOAD_16_(T, __ldca)                        \
+    AW_LOAD_16_(T, __ldcg)                        \
+    AW_LOAD_16_(T, __ldcs)                        \
+    AW_LOAD_16_(T, __ldlu)                        \
+    AW_LOAD_16_(T, __ldcv)                        \
+    AW_STORE_16_(T, __stwb) AW_STORE_16_(T, __stcg) AW_STORE_16_(T, __stcs) AW_STORE_16_(T, __stwt)
 
 AW_MOVES_16_(AW_T_)
 AW_MOVES_16_(AW_T2_)
@@ -204,13 +210,11 @@ AW_MOVES_16_(AW_T2_)
         return aw_bits_as<T>(                                                               \
             (decltype(aw_bits_of(value)))name((unsigned)aw_bits_of(value), offset, width)); \
     }
-#define AW_MOVES_16_(T)                                                                        \
-    AW_SHUFFLE_16_(T, __shfl, int)                                                             \
-    AW_SHUFFLE_16_(T, __shfl_up, unsigned)                                                     \
-    AW_SHUFFLE_16_(T, __shfl_xor, int) AW_SHUFFLE_16_(T, __shfl_down, unsigned) AW_YIELDING_ T \
-    __ldg(const T *at) {                                                                       \
-        return *at;                                                                            \
-    }
+#define AW_MOVES_16_(T)                    \
+    AW_SHUFFLE_16_(T, __shfl, int)         \
+    AW_SHUFFLE_16_(T, __shfl_up, unsigned) \
+    AW_SHUFFLE_16_(T, __shfl_xor, int)     \
+    AW_SHUFFLE_16_(T, __shfl_down, unsigned) AW_YIELDING_ T __ldg(const T *at) { return *at; }
 
 AW_MOVES_16_(AW_T_)
 AW_MOVES_16_(AW_T2_)
