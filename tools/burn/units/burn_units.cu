@@ -1,6 +1,5 @@
 // The device's side of the tests of each multiprocessor. burn_chain.cuh explains the chains, and
 // model.c has the host's version of each round.
-#define AW_NO_LOCK_STEP // nothing volatile here is shared
 
 #include "burn/units/burn_hardware.cuh"
 
