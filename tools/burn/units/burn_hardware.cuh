@@ -2,7 +2,7 @@
 // builtin that the target lacks.
 #include "burn_chain.cuh"
 
-#if defined(__CUDA_ARCH__)
+#if defined(AW_CUDA)
 
 constexpr bool HAS_PROVEN_NUMBERS = true;
 constexpr float SINE_ERROR = 0x1p-20f;
