@@ -29,3 +29,7 @@ endforeach()
 if(NOT WIN32)
     include(cc/toolkit.cmake)
 endif()
+
+# The loops that kernels are compared with get all that the compiler can do without changing sums.
+set_property(SOURCE bench/block_loops.c
+             PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math)

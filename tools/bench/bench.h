@@ -25,6 +25,7 @@ bench_group bench_threads, bench_graph, bench_pool, bench_copy;
 bench_group bench_dense, bench_batched;
 bench_group bench_sparse;
 bench_group bench_geam;
+bench_group bench_blocks;
 bench_group bench_module_load_ours, bench_module_load_peer;
 
 static inline const char *by_vendor(const bench *self, const char *nvidia, const char *amd) {

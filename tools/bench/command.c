@@ -23,6 +23,7 @@ static const struct group {
     {"module", bench_module, "a module from a warm cache, in a fresh process", NULL},
     {"burn", bench_burn, "burn's checked loop, against the bare BLAS, with watts", NULL},
     {"saxpy", bench_saxpy, "a kernel on the CPU, against a plain loop on as many threads", "cpu"},
+    {"blocks", bench_blocks, "kernels with barriers on the CPU, against hand-split loops", "cpu"},
     {"module-load-ours", bench_module_load_ours, NULL, NULL},
     {"module-load-peer", bench_module_load_peer, NULL, NULL},
     {0},
