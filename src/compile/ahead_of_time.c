@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_CPU_IMAGES = 6 }; /* two widths of warp, and three of vectors */
+
 typedef struct plan {
     compile_target targets[BUNDLE_MAX_IMAGES];
     size_t count;
@@ -20,7 +22,7 @@ static aw_status make_plan(const char *const *names, plan *made) {
     made->count = 0;
     for (size_t i = 0; names[i]; i++) {
         if (is_named_earlier(names, i)) continue;
-        if (made->count + 2 > BUNDLE_MAX_IMAGES)
+        if (made->count + MOST_CPU_IMAGES > BUNDLE_MAX_IMAGES)
             return invalid("there are too many targets: a bundle holds at most %d images",
                            BUNDLE_MAX_IMAGES);
         size_t added;
@@ -31,10 +33,17 @@ static aw_status make_plan(const char *const *names, plan *made) {
 }
 
 static aw_status compile_each(const plan *wanted, const aw_compile_options *options, bundle *made) {
-    made->images = calloc(wanted->count, sizeof *made->images);
+    made->images = calloc(BUNDLE_MAX_IMAGES, sizeof *made->images);
     if (!made->images) return out_of_host_memory();
-    for (; made->count < wanted->count; made->count++)
-        TRY(compile_image(&wanted->targets[made->count], options, &made->images[made->count]));
+    for (size_t i = 0; i < wanted->count; i++) {
+        image *last = &made->images[made->count];
+        TRY(compile_image(&wanted->targets[i], options, last));
+        for (made->count++; last->wider; made->count++, last++) {
+            last[1] = *last->wider;
+            free(last->wider);
+            last->wider = NULL;
+        }
+    }
     return AW_OK;
 }
 

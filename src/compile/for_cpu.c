@@ -1,7 +1,8 @@
-/* Making an image, a shared library, with the system's C++ compiler. */
+/* Making an image, a shared library, by anywarp-lower or else with the system's C++ compiler. */
 #include "compile/compilers.h"
 #include "compile/identity.h"
 #include "compile/link_names.h"
+#include "compile/lowering.h"
 #include "compile/target.h"
 #include "compile/temp_folder.h"
 #include "compile/translation.h"
@@ -57,33 +58,17 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *com
 static void identify(const compile_target *target, buffer *identity) {
     (void)target;
     char path[OS_PATH_MAX];
-    if (!find_compiler(path)) return;
-    buffer_print(identity, "%s", path); /* one program may serve under many names, as ccache does */
-    identify_file(path, identity);
-}
-
-/* The compiler may be a script that adds an -include. Its Makefile rule tells what it read. */
-static bool read_outside(const temp_folder *temp) {
-    buffer rule = {0};
-    bool is_outside = false;
-    const char *own = os_path_name(temp->path);
-    temp_folder_read(temp, "module.d", &rule);
-    for (const char *word = buffer_text(&rule), *end; *(word += strspn(word, " \\\r\n"));
-         word = end) {
-        for (end = word; !strchr(" \r\n", *end);) end += 1 + (end[0] == '\\' && end[1] == ' ');
-        is_outside |= !memmem(word, (size_t)(end - word), own, strlen(own));
+    if (find_compiler(path)) {
+        buffer_print(identity, "%s", path); /* one program may serve under many names, as ccache */
+        identify_file(path, identity);
     }
-    buffer_free(&rule);
-    return is_outside;
+    lowering_tools tools;
+    if (lowering_find(&tools)) lowering_identify(&tools, identity);
 }
 
 static aw_status run_compiler(const temp_folder *temp, const translation *unit, strings *command,
                               buffer *log, buffer *code) {
-    for (size_t i = 0; i < unit->names.count; i++) {
-        char name[OS_PATH_MAX];
-        snprintf(name, sizeof name, "source/%s", unit->names.items[i]);
-        TRY(temp_folder_write(temp, name, unit->texts.items[i], strlen(unit->texts.items[i])));
-    }
+    TRY(translation_write(unit, temp));
     strings_add(command, "-I%s/source", temp->path);
     strings_add(command, "-o%s/module.so", temp->path);
     strings_add(command, "-MD");
@@ -118,7 +103,7 @@ static aw_status build(const compile_target *target, const aw_compile_options *o
     aw_status status = temp_folder_open(&temp);
     if (status == AW_OK) {
         status = run_compiler(&temp, &unit, command, log, code);
-        *has_hidden_inputs = status == AW_OK && read_outside(&temp);
+        *has_hidden_inputs = status == AW_OK && translation_read_outside(&temp);
         temp_folder_close(&temp);
     }
     translation_free(&unit);
@@ -180,8 +165,8 @@ static aw_status compile_with_link_names(const compile_target *target, aw_compil
                        "_variable");
 }
 
-static aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
-                                 image *compiled, buffer *log) {
+static aw_status compile_as_cxx(const compile_target *target, const aw_compile_options *options,
+                                image *compiled, buffer *log) {
     char compiler[OS_PATH_MAX];
     if (!find_compiler(compiler)) return report_no_compiler();
     if (!options) return AW_OK;
@@ -199,6 +184,32 @@ static aw_status compile_for_cpu(const compile_target *target, const aw_compile_
     TRY(status);
     target_name(target, compiled->target);
     return add_symbols(compiled, SYMBOL_GLOBAL, options->globals, CPU_GLOBAL_SYMBOL, "");
+}
+
+/* Code under `#ifdef AW_CPU` may use what only the host has, such as its assembly or C library. If
+ * the plain compiler refuses the source too, Clang's messages are the ones to keep. */
+static aw_status try_as_cxx_instead(const compile_target *target, const aw_compile_options *options,
+                                    image *compiled, buffer *log) {
+    buffer refusal = {0}, second_log = {0};
+    buffer_print(&refusal, "%s", aw_last_error());
+    image_free(compiled);
+    aw_status status = compile_as_cxx(target, options, compiled, &second_log);
+    if (status == AW_OK)
+        buffer_print(log, "%s was compiled as plain C++, which runs more slowly, because %s",
+                     options->name, buffer_text(&refusal));
+    else
+        status = fail(AW_ERROR_COMPILE, "%s", buffer_text(&refusal));
+    buffer_free(&refusal);
+    buffer_free(&second_log);
+    return status;
+}
+
+static aw_status compile_for_cpu(const compile_target *target, const aw_compile_options *options,
+                                 image *compiled, buffer *log) {
+    lowering_tools tools;
+    if (!lowering_find(&tools)) return compile_as_cxx(target, options, compiled, log);
+    aw_status status = options ? lowering_compile(&tools, target, options, compiled, log) : AW_OK;
+    return status == AW_ERROR_COMPILE ? try_as_cxx_instead(target, options, compiled, log) : status;
 }
 
 const compiler_traits cxx_traits = {

@@ -72,5 +72,7 @@ void image_free(image *self) {
     }
     free(self->symbols);
     free(self->code);
+    if (self->wider) image_free(self->wider);
+    free(self->wider);
     *self = (image){0};
 }

@@ -35,6 +35,7 @@ typedef struct image {
     size_t symbol_count;
     bool is_foreign;        /* from a vendor's own file, so its symbols are not listed */
     bool has_hidden_inputs; /* the compiler read a file that it was not given */
+    struct image *wider;    /* just compiled for a bundle: the same for a CPU with wider vectors */
 } image;
 
 /* Both copy what they are given. A new symbol's parameters are all of TYPE_OTHER, with no

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "compile/compile.h"
+#include "compile/temp_folder.h"
 
 /* The first is the main file, and the rest are headers. */
 typedef struct translation {
@@ -26,6 +27,11 @@ static inline void translation_free(translation *unit) {
     strings_free(&unit->names);
     strings_free(&unit->texts);
 }
+
+/* Writes the files under source/. The compiler is to write its Makefile rule to module.d, from
+ * which the second tells whether it read any other file. */
+aw_status translation_write(const translation *unit, const temp_folder *temp);
+bool translation_read_outside(const temp_folder *temp);
 
 bool is_prelude_file(const char *name);
 

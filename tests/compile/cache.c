@@ -57,26 +57,27 @@ TEST(cache_miss_without_a_compiler_says_what_to_install) {
 
 TEST(cache_takes_32_cold_processes) {
     const char *cache = text_of("%s/not/made/yet", temporary_folder());
+    const char *quickest = "ANYWARP_CXX=c++";
     process squares[32];
-    for (size_t i = 0; i < COUNT_OF(squares); i++) squares[i] = start_square(cache, NULL);
+    for (size_t i = 0; i < COUNT_OF(squares); i++) squares[i] = start_square(cache, quickest);
     for (size_t i = 0; i < COUNT_OF(squares); i++) process_finish(&squares[i]);
     for (size_t i = 0; i < COUNT_OF(squares); i++) EXITS(squares[i], 0);
     only_entry(cache);
-    CONTAINS(run_square(cache, NULL), "from the cache");
+    CONTAINS(run_square(cache, quickest), "from the cache");
 }
 
 TEST(cache_entry_that_is_damaged_is_made_again) {
     const char *cache = temporary_folder();
     run_square(cache, NULL);
     const char *entry = only_entry(cache);
-    const off_t lengths[] = {0, 20, 5000};
+    const off_t lengths[] = {0, 20, 2000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         assert_int_equal(truncate(entry, lengths[i]), 0);
         CONTAINS(run_square(cache, NULL), "ignoring");
     }
     FILE *file = fopen(entry, "r+");
     assert_non_null(file);
-    assert_int_equal(fseek(file, 3000, SEEK_SET), 0);
+    assert_int_equal(fseek(file, 1000, SEEK_SET), 0);
     fputs("damage", file);
     fclose(file);
     CONTAINS(run_square(cache, NULL), "checksum");

@@ -9,7 +9,7 @@ static const char assembly[] = "\t.text\n\t.globl\tscale\n\t.type\tscale, @funct
                                "\t.global\ttable # a remark\r\n\t.data\r\ntable:\r\n"
                                "\t.globl\taw_kernel_0\naw_kernel_0:\n\t.globl\ttab\ntable2:\n";
 
-TEST(only_plain_exported_names_of_all_threads_are_read) {
+TEST(link_names_are_the_plain_exported_ones_of_all_threads) {
     strings names = {0};
     link_names_read(assembly, &names);
     assert_int_equal(names.count, 2);
@@ -18,7 +18,7 @@ TEST(only_plain_exported_names_of_all_threads_are_read) {
     strings_free(&names);
 }
 
-TEST(damaged_assembly_gives_only_identifiers_that_it_has) {
+TEST(link_names_from_damaged_assembly_are_identifiers_that_it_has) {
     uint64_t state = 1;
     for (int round = 0; round < 3000; round++) {
         char *text = strdup(assembly);

@@ -6,3 +6,7 @@ endif()
 anywarp_test(conformance COMMAND anywarp-conformance ${chosen} LABELS memory threads)
 anywarp_test(conformance_64_lanes COMMAND anywarp-conformance --device cpu kernel_*
              ENVIRONMENT ANYWARP_CPU_WARP=64 LABELS memory)
+if(TARGET anywarp_lower) # then the tests above go through it
+    anywarp_test(conformance_plain_cxx COMMAND anywarp-conformance --device cpu kernel_*
+                 ENVIRONMENT ANYWARP_CXX=c++)
+endif()

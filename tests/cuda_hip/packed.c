@@ -35,7 +35,7 @@ static CUresult launch_packed(CUmodule module, const char *name, void *arguments
     return cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, NULL, extra);
 }
 
-/* A bundle for the CPU. In those of anywarp 0.1.0, no variable tells the alignments. */
+/* A bundle for the CPU. In those of anywarp 0.1.0, nothing tells the alignments. */
 static CUmodule packed_module(bool tells_alignments, packed_arguments *arguments) {
     void *bytes;
     size_t size;
@@ -45,9 +45,13 @@ static CUmodule packed_module(bool tells_alignments, packed_arguments *arguments
     OK(bundle_read(bytes, size, &opened));
     aw_bundle_free(bytes);
     for (image *each = opened.images; !tells_alignments && each < opened.images + opened.count;
-         each++)
+         each++) {
         for (char *name; (name = memmem(each->code, each->code_size, "_alignments", 11));)
             *name = 'x';
+        for (image_symbol *symbol = each->symbols; symbol < each->symbols + each->symbol_count;
+             symbol++)
+            memset(symbol->arg_alignments, 0, symbol->arg_count * sizeof *symbol->arg_alignments);
+    }
     OK(bundle_write(opened.images, opened.count, &rewritten));
     CUmodule module;
     WORKS(cuModuleLoadData(&module, rewritten.bytes));

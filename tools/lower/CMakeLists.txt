@@ -34,6 +34,7 @@ file(GLOB ptx_sources portable/*.cpp) # the parser of PTX throws what it refuses
 set_source_files_properties(${ptx_sources} PROPERTIES COMPILE_OPTIONS -fexceptions)
 file(GLOB cpu_sources cpu/*.cpp) # GCC objects to a constructor's parameter with its member's name
 set_source_files_properties(${cpu_sources} PROPERTIES COMPILE_OPTIONS -Wno-shadow)
+target_link_options(anywarp_lower PRIVATE -Wl,--build-id) # the kernel cache knows it by that
 target_link_libraries(anywarp_lower PRIVATE helper_base ${ANYWARP_LLVM_LIBRARY} ${system_libraries})
 
 # device_library(NAME PATTERN FLAG...) compiles the files of device/ that match into one module of

@@ -1,6 +1,8 @@
 // The command line. Only `anywarp cc` and the library run this program.
 #include "commands.h"
 
+#include <anywarp/anywarp.h>
+
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -13,7 +15,8 @@ static constexpr StringLiteral usage =
     "       anywarp-lower host IN.bc [--bundle=B.awb | --relocatable=DEVICE.bc] -o OUT.bc\n"
     "       anywarp-lower link [OPTION...] --target=T... OBJECT_OR_ARCHIVE... -o OUT.o\n"
     "options: -O0 to -O3, -g, --fast-math, --no-fusion, --sanitize-address, --max-registers=N,\n"
-    "         --lanes=N, and --input=OTHER.bc, from which the targets after it are made";
+    "         --lanes=N, --for-version=V, and --input=OTHER.bc, from which the targets after it\n"
+    "         are made";
 
 namespace {
 
@@ -46,6 +49,12 @@ static bool take_option(StringRef word, Options &options) {
            take_number(word, "--lanes=", options.lanes);
 }
 
+// A program with the library linked in may find the anywarp-lower of another release.
+static void require_version(StringRef wanted) {
+    if (wanted != aw_version())
+        fail("this anywarp-lower is of anywarp " + Twine(aw_version()) + ", and not " + wanted);
+}
+
 static Arguments parse(ArrayRef<char *> words) {
     Arguments parsed;
     for (size_t i = 0; i < words.size(); i++) {
@@ -60,6 +69,8 @@ static Arguments parse(ArrayRef<char *> words) {
             parsed.bundle = word;
         else if (word.consume_front("--relocatable="))
             parsed.relocatable = word;
+        else if (word.consume_front("--for-version="))
+            require_version(word);
         else if (!word.starts_with("-"))
             parsed.programs.front().inputs.push_back(word.str());
         else if (!take_option(word, parsed.options))

@@ -24,7 +24,7 @@
 
 #include "aw_float16_functions.cuh"
 
-AW_YIELDING_ANYWHERE_ __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return {a, a}; }
+AW_YIELDING_PORTABLE_ __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return {a, a}; }
 
 typedef __nv_bfloat16 nv_bfloat16, __hip_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162, __hip_bfloat162;

@@ -2,22 +2,22 @@
 #ifndef AW_COMMON_CUH
 #define AW_COMMON_CUH
 
-// AW_INLINE_ marks a device function, and AW_ANYWHERE_ one that the host may call too. Without
+// AW_INLINE_ marks a device function, and AW_PORTABLE_ one that the host may call too. Without
 // debug information of their own, they show up at the caller's line.
 #if defined(__CUDA__) && defined(__clang__)
 #define AW_INLINE_ __attribute__((device, always_inline, nodebug)) inline
-#define AW_ANYWHERE_ __attribute__((host)) AW_INLINE_
+#define AW_PORTABLE_ __attribute__((host)) AW_INLINE_
 #elif defined(AW_CUDA) || defined(__HIP__)
 #define AW_INLINE_ __device__ inline
-#define AW_ANYWHERE_ AW_INLINE_
+#define AW_PORTABLE_ AW_INLINE_
 #else
 #define AW_INLINE_ inline
-#define AW_ANYWHERE_ inline
+#define AW_PORTABLE_ inline
 #endif
 
 // A template gives way to a function of the same signature, which the program or a vendor may have.
 #define AW_YIELDING_ template <int = 0> AW_INLINE_
-#define AW_YIELDING_ANYWHERE_ template <int = 0> AW_ANYWHERE_
+#define AW_YIELDING_PORTABLE_ template <int = 0> AW_PORTABLE_
 
 #if defined(AW_CC) && defined(__CUDA__)
 // The lowering folds this to the value of an aw_backend, and deletes the branches not taken.
@@ -42,7 +42,7 @@ template <> struct aw_word<4> { typedef unsigned type; };
 template <> struct aw_word<8> { typedef unsigned long long type; };
 
 // NVRTC has had __builtin_bit_cast only since 12.3.
-template <class To, class From> AW_ANYWHERE_ To aw_bits_as(From from) {
+template <class To, class From> AW_PORTABLE_ To aw_bits_as(From from) {
     static_assert(sizeof(To) == sizeof(From), "the two types must have one size");
 #if defined(AW_CUDA) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
     To to;

@@ -47,18 +47,18 @@ template <class Halves, class Bits> AW_INLINE_ Bits aw_fma_as(Bits a, Bits b, Bi
 
 // To round in two steps as if in one, the first step must round to odd: an inexact result gets its
 // last bit set, so that it cannot pass for a tie. `is_too_large` is about the magnitude.
-template <class Real> AW_ANYWHERE_ Real aw_make_odd(Real nearest, bool is_too_large) {
+template <class Real> AW_PORTABLE_ Real aw_make_odd(Real nearest, bool is_too_large) {
     typedef typename aw_word<sizeof(Real)>::type word;
     return aw_bits_as<Real>((word)((aw_bits_as<word>(nearest) - is_too_large) | 1));
 }
 
-AW_ANYWHERE_ float aw_round_to_odd(double x) {
+AW_PORTABLE_ float aw_round_to_odd(double x) {
     float nearest = (float)x;
     if (nearest == x || x != x) return nearest;
     return aw_make_odd(nearest, x < 0 ? nearest < x : nearest > x);
 }
 
-template <class Integer> AW_ANYWHERE_ float aw_integer_to_odd(Integer x) {
+template <class Integer> AW_PORTABLE_ float aw_integer_to_odd(Integer x) {
     typedef typename aw_word<sizeof(Integer)>::type word;
     const bool is_negative = !(x > 0) && x != 0;
     const word size = is_negative ? (word)(0 - (word)x) : (word)x;
@@ -72,7 +72,7 @@ template <class Integer> AW_ANYWHERE_ float aw_integer_to_odd(Integer x) {
 }
 
 // The product is exact in double, and Knuth's two-sum finds what the sum lost.
-AW_ANYWHERE_ float aw_fma_to_odd(float a, float b, float c) {
+AW_PORTABLE_ float aw_fma_to_odd(float a, float b, float c) {
     const double product = (double)a * b, sum = product + c, from_c = sum - product;
     const double lost = (product - (sum - from_c)) + (c - from_c);
     return aw_round_to_odd(lost < 0 || lost > 0 ? aw_make_odd(sum, (lost < 0) != (sum < 0)) : sum);
@@ -82,7 +82,7 @@ AW_ANYWHERE_ float aw_fma_to_odd(float a, float b, float c) {
 struct aw_half_format {
     enum : unsigned { one = 0x3c00, infinity = 0x7c00 };
 
-    static AW_ANYWHERE_ float widen(unsigned short bits) {
+    static AW_PORTABLE_ float widen(unsigned short bits) {
         AW_BY_PTX_(float, "f", "cvt.f32.f16 %0, %1", "h"(bits))
         AW_BY_FLOAT16_(aw_bits_as<_Float16>(bits));
         const unsigned size = bits & 0x7fffu, sign = (bits & 0x8000u) << 16;
@@ -91,7 +91,7 @@ struct aw_half_format {
         return aw_bits_as<float>(sign | (size < 0x400 ? subnormal : (size << 13) + bias));
     }
 
-    static AW_ANYWHERE_ unsigned short narrow(float x) {
+    static AW_PORTABLE_ unsigned short narrow(float x) {
         AW_BY_PTX_(unsigned short, "h", "cvt.rn.f16.f32 %0, %1", "f"(x))
         AW_BY_FLOAT16_(aw_bits_as<unsigned short>((_Float16)x));
         const unsigned bits = aw_bits_as<unsigned>(x), size = bits & 0x7fffffff;
@@ -104,12 +104,12 @@ struct aw_half_format {
                                                                              : normal));
     }
 
-    static AW_ANYWHERE_ unsigned narrow(float low, float high) {
+    static AW_PORTABLE_ unsigned narrow(float low, float high) {
         AW_BY_PTX_80_(unsigned, "r", "cvt.rn.f16x2.f32 %0, %2, %1", "f"(low), "f"(high))
         return narrow(low) | (unsigned)narrow(high) << 16;
     }
 
-    static AW_ANYWHERE_ bool has_fma() {
+    static AW_PORTABLE_ bool has_fma() {
 #ifdef AW_HAS_PTX_
         if (AW_HAS_PTX_) return true;
 #endif
@@ -117,13 +117,13 @@ struct aw_half_format {
         return false;
     }
 
-    static AW_ANYWHERE_ unsigned short fma(unsigned short a, unsigned short b, unsigned short c) {
+    static AW_PORTABLE_ unsigned short fma(unsigned short a, unsigned short b, unsigned short c) {
         AW_BY_PTX_(unsigned short, "h", "fma.rn.f16 %0, %1, %2, %3", "h"(a), "h"(b), "h"(c))
         AW_BY_FLOAT16_(aw_fma_as<_Float16>(a, b, c));
         return narrow(aw_fma_to_odd(widen(a), widen(b), widen(c)));
     }
 
-    static AW_ANYWHERE_ unsigned fma(unsigned a, unsigned b, unsigned c) {
+    static AW_PORTABLE_ unsigned fma(unsigned a, unsigned b, unsigned c) {
         AW_BY_PTX_(unsigned, "r", "fma.rn.f16x2 %0, %1, %2, %3", "r"(a), "r"(b), "r"(c))
         AW_BY_FLOAT16_(aw_fma_as<_Float16 __attribute__((vector_size(4)))>(a, b, c));
         typedef unsigned short part;
@@ -135,22 +135,22 @@ struct aw_half_format {
 struct aw_bfloat16_format {
     enum : unsigned { one = 0x3f80, infinity = 0x7f80 };
 
-    static AW_ANYWHERE_ float widen(unsigned short bits) {
+    static AW_PORTABLE_ float widen(unsigned short bits) {
         return aw_bits_as<float>((unsigned)bits << 16);
     }
 
-    static AW_ANYWHERE_ unsigned short narrow(float x) {
+    static AW_PORTABLE_ unsigned short narrow(float x) {
         AW_BY_PTX_80_(unsigned short, "h", "cvt.rn.bf16.f32 %0, %1", "f"(x))
         const unsigned bits = aw_bits_as<unsigned>(x);
         return (unsigned short)(x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
     }
 
-    static AW_ANYWHERE_ unsigned narrow(float low, float high) {
+    static AW_PORTABLE_ unsigned narrow(float low, float high) {
         AW_BY_PTX_80_(unsigned, "r", "cvt.rn.bf16x2.f32 %0, %2, %1", "f"(low), "f"(high))
         return narrow(low) | (unsigned)narrow(high) << 16;
     }
 
-    static AW_ANYWHERE_ bool has_fma() {
+    static AW_PORTABLE_ bool has_fma() {
 #if defined(AW_HAS_PTX_) && __CUDA_ARCH__ >= 800
         if (AW_HAS_PTX_) return true;
 #endif
@@ -158,14 +158,14 @@ struct aw_bfloat16_format {
     }
 
     // Rounding to float first does harm only if it lands on a tie.
-    static AW_ANYWHERE_ unsigned short fma(unsigned short a, unsigned short b, unsigned short c) {
+    static AW_PORTABLE_ unsigned short fma(unsigned short a, unsigned short b, unsigned short c) {
         AW_BY_PTX_80_(unsigned short, "h", "fma.rn.bf16 %0, %1, %2, %3", "h"(a), "h"(b), "h"(c))
         const float nearest = fmaf(widen(a), widen(b), widen(c));
         if ((aw_bits_as<unsigned>(nearest) & 0xffff) != 0x8000) return narrow(nearest);
         return narrow(aw_fma_to_odd(widen(a), widen(b), widen(c)));
     }
 
-    static AW_ANYWHERE_ unsigned fma(unsigned a, unsigned b, unsigned c) {
+    static AW_PORTABLE_ unsigned fma(unsigned a, unsigned b, unsigned c) {
         AW_BY_PTX_80_(unsigned, "r", "fma.rn.bf16x2 %0, %1, %2, %3", "r"(a), "r"(b), "r"(c))
         typedef unsigned short part;
         return fma((part)a, (part)b, (part)c) |
@@ -183,27 +183,27 @@ template <class Format> struct aw_arithmetic : Format {
     using Format::narrow;
     using Format::widen;
 
-    static AW_ANYWHERE_ part add(part a, part b) {
+    static AW_PORTABLE_ part add(part a, part b) {
         return Format::has_fma() ? fma(a, (part)Format::one, b) : narrow(widen(a) + widen(b));
     }
 
-    static AW_ANYWHERE_ part multiply(part a, part b) {
+    static AW_PORTABLE_ part multiply(part a, part b) {
         return Format::has_fma() ? fma(a, b, (part)0x8000) : narrow(widen(a) * widen(b));
     }
 
-    static AW_ANYWHERE_ unsigned add(unsigned a, unsigned b) {
+    static AW_PORTABLE_ unsigned add(unsigned a, unsigned b) {
         if (Format::has_fma()) return fma(a, Format::one * 0x10001u, b);
         return add((part)a, (part)b) | (unsigned)add((part)(a >> 16), (part)(b >> 16)) << 16;
     }
 
-    static AW_ANYWHERE_ unsigned multiply(unsigned a, unsigned b) {
+    static AW_PORTABLE_ unsigned multiply(unsigned a, unsigned b) {
         if (Format::has_fma()) return fma(a, b, 0x80008000u);
         return multiply((part)a, (part)b) | (unsigned)multiply((part)(a >> 16), (part)(b >> 16))
                                                 << 16;
     }
 
     // The nearest, or else its neighbour on the side that was asked for.
-    static AW_ANYWHERE_ part round(float x, aw_direction direction) {
+    static AW_PORTABLE_ part round(float x, aw_direction direction) {
         const part nearest = narrow(x);
         if (direction == aw_toward_rn) return nearest;
         const float got = widen(nearest);
@@ -212,19 +212,19 @@ template <class Format> struct aw_arithmetic : Format {
         return (part)(is_down == (x > 0) ? nearest - 1 : nearest + 1);
     }
 
-    static AW_ANYWHERE_ part max(part a, part b) {
+    static AW_PORTABLE_ part max(part a, part b) {
         const float x = widen(a), y = widen(b);
         return x == y ? (part)(a & b) : x > y ? a : x < y || y == y ? b : x == x ? a : (part)0x7fff;
     }
 
-    static AW_ANYWHERE_ part min(part a, part b) {
+    static AW_PORTABLE_ part min(part a, part b) {
         const float x = widen(a), y = widen(b);
         return x == y ? (part)(a | b) : x < y ? a : x > y || y == y ? b : x == x ? a : (part)0x7fff;
     }
 };
 
 // It saturates. A NaN gives 0, or the top bit alone in 64 bits, as on NVIDIA's GPUs.
-template <class Integer> AW_ANYWHERE_ Integer aw_to_integer(float x, aw_direction direction) {
+template <class Integer> AW_PORTABLE_ Integer aw_to_integer(float x, aw_direction direction) {
     typedef typename aw_word<sizeof(Integer)>::type word;
     const Integer top = (Integer)((word)1 << (8 * sizeof(word) - 1));
     const Integer low = top > 0 ? (Integer)0 : top, high = (Integer)~low;
@@ -247,17 +247,17 @@ template <class T> using aw_beside = decltype(typename aw_if<!__is_class(T), T>:
 
 #define AW_MIXED_(Result, symbol)                                                         \
     template <class A, class B, class = typename A::aw_format, class Real = aw_beside<B>> \
-    AW_ANYWHERE_ Result operator symbol(const A &a, B b) {                                \
+    AW_PORTABLE_ Result operator symbol(const A &a, B b) {                                \
         return (float)a symbol(Real) b;                                                   \
     }                                                                                     \
     template <class A, class B, class = typename B::aw_format, class Real = aw_beside<A>> \
-    AW_ANYWHERE_ Result operator symbol(A a, const B &b) {                                \
+    AW_PORTABLE_ Result operator symbol(A a, const B &b) {                                \
         return (Real)a symbol(float) b;                                                   \
     }
 #define AW_MIXED_ARITHMETIC_(symbol)                                                          \
     AW_MIXED_(Real, symbol)                                                                   \
     template <class A, class B, class = typename B::aw_format, class = aw_beside<A>, int = 0> \
-    AW_ANYWHERE_ A &operator symbol##=(A &a, const B &b) {                                    \
+    AW_PORTABLE_ A &operator symbol##=(A &a, const B &b) {                                    \
         return a symbol## = (float)b;                                                         \
     }
 

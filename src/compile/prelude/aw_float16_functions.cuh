@@ -1,5 +1,5 @@
 // The functions and operators of a 16-bit type and its pair. It follows aw_float16_types.cuh.
-#define AW_FUNCTION_ AW_YIELDING_ANYWHERE_
+#define AW_FUNCTION_ AW_YIELDING_PORTABLE_
 
 // `n` is nothing for one number, and 2 for a pair. Nothing is ever fused, so _rn changes nothing.
 #define AW_ARITHMETIC_(T, n, Bits, signs)                                                          \

@@ -16,9 +16,9 @@ struct alignas(4) AW_RAW2_ {
 };
 
 #define AW_FROM_(Number, bits) \
-    AW_IMPLICIT_ AW_ANYWHERE_ AW_T_(Number x) : aw_float16<AW_FORMAT_>{bits} {}
+    AW_IMPLICIT_ AW_PORTABLE_ AW_T_(Number x) : aw_float16<AW_FORMAT_>{bits} {}
 #define AW_TO_(Integer)                                                      \
-    AW_IMPLICIT_ AW_ANYWHERE_ operator Integer() const {                     \
+    AW_IMPLICIT_ AW_PORTABLE_ operator Integer() const {                     \
         return aw_to_integer<Integer>(AW_FORMAT_::widen(__x), aw_toward_rz); \
     }
 #define AW_FROM_AND_TO_(Integer) \
@@ -26,9 +26,9 @@ struct alignas(4) AW_RAW2_ {
 
 struct AW_T_ : aw_float16<AW_FORMAT_> {
     AW_T_() = default;
-    AW_ANYWHERE_ constexpr AW_T_(const AW_RAW_ &raw) : aw_float16<AW_FORMAT_>{raw.x} {}
+    AW_PORTABLE_ constexpr AW_T_(const AW_RAW_ &raw) : aw_float16<AW_FORMAT_>{raw.x} {}
     template <class Other>
-    AW_ANYWHERE_ explicit AW_T_(aw_float16<Other> other) : AW_T_(Other::widen(other.__x)) {}
+    AW_PORTABLE_ explicit AW_T_(aw_float16<Other> other) : AW_T_(Other::widen(other.__x)) {}
     AW_FROM_(float, AW_FORMAT_::narrow(x))
     AW_FROM_(double, AW_FORMAT_::narrow(aw_round_to_odd(x)))
 
@@ -36,35 +36,35 @@ struct AW_T_ : aw_float16<AW_FORMAT_> {
     AW_FROM_AND_TO_(int) AW_FROM_AND_TO_(long) AW_FROM_AND_TO_(long long)
     AW_FROM_AND_TO_(unsigned) AW_FROM_AND_TO_(unsigned long) AW_FROM_AND_TO_(unsigned long long)
     AW_TO_(char) AW_TO_(signed char) AW_TO_(unsigned char) AW_TO_(short) AW_TO_(unsigned short)
-    AW_IMPLICIT_ AW_ANYWHERE_ operator float() const { return AW_FORMAT_::widen(__x); }
+    AW_IMPLICIT_ AW_PORTABLE_ operator float() const { return AW_FORMAT_::widen(__x); }
     // clang-format on
-    AW_IMPLICIT_ AW_ANYWHERE_ constexpr operator bool() const { return (__x & 0x7fff) != 0; }
+    AW_IMPLICIT_ AW_PORTABLE_ constexpr operator bool() const { return (__x & 0x7fff) != 0; }
 
     // Volatile values go by way of the raw type.
-    AW_ANYWHERE_ operator AW_RAW_() const volatile { return {__x}; }
-    AW_ANYWHERE_ operator AW_RAW_() const { return {__x}; }
+    AW_PORTABLE_ operator AW_RAW_() const volatile { return {__x}; }
+    AW_PORTABLE_ operator AW_RAW_() const { return {__x}; }
     template <int = 0>
-    AW_ANYWHERE_ AW_T_(const volatile AW_T_ &other) : aw_float16<AW_FORMAT_>{other.__x} {}
-    template <int = 0> AW_ANYWHERE_ void operator=(const AW_T_ &other) volatile { __x = other.__x; }
+    AW_PORTABLE_ AW_T_(const volatile AW_T_ &other) : aw_float16<AW_FORMAT_>{other.__x} {}
+    template <int = 0> AW_PORTABLE_ void operator=(const AW_T_ &other) volatile { __x = other.__x; }
 };
 
 struct alignas(4) AW_T2_ {
     AW_T_ x, y;
     AW_T2_() = default;
-    AW_ANYWHERE_ constexpr AW_T2_(const AW_T_ &x, const AW_T_ &y) : x(x), y(y) {}
-    AW_ANYWHERE_ constexpr AW_T2_(const AW_RAW2_ &raw) : x(AW_RAW_{raw.x}), y(AW_RAW_{raw.y}) {}
-    AW_ANYWHERE_ operator AW_RAW2_() const { return {x.__x, y.__x}; }
+    AW_PORTABLE_ constexpr AW_T2_(const AW_T_ &x, const AW_T_ &y) : x(x), y(y) {}
+    AW_PORTABLE_ constexpr AW_T2_(const AW_RAW2_ &raw) : x(AW_RAW_{raw.x}), y(AW_RAW_{raw.y}) {}
+    AW_PORTABLE_ operator AW_RAW2_() const { return {x.__x, y.__x}; }
 };
 
-AW_ANYWHERE_ unsigned short aw_bits_of(AW_T_ a) { return a.__x; }
-AW_ANYWHERE_ unsigned aw_bits_of(AW_T2_ a) { return aw_bits_as<unsigned>(a); }
+AW_PORTABLE_ unsigned short aw_bits_of(AW_T_ a) { return a.__x; }
+AW_PORTABLE_ unsigned aw_bits_of(AW_T2_ a) { return aw_bits_as<unsigned>(a); }
 
 // Each of the 4 directions, to and from an integer.
 #define AW_CONVERT_(name, Integer, mode)                                       \
-    AW_YIELDING_ANYWHERE_ Integer AW_NAME_(__, 2##name##_##mode)(AW_T_ a) {    \
+    AW_YIELDING_PORTABLE_ Integer AW_NAME_(__, 2##name##_##mode)(AW_T_ a) {    \
         return aw_to_integer<Integer>(AW_OF_::widen(a.__x), aw_toward_##mode); \
     }                                                                          \
-    AW_YIELDING_ANYWHERE_ AW_T_ AW_NAME_(__##name##2, _##mode)(Integer x) {    \
+    AW_YIELDING_PORTABLE_ AW_T_ AW_NAME_(__##name##2, _##mode)(Integer x) {    \
         return AW_RAW_{AW_OF_::round(aw_integer_to_odd(x), aw_toward_##mode)}; \
     }
 #define AW_CONVERSIONS_(name, Integer) \
@@ -78,7 +78,7 @@ AW_CONVERSIONS_(uint, unsigned)
 AW_CONVERSIONS_(ll, long long)
 AW_CONVERSIONS_(ull, unsigned long long)
 
-#define AW_F_(Result, before, after) AW_YIELDING_ANYWHERE_ Result AW_NAME_(before, after)
+#define AW_F_(Result, before, after) AW_YIELDING_PORTABLE_ Result AW_NAME_(before, after)
 
 AW_F_(signed char, __, 2char_rz)(AW_T_ a) { return (signed char)a; }
 AW_F_(unsigned char, __, 2uchar_rz)(AW_T_ a) { return (unsigned char)a; }
@@ -108,6 +108,6 @@ AW_F_(AW_T2_, __low2, 2)(AW_T2_ a) { return {a.x, a.x}; }
 AW_F_(AW_T2_, __high2, 2)(AW_T2_ a) { return {a.y, a.y}; }
 AW_F_(AW_T2_, __lows2, 2)(AW_T2_ a, AW_T2_ b) { return {a.x, b.x}; }
 AW_F_(AW_T2_, __highs2, 2)(AW_T2_ a, AW_T2_ b) { return {a.y, b.y}; }
-AW_YIELDING_ANYWHERE_ AW_T2_ __lowhigh2highlow(AW_T2_ a) { return {a.y, a.x}; }
-AW_YIELDING_ANYWHERE_ float __low2float(AW_T2_ a) { return (float)a.x; }
-AW_YIELDING_ANYWHERE_ float __high2float(AW_T2_ a) { return (float)a.y; }
+AW_YIELDING_PORTABLE_ AW_T2_ __lowhigh2highlow(AW_T2_ a) { return {a.y, a.x}; }
+AW_YIELDING_PORTABLE_ float __low2float(AW_T2_ a) { return (float)a.x; }
+AW_YIELDING_PORTABLE_ float __high2float(AW_T2_ a) { return (float)a.y; }

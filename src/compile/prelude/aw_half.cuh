@@ -28,7 +28,7 @@
 
 #include "aw_float16_functions.cuh"
 
-AW_YIELDING_ANYWHERE_ __half2 __half2half2(__half a) { return {a, a}; }
+AW_YIELDING_PORTABLE_ __half2 __half2half2(__half a) { return {a, a}; }
 
 typedef __half half, __nv_half, nv_half;
 typedef __half2 half2, __nv_half2, nv_half2;

@@ -4,7 +4,7 @@
 #define AW_MATHS_OVERLOADS_CUH
 #include "aw_common.cuh"
 
-#define AW_OVERLOAD_ template <int = 0> AW_ANYWHERE_
+#define AW_OVERLOAD_ template <int = 0> AW_PORTABLE_
 #define AW_FOR_FLOAT_(name) \
     AW_OVERLOAD_ float name(float x) { return name##f(x); }
 
@@ -39,13 +39,13 @@ AW_YIELDING_ double fdivide(double x, double y) { return x / y; }
     AW_MIN_MAX_(, Wide, Wide, Wide)
 
 // A NaN is passed over. To g++, fmin is a call, which would keep a loop out of vectors.
-template <class T> AW_ANYWHERE_ T aw_least(T x, T y) { return y < x || x != x ? y : x; }
-template <class T> AW_ANYWHERE_ T aw_greatest(T x, T y) { return y > x || x != x ? y : x; }
+template <class T> AW_PORTABLE_ T aw_least(T x, T y) { return y < x || x != x ? y : x; }
+template <class T> AW_PORTABLE_ T aw_greatest(T x, T y) { return y > x || x != x ? y : x; }
 #ifdef __clang__
-AW_ANYWHERE_ float aw_least(float x, float y) { return __builtin_fminf(x, y); }
-AW_ANYWHERE_ float aw_greatest(float x, float y) { return __builtin_fmaxf(x, y); }
-AW_ANYWHERE_ double aw_least(double x, double y) { return __builtin_fmin(x, y); }
-AW_ANYWHERE_ double aw_greatest(double x, double y) { return __builtin_fmax(x, y); }
+AW_PORTABLE_ float aw_least(float x, float y) { return __builtin_fminf(x, y); }
+AW_PORTABLE_ float aw_greatest(float x, float y) { return __builtin_fmaxf(x, y); }
+AW_PORTABLE_ double aw_least(double x, double y) { return __builtin_fmin(x, y); }
+AW_PORTABLE_ double aw_greatest(double x, double y) { return __builtin_fmax(x, y); }
 #endif
 
 AW_MIN_MAX_OF_PAIR_(int, unsigned)

@@ -119,7 +119,7 @@ AW_DOT_(__dp2a_hi, unsigned, ushort2, uchar4, unsigned short, unsigned char, 2)
 
 // The steps of dynamic programming. With _relu, a result below 0 is 0.
 template <class Part>
-AW_ANYWHERE_ unsigned aw_pick(unsigned a, unsigned b, bool is_max, bool *is_a) {
+AW_PORTABLE_ unsigned aw_pick(unsigned a, unsigned b, bool is_max, bool *is_a) {
     unsigned all = 0, bits = 8 * sizeof(Part);
     for (unsigned shift = 0; shift < 32; shift += bits, is_a++) {
         Part x = a >> shift, y = b >> shift;
@@ -129,17 +129,17 @@ AW_ANYWHERE_ unsigned aw_pick(unsigned a, unsigned b, bool is_max, bool *is_a) {
     return all;
 }
 
-template <class Part> AW_ANYWHERE_ unsigned aw_pick(unsigned a, unsigned b, bool is_max) {
+template <class Part> AW_PORTABLE_ unsigned aw_pick(unsigned a, unsigned b, bool is_max) {
     bool is_a[2];
     return aw_pick<Part>(a, b, is_max, is_a);
 }
 
-template <class Part> AW_ANYWHERE_ unsigned aw_add_parts(unsigned a, unsigned b) {
+template <class Part> AW_PORTABLE_ unsigned aw_add_parts(unsigned a, unsigned b) {
     return sizeof(Part) == 4 ? a + b : ((a + b) & 0xffff) | ((a >> 16) + (b >> 16)) << 16;
 }
 
 #define AW_STEP_(name, T, Type, result, ...) \
-    template <class Part = Type> AW_ANYWHERE_ T name(__VA_ARGS__) { return result; }
+    template <class Part = Type> AW_PORTABLE_ T name(__VA_ARGS__) { return result; }
 #define AW_STEPS_(which, suffix, T, Type, is_max)                                  \
     AW_STEP_(__vi##which##3_##suffix, T, Type,                                     \
              aw_pick<Part>(aw_pick<Part>(a, b, is_max), c, is_max), T a, T b, T c) \
@@ -157,7 +157,7 @@ template <class Part> AW_ANYWHERE_ unsigned aw_add_parts(unsigned a, unsigned b)
     AW_STEP_(__vib##which##_##sign##32, T, T, aw_pick<Part>(a, b, is_max, is_a), T a, T b, \
              bool *is_a)                                                                   \
     template <class Part = Short>                                                          \
-    AW_ANYWHERE_ unsigned __vib##which##_##sign##16x2(unsigned a, unsigned b, bool *high,  \
+    AW_PORTABLE_ unsigned __vib##which##_##sign##16x2(unsigned a, unsigned b, bool *high,  \
                                                       bool *low) {                         \
         bool is_a[2];                                                                      \
         unsigned picked = aw_pick<Part>(a, b, is_max, is_a);                               \

@@ -34,19 +34,19 @@ template <class A, class B> struct aw_vector_of<A, B, false, true> : aw_vector<A
 template <class A, class B> struct aw_vector_of<A, B, true, false> : aw_vector<B> {};
 
 template <class Vector>
-AW_ANYWHERE_ typename aw_vector<Vector>::element aw_element(const Vector &v, int i) {
+AW_PORTABLE_ typename aw_vector<Vector>::element aw_element(const Vector &v, int i) {
     return (&v.x)[i];
 }
 
 template <class Vector, class Number,
           class = typename aw_if<std::is_arithmetic<Number>::value>::type>
-AW_ANYWHERE_ typename aw_vector<Vector>::element aw_element(Number number, int) {
+AW_PORTABLE_ typename aw_vector<Vector>::element aw_element(Number number, int) {
     return number;
 }
 
 #define AW_VECTOR_OPERATOR_(symbol)                                          \
     template <class A, class B, class V = typename aw_vector_of<A, B>::type> \
-    AW_ANYWHERE_ V operator symbol(const A &a, const B &b) {                 \
+    AW_PORTABLE_ V operator symbol(const A &a, const B &b) {                 \
         V result;                                                            \
         for (int i = 0; i < aw_vector<V>::count; i++)                        \
             (&result.x)[i] = aw_element<V>(a, i) symbol aw_element<V>(b, i); \
@@ -54,7 +54,7 @@ AW_ANYWHERE_ typename aw_vector<Vector>::element aw_element(Number number, int) 
     }                                                                        \
     template <class A, class B, class = typename aw_vector<A>::type,         \
               class = typename aw_vector_of<A, B>::type>                     \
-    AW_ANYWHERE_ A &operator symbol##=(A &a, const B &b) {                   \
+    AW_PORTABLE_ A &operator symbol##=(A &a, const B &b) {                   \
         return a = a symbol b;                                               \
     }
 
@@ -63,20 +63,20 @@ AW_VECTOR_OPERATOR_(+) AW_VECTOR_OPERATOR_(-) AW_VECTOR_OPERATOR_(*) AW_VECTOR_O
 AW_VECTOR_OPERATOR_(%) AW_VECTOR_OPERATOR_(&) AW_VECTOR_OPERATOR_(|) AW_VECTOR_OPERATOR_(^)
 AW_VECTOR_OPERATOR_(<<) AW_VECTOR_OPERATOR_(>>)
 
-template <class V> AW_ANYWHERE_ typename aw_vector<V>::type operator-(const V &v) { return v * -1; }
+template <class V> AW_PORTABLE_ typename aw_vector<V>::type operator-(const V &v) { return v * -1; }
 // clang-format on
-template <class V> AW_ANYWHERE_ typename aw_vector<V>::type operator~(const V &v) { return v ^ -1; }
-template <class V> AW_ANYWHERE_ typename aw_vector<V>::type &operator++(V &v) { return v += 1; }
-template <class V> AW_ANYWHERE_ typename aw_vector<V>::type &operator--(V &v) { return v -= 1; }
+template <class V> AW_PORTABLE_ typename aw_vector<V>::type operator~(const V &v) { return v ^ -1; }
+template <class V> AW_PORTABLE_ typename aw_vector<V>::type &operator++(V &v) { return v += 1; }
+template <class V> AW_PORTABLE_ typename aw_vector<V>::type &operator--(V &v) { return v -= 1; }
 
 template <class A, class B, class V = typename aw_vector_of<A, B>::type>
-AW_ANYWHERE_ bool operator==(const A &a, const B &b) {
+AW_PORTABLE_ bool operator==(const A &a, const B &b) {
     for (int i = 0; i < aw_vector<V>::count; i++)
         if (aw_element<V>(a, i) != aw_element<V>(b, i)) return false;
     return true;
 }
 
 template <class A, class B, class = typename aw_vector_of<A, B>::type>
-AW_ANYWHERE_ bool operator!=(const A &a, const B &b) {
+AW_PORTABLE_ bool operator!=(const A &a, const B &b) {
     return !(a == b);
 }

@@ -173,12 +173,16 @@ static Image build_image(Module &module, const Level &level, const Job &job,
         options.sanitize_address || !options.optimization ? Vectors{1} : level.vectors;
     Image image = {("cpu-" + architecture + "-" + Twine(options.lanes) + level.name).str(), "",
                    job.symbols};
-    for (const auto &[i, symbol] : enumerate(image.symbols)) {
-        symbol.link_name = "aw_symbol_" + std::to_string(i);
-        if (symbol.is_kernel)
-            export_kernel(*module.getFunction(symbol.name), symbol, vectors, options);
-        else
-            export_variable(*module.getNamedGlobal(symbol.name), symbol);
+    StringMap<std::string> exported;
+    for (Symbol &symbol : image.symbols) {
+        const std::string own_name = symbol.link_name;
+        const auto [entry, is_new] =
+            exported.try_emplace(own_name, "aw_symbol_" + std::to_string(exported.size()));
+        symbol.link_name = entry->second;
+        if (is_new && symbol.is_kernel)
+            export_kernel(*module.getFunction(own_name), symbol, vectors, options);
+        else if (is_new)
+            export_variable(*module.getNamedGlobal(own_name), symbol);
     }
     link_runtime(module, options);
     if (verifyModule(module, &errs()))
@@ -229,7 +233,9 @@ static Images build_images(Module &module, ArrayRef<const Level *> chosen, const
 }
 
 // With -g there is also an image without optimization, which runs only under a debugger.
-Images lower_for_cpu(Module &module, const Job &job) {
+Images lower_for_cpu(Module &module, const Job &given) {
+    const std::vector<Symbol> symbols = resolve_listed_names(module, given.symbols);
+    const Job job = {given.options, symbols, given.targets};
     const std::vector<const Level *> chosen = chosen_levels(job);
     Options plain = job.options;
     plain.optimization = 0;

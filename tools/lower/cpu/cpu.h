@@ -104,6 +104,10 @@ inline bool is_kernel(const Function &function) { return function.hasFnAttribute
 // Makes a kernel an ordinary function, and reads its parameters in place if it can.
 void make_callable(Function &kernel);
 
+// The job's symbols, with a second name for each that a kernel compiled at run time lists. All have
+// the module's own name as their link name.
+std::vector<Symbol> resolve_listed_names(Module &module, ArrayRef<Symbol> symbols);
+
 // Replaces the kernel by what the backend calls, and exports that as `link_name`.
 void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &vectors,
                    const Options &options);

@@ -2,8 +2,45 @@
 #include "cpu/dispatch.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace lower::cpu {
+
+std::vector<Symbol> resolve_listed_names(Module &module, ArrayRef<Symbol> symbols) {
+    std::vector<Symbol> resolved = symbols;
+    StringSet<> listed;
+    bool drops_the_unlisted = false;
+    for (Symbol &symbol : resolved) {
+        GlobalVariable *alias = module.getNamedGlobal(symbol.name);
+        if (!alias || !is_contained({"aw_alias", "aw_only"}, alias->getSection())) continue;
+        drops_the_unlisted |= alias->getSection() == "aw_only";
+        auto *named = dyn_cast<GlobalObject>(alias->getInitializer()->stripPointerCasts());
+        const auto *known = find_if(
+            symbols, [&](const Symbol &other) { return named && other.name == named->getName(); });
+        auto *variable = dyn_cast_or_null<GlobalVariable>(named);
+        if (known != symbols.end()) {
+            symbol = {known->is_kernel, symbol.name, known->name, known->parameters};
+        } else if (variable && variable->hasInitializer() &&
+                   variable->getAddressSpace() != SHARED) {
+            variable->setLinkage(GlobalValue::ExternalLinkage);
+            symbol.link_name = variable->getName();
+        } else {
+            fail((named ? demangle(named->getName()) : "a listed name") +
+                 " is neither a __global__ function nor a variable of the device's");
+        }
+        listed.insert(symbol.link_name);
+        alias->eraseFromParent();
+    }
+    erase_if(resolved, [&](const Symbol &symbol) {
+        if (!drops_the_unlisted || !symbol.is_kernel || listed.contains(symbol.link_name))
+            return false;
+        module.getFunction(symbol.link_name)->setLinkage(GlobalValue::InternalLinkage);
+        return true;
+    });
+    run_passes(module, nullptr, "globaldce");
+    return resolved;
+}
 
 // A struct is copied for each thread, but InstCombine removes the copy if it is only read.
 void make_callable(Function &kernel) {
