@@ -2,9 +2,15 @@
 
 #include <string.h>
 
-/* How Clang refuses a launch from a kernel, without -rdc and with it. */
-static const char *const dynamic_parallelism[] = {"kernel launch from __device__ or __global__",
-                                                  "use of undeclared identifier cudaLaunchDevice"};
+/* How Clang refuses a launch from a kernel, without -rdc and with it, and a call of the runtime. */
+static const struct {
+    const char *headline, *note, *action;
+} dynamic_parallelism[] = {
+    {"kernel launch from __device__ or __global__", "", "launch one"},
+    {"use of undeclared identifier cudaLaunchDevice", "", "launch one"},
+    {"no matching function for call to 'aw_cuda", "call to __host__ function from",
+     "call the runtime"},
+};
 
 static bool holds(const char *line, size_t length, const char *text) {
     return memmem(line, length, text, strlen(text)) != NULL;
@@ -25,14 +31,21 @@ static bool is_count(const char *line, size_t length) {
     return *line >= '0' && *line <= '9' && holds(line, length, " generated when compiling for ");
 }
 
+/* With the notes that follow it. */
+static size_t diagnostic_length(const char *headline) {
+    const char *end = headline + line_length(headline);
+    while (*end && !is_headline(end, line_length(end))) end += line_length(end);
+    return (size_t)(end - headline);
+}
+
 static void show_headline(const char *line, size_t length, buffer *shown) {
     for (size_t i = 0; i < COUNT_OF(dynamic_parallelism); i++) {
-        const char *text = dynamic_parallelism[i], *at = memmem(line, length, text, strlen(text));
-        if (!at) continue;
+        const char *text = dynamic_parallelism[i].headline;
+        const char *at = memmem(line, length, text, strlen(text));
+        if (!at || !holds(line, diagnostic_length(line), dynamic_parallelism[i].note)) continue;
         const char *end_of_colour = memchr(line, '\033', length) ? "\033[0m" : "";
-        buffer_print(shown,
-                     "%.*sanywarp lacks dynamic parallelism, so a kernel cannot launch one%s\n",
-                     (int)(at - line), line, end_of_colour);
+        buffer_print(shown, "%.*sanywarp lacks dynamic parallelism, so a kernel cannot %s%s\n",
+                     (int)(at - line), line, dynamic_parallelism[i].action, end_of_colour);
         return;
     }
     buffer_append(shown, line, length);

@@ -107,6 +107,14 @@ void lower_managed_variables(Module &device);
 // Puts `address`, made anew before each use, in the place of a variable.
 void replace_at_each_use(GlobalVariable &variable, function_ref<Value *(Instruction *)> address);
 
+// structs.cpp
+
+// Makes the function work on a copy of `source`, where it used its parameter.
+void copy_on_entry(Argument &by_value, Value &source);
+
+// In every function but the kernels, whose parameters are the host's to lay out.
+void pass_structs_by_address(Module &module);
+
 // machine.cpp
 
 // It fuses only operations with the flag `contract`. The module takes on its triple and layout.

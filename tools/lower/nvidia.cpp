@@ -44,6 +44,7 @@ static Image lower_for_chip(Module &module, StringRef target, const Job &job) {
 Images lower_for_nvidia(Module &module, const Job &job) {
     // Debugging is for the CPU. The driver would not optimize PTX that is made for a debugger.
     StripDebugInfo(module);
+    pass_structs_by_address(module);
     if (job.targets.size() == 1) return {lower_for_chip(module, job.targets[0], job)};
     return in_parallel(module, job.targets.size(), [&](Module &copy, size_t i) {
         return Images{lower_for_chip(copy, job.targets[i], job)};

@@ -47,6 +47,16 @@ TEST(a_failed_build_names_the_line_and_leaves_nothing) {
     }
 }
 
+TEST(a_kernel_that_calls_the_runtime_is_told_what_is_lacking) {
+    enter_new_folder();
+    write_here("a.cu", "__global__ void kernel() { cudaGetLastError(); }\n"
+                       "void host() { cudaGetLastError(1); }\n");
+    process run = process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-c", "a.cu"), NULL);
+    EXITS(run, 1);
+    CONTAINS(run.err, "a.cu:1:28: error: anywarp lacks dynamic parallelism");
+    CONTAINS(run.err, "a.cu:2:15: error: no matching function");
+}
+
 TEST(a_signal_stops_the_tools_and_leaves_nothing) {
     enter_new_folder();
     write_here("a.c", "");

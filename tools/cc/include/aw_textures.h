@@ -39,12 +39,22 @@ template <class T> struct aw_texel {
         return __builtin_bit_cast(T, parts);
     }
 
-    AW_INLINE_ void filter(cudaTextureObject_t object, int axes, float x, float y, float z,
-                           int layer, float level) {
+    // One copy serves all reads: it is long, and kernels unroll their loops over texels.
+    template <int axes>
+    static __device__ __noinline__ aw_texel filtered(cudaTextureObject_t object, float x, float y,
+                                                     float z, int layer, float level) {
         const aw_sampler *sampler = aw_sampler_of(object);
         const float at[] = {x, y, z};
         if (layer) layer = aw_nearest_layer(layer, sampler->levels[0].size[2]);
-        aw_filter_levels(sampler, axes, at, layer, level, count, channels);
+        aw_texel texel;
+        aw_filter_levels(sampler, axes, at, layer, level, count, texel.channels);
+        return texel;
+    }
+
+    template <int axes>
+    AW_INLINE_ void filter(cudaTextureObject_t object, float x, float y, float z, int layer,
+                           float level) {
+        *this = filtered<axes>(object, x, y, z, layer, level);
     }
 
     // The longest axis chooses the face, and the other two give the place on it.
@@ -56,7 +66,7 @@ template <class T> struct aw_texel {
         float s = axis == 0 ? -z / x : axis == 1 ? x / ay : x / z;
         float t = axis == 1 ? z / y : -y / __builtin_fabsf(major);
         layer = aw_nearest_layer(layer, aw_sampler_of(object)->levels[0].size[2] / 6);
-        filter(object, 2, (s + 1) / 2, (t + 1) / 2, 0, 6 * layer + 2 * axis + (major < 0), level);
+        filter<2>(object, (s + 1) / 2, (t + 1) / 2, 0, 6 * layer + 2 * axis + (major < 0), level);
     }
 
     AW_INLINE_ void fetch(cudaTextureObject_t object, int x) {
@@ -116,16 +126,16 @@ template <class T> struct aw_texel {
 // clang-format off
 AW_TEXTURE_(tex1Dfetch, (int x), (x), fetch(object, x),
             "tex.1d", "s32", "[%4, {%5}]", "r"(x))
-AW_TEXTURE_(tex1D, (float x), (x), filter(object, 1, x, 0, 0, 0, 0),
+AW_TEXTURE_(tex1D, (float x), (x), template filter<1>(object, x, 0, 0, 0, 0),
             "tex.1d", "f32", "[%4, {%5}]", "f"(x))
-AW_TEXTURE_(tex2D, (float x, float y), (x, y), filter(object, 2, x, y, 0, 0, 0),
+AW_TEXTURE_(tex2D, (float x, float y), (x, y), template filter<2>(object, x, y, 0, 0, 0),
             "tex.2d", "f32", "[%4, {%5, %6}]", "f"(x), "f"(y))
-AW_TEXTURE_(tex3D, (float x, float y, float z), (x, y, z), filter(object, 3, x, y, z, 0, 0),
+AW_TEXTURE_(tex3D, (float x, float y, float z), (x, y, z), template filter<3>(object, x, y, z, 0, 0),
             "tex.3d", "f32", "[%4, {%5, %6, %7, %7}]", "f"(x), "f"(y), "f"(z))
-AW_TEXTURE_(tex1DLayered, (float x, int layer), (x, layer), filter(object, 1, x, 0, 0, layer, 0),
+AW_TEXTURE_(tex1DLayered, (float x, int layer), (x, layer), template filter<1>(object, x, 0, 0, layer, 0),
             "tex.a1d", "f32", "[%4, {%5, %6}]", "r"(layer), "f"(x))
 AW_TEXTURE_(tex2DLayered, (float x, float y, int layer), (x, y, layer),
-            filter(object, 2, x, y, 0, layer, 0),
+            template filter<2>(object, x, y, 0, layer, 0),
             "tex.a2d", "f32", "[%4, {%5, %6, %7, %7}]", "r"(layer), "f"(x), "f"(y))
 AW_TEXTURE_(texCubemap, (float x, float y, float z), (x, y, z), filter_cube(object, x, y, z, 0, 0),
             "tex.cube", "f32", "[%4, {%5, %6, %7, %7}]", "f"(x), "f"(y), "f"(z))
@@ -133,19 +143,19 @@ AW_TEXTURE_(texCubemapLayered, (float x, float y, float z, int layer), (x, y, z,
             filter_cube(object, x, y, z, layer, 0),
             "tex.acube", "f32", "[%4, {%5, %6, %7, %8}]", "r"(layer), "f"(x), "f"(y), "f"(z))
 
-AW_TEXTURE_(tex1DLod, (float x, float level), (x, level), filter(object, 1, x, 0, 0, 0, level),
+AW_TEXTURE_(tex1DLod, (float x, float level), (x, level), template filter<1>(object, x, 0, 0, 0, level),
             "tex.level.1d", "f32", "[%4, {%5}], %6", "f"(x), "f"(level))
 AW_TEXTURE_(tex2DLod, (float x, float y, float level), (x, y, level),
-            filter(object, 2, x, y, 0, 0, level),
+            template filter<2>(object, x, y, 0, 0, level),
             "tex.level.2d", "f32", "[%4, {%5, %6}], %7", "f"(x), "f"(y), "f"(level))
 AW_TEXTURE_(tex3DLod, (float x, float y, float z, float level), (x, y, z, level),
-            filter(object, 3, x, y, z, 0, level),
+            template filter<3>(object, x, y, z, 0, level),
             "tex.level.3d", "f32", "[%4, {%5, %6, %7, %7}], %8", "f"(x), "f"(y), "f"(z), "f"(level))
 AW_TEXTURE_(tex1DLayeredLod, (float x, int layer, float level), (x, layer, level),
-            filter(object, 1, x, 0, 0, layer, level),
+            template filter<1>(object, x, 0, 0, layer, level),
             "tex.level.a1d", "f32", "[%4, {%5, %6}], %7", "r"(layer), "f"(x), "f"(level))
 AW_TEXTURE_(tex2DLayeredLod, (float x, float y, int layer, float level), (x, y, layer, level),
-            filter(object, 2, x, y, 0, layer, level),
+            template filter<2>(object, x, y, 0, layer, level),
             "tex.level.a2d", "f32", "[%4, {%5, %6, %7, %7}], %8",
             "r"(layer), "f"(x), "f"(y), "f"(level))
 AW_TEXTURE_(texCubemapLod, (float x, float y, float z, float level), (x, y, z, level),

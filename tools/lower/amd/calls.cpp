@@ -3,7 +3,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace lower::amd {
@@ -38,39 +37,6 @@ void exit_by_returning(Module &module) {
         IRBuilder<>(block).CreateRetVoid();
     }
     run_passes(module, nullptr, "function(unreachableblockelim),globaldce");
-}
-
-// What `byval` means: the function works on a copy of its own. The optimizer removes most.
-static void copy_on_entry(Argument &by_value, Value &source) {
-    Function &function = *by_value.getParent();
-    Type *type = by_value.getParamByValType();
-    Align alignment = by_value.getParamAlign().valueOrOne();
-    IRBuilder<> builder(&*function.getEntryBlock().getFirstInsertionPt());
-    AllocaInst *copy = builder.CreateAlloca(type, GENERIC);
-    copy->setAlignment(std::max(alignment, copy->getAlign()));
-    by_value.replaceAllUsesWith(copy);
-    builder.CreateMemCpy(copy, copy->getAlign(), &source, alignment,
-                         function.getDataLayout().getTypeAllocSize(type));
-}
-
-// To AMD's code generator, both of these point into the stack. Ours are generic pointers.
-template <typename FunctionOrCall> static void pass_by_address(FunctionOrCall &owner, unsigned i) {
-    owner.removeParamAttr(i, Attribute::ByVal);
-    owner.removeParamAttr(i, Attribute::StructRet);
-}
-
-static void adopt_for_function(Function &function) {
-    for (Argument &argument : function.args()) {
-        if (argument.hasByValAttr() && !function.isDeclaration()) copy_on_entry(argument, argument);
-        pass_by_address(function, argument.getArgNo());
-    }
-}
-
-static void adopt_for_call(CallInst &call) {
-    for (unsigned i = 0; i < call.arg_size(); i++) {
-        if (call.isByValArgument(i)) call.setTailCall(false);
-        pass_by_address(call, i);
-    }
 }
 
 // The first of __launch_bounds__. Without it a block may have 1024 threads, as in CUDA.
@@ -112,11 +78,9 @@ static void adopt_for_kernel(Function &old) {
 }
 
 void adopt_calling_conventions(Module &module) {
-    for (Function &function : module)
-        for (Instruction &instruction : instructions(function))
-            if (auto *call = dyn_cast<CallInst>(&instruction)) adopt_for_call(*call);
+    pass_structs_by_address(module);
     for (Function *function : to_vector(make_pointer_range(module)))
-        is_kernel(*function) ? adopt_for_kernel(*function) : adopt_for_function(*function);
+        if (is_kernel(*function)) adopt_for_kernel(*function);
 }
 
 } // namespace lower::amd
