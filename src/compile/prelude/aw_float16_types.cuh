@@ -54,6 +54,10 @@ struct alignas(4) AW_T2_ {
     AW_PORTABLE_ constexpr AW_T2_(const AW_T_ &x, const AW_T_ &y) : x(x), y(y) {}
     AW_PORTABLE_ constexpr AW_T2_(const AW_RAW2_ &raw) : x(AW_RAW_{raw.x}), y(AW_RAW_{raw.y}) {}
     AW_PORTABLE_ operator AW_RAW2_() const { return {x.__x, y.__x}; }
+#ifdef AW_CC_HIP // where a pair is a vector of Clang's, which a number fills
+    template <class Number, class = char[__is_arithmetic(Number) ? 1 : -1]>
+    AW_PORTABLE_ explicit AW_T2_(Number both) : x(both), y(both) {}
+#endif
 };
 
 AW_PORTABLE_ unsigned short aw_bits_of(AW_T_ a) { return a.__x; }

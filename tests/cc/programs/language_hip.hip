@@ -55,6 +55,7 @@ __global__ void types(float three) {
     EXPECT(old * old == 9 && hip_bfloat16(259.0f, hip_bfloat16::truncate) == 258);
     EXPECT(__bfloat162float(__hip_bfloat16(three) + __hip_bfloat16(256)) == 260);
     EXPECT(__low2float(__h2div(__float2half2_rn(three), __float2half2_rn(2))) == 1.5f);
+    EXPECT(__low2float(half2(3)) == three && __high2float(half2(three)) == 3);
 }
 
 int main() {
