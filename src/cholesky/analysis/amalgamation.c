@@ -8,6 +8,7 @@ typedef struct group {
     bool is_detached, has_detached; /* it, or a supernode under it, goes to the earlier phase */
     double nonzeros, subtree_rows;
     double start, finish; /* with workers to spare */
+    double held_up;       /* of that time, what is due to joins that had too many children */
 } group;
 
 typedef struct candidate {
@@ -70,17 +71,32 @@ static int latest_first(const void *a, const void *b) {
                                   : x->top - y->top;
 }
 
+/* Along a chain of hubs, each link has so many small children that no two links may join. Once that
+ * has cost more time than an earlier phase would, such children go there. Every tile of the parent
+ * would look at them, so their few elements are cheaper to list one by one. */
+static bool is_in_the_way(const amalgamation *self, int32_t top, int32_t child) {
+    enum { TIMES_SMALLER = 16 };
+    const tree *shape = self->tree;
+    double phase_time = self->groups[child].finish + 4 * self->costs->delay(1, 1);
+    return self->groups[top].held_up > phase_time &&
+           (int64_t)shape->below[child] * TIMES_SMALLER <= shape->width[top] + shape->below[top];
+}
+
 /* Lists the children that stay. If they are too many, the childless go to the earlier phase, or if
  * that is not enough, all that can. */
-static int32_t list_candidates(amalgamation *self, group *own) {
-    group *groups = self->groups;
+static int32_t list_candidates(amalgamation *self, int32_t top) {
+    group *groups = self->groups, *own = &groups[top];
     int32_t parents = 0, count = 0, most_children = self->costs->most_children;
-    for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling)
+    for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling) {
         parents += groups[c].child_count > 0;
+        own->held_up = MAX(own->held_up, groups[c].held_up);
+    }
     for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling) {
         group *child = &groups[c];
-        child->is_detached = own->child_count > most_children && !child->has_detached &&
-                             (!child->child_count || parents > most_children);
+        bool is_crowded_out =
+            own->child_count > most_children && (!child->child_count || parents > most_children);
+        child->is_detached =
+            !child->has_detached && (is_crowded_out || is_in_the_way(self, top, c));
         own->has_detached |= child->is_detached || child->has_detached;
         own->subtree_rows += child->subtree_rows;
         if (!child->is_detached) self->candidates[count++] = (candidate){child->finish, c};
@@ -132,7 +148,7 @@ static void join_children(amalgamation *self, int32_t top) {
     group *own = &self->groups[top];
     const candidate *children = self->candidates;
     own->subtree_rows = shape->width[top];
-    int32_t count = list_candidates(self, own), joined = 0;
+    int32_t count = list_candidates(self, top), joined = 0;
     self->candidates[count].finish = 0;
 
     /* The parent starts no sooner unless all the children that finish last join it. */
@@ -144,6 +160,9 @@ static void join_children(amalgamation *self, int32_t top) {
         if (cost < lowest && is_allowed(self, top, tried))
             best = tried, lowest = cost, joined = i + 1;
     }
+    if (count && !joined &&
+        with_child(self, best, children[0].top).child_count > self->costs->most_children)
+        own->held_up += self->costs->delay(best.width, best.width + shape->below[top]);
     for (int32_t i = 0; i < joined; i++) shape->top[children[i].top] = top;
 
     double others_done = children[joined].finish;
