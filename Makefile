@@ -16,7 +16,7 @@ LABEL =
 MAKEFLAGS += --no-print-directory
 
 build_packages := cmake gcc g++ libc6-dev libjansson-dev libxxhash-dev libopenblas0-pthread \
-                  libsuitesparse-dev libmetis5 zlib1g-dev
+                  zlib1g-dev
 # For `anywarp cc`. All else builds without them, as with `make COMPILER_PACKAGES=`.
 COMPILER_PACKAGES ?= clang-22 lld-22 llvm-22-dev libclang-rt-22-dev libomp-22-dev libthrust-dev \
                      libcub-dev libcu++-dev

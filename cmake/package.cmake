@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Each is loaded or run only by the feature that needs it.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libopenblas0-pthread, libmetis5")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libopenblas0-pthread")
 if(TARGET anywarp_lower)
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", clang-22, lld-22")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclang-rt-22-dev, libomp-22-dev, libthrust-dev")
@@ -26,7 +26,7 @@ endif()
 include(CPack)
 
 # These are linked in, so their notices must travel with the binaries.
-foreach(package libjansson-dev libxxhash-dev zlib1g-dev libsuitesparse-dev)
+foreach(package libjansson-dev libxxhash-dev zlib1g-dev)
     get_filename_component(notice /usr/share/doc/${package}/copyright REALPATH)
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()

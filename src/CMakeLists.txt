@@ -17,8 +17,6 @@ anywarp_embed_file(anywarp_objects cpu_kernel_abi_h
                    ${CMAKE_CURRENT_SOURCE_DIR}/compile/cpu_kernel_abi.h)
 anywarp_embed_file(anywarp_objects blocks_h ${PROJECT_SOURCE_DIR}/include/anywarp/blocks.h)
 
-include(${PROJECT_SOURCE_DIR}/cmake/camd.cmake)
-
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c base/os/*.c)
 add_library(helper_base OBJECT compile/temp_folder.c ${base_sources} ${os_sources})
 add_executable(compile_helper compile/helper_main.c compile/rtc.c compile/wire.c)
@@ -48,12 +46,12 @@ else()
                         LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 endif()
 target_include_directories(anywarp PUBLIC ${public_headers})
-target_link_libraries(anywarp PRIVATE ${camd_archive} ${system_libraries})
+target_link_libraries(anywarp PRIVATE ${system_libraries})
 
 # The static library is one object whose inner names are local, so none clashes with a program's.
 add_custom_command(
     OUTPUT anywarp.o
-    COMMAND ${CMAKE_LINKER} -r -o anywarp.o $<TARGET_OBJECTS:anywarp_objects> ${camd_archive}
+    COMMAND ${CMAKE_LINKER} -r -o anywarp.o $<TARGET_OBJECTS:anywarp_objects>
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${CMAKE_CURRENT_SOURCE_DIR}/exports.txt anywarp.o
     DEPENDS anywarp_objects $<TARGET_OBJECTS:anywarp_objects> exports.txt
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -1,5 +1,5 @@
 /* anywarp through its public API, on the device that ANYWARP_DEVICE names.
- * Its one setting is threads=N. */
+ * Its one setting is threads=N. With ANYWARP_BENCH_STEPS set, it describes each analysis. */
 #include "../harness.h"
 
 #include <anywarp/anywarp.h>
@@ -69,7 +69,18 @@ void solver_solve(void) {
     wait_for(aw_cholesky_solve(stream, solver, shape, b, x));
 }
 
+static void print_analysis(void) {
+    const aw_cholesky_info *info = aw_cholesky_describe(solver);
+    fprintf(stderr,
+            "%lld rows, %lld entries of L, %.4g flops, %lld levels; ms:", (long long)info->rows,
+            (long long)info->nonzeros, info->flops, (long long)info->levels);
+    for (int64_t i = 0; i < info->step_count; i++)
+        fprintf(stderr, " %s %.2f", info->steps[i].name, 1e3 * info->steps[i].seconds);
+    fputc('\n', stderr);
+}
+
 void solver_finish(void) {
+    if (getenv("ANYWARP_BENCH_STEPS")) print_analysis();
     wait_for(aw_copy(stream, current->x, x, current->vector_bytes));
     check(aw_cholesky_check(stream, solver, 0, NULL));
     aw_cholesky_destroy(solver);

@@ -44,7 +44,7 @@ typedef struct aw_pattern {
 #define AW_PATTERN(...) AW_OPTIONS_(aw_pattern, __VA_ARGS__)
 
 typedef enum aw_ordering {
-    /* Whichever of the next two is predicted to be faster. Minimum degree, without METIS. */
+    /* Nested dissection, or minimum degree where that is predicted to be faster. */
     AW_ORDER_AUTOMATIC = 0,
     AW_ORDER_MINIMUM_DEGREE = 1,
     AW_ORDER_NESTED_DISSECTION = 2,
@@ -113,6 +113,13 @@ AW_API aw_status aw_cholesky_share(const aw_cholesky *analysed, const aw_cholesk
 /* Waits for the device. It ends the graphs that use the solver. */
 AW_API void aw_cholesky_destroy(aw_cholesky *solver);
 
+/* The wall-clock time of one step of the analysis. The last, "tables", is 0 until the solver first
+ * reserves its memory. Later releases may have other steps. */
+typedef struct aw_cholesky_step {
+    const char *name; /* lasts as long as the library */
+    double seconds;
+} aw_cholesky_step;
+
 /* Owned by the solver. Sizes are for one member. */
 typedef struct aw_cholesky_info {
     int64_t rows;
@@ -129,6 +136,8 @@ typedef struct aw_cholesky_info {
     int64_t stage_count;     /* the last cut inside the matrix is stage_count - 1 */
     const int64_t *cut_rows; /* stage_count + 1: the rows that are eliminated before each cut */
     const int64_t *order;    /* the rows in the order of elimination: row k of L is order[k] */
+    const aw_cholesky_step *steps;
+    int64_t step_count;
 } aw_cholesky_info;
 
 AW_API const aw_cholesky_info *aw_cholesky_describe(const aw_cholesky *solver);

@@ -21,6 +21,7 @@ typedef struct symbolic {
     pattern pattern;
     plan plan;
     int64_t *order; /* as aw_cholesky_info has it */
+    step_clock clock;
 
     os_mutex preparing;
     size_t table_bytes;

@@ -45,7 +45,9 @@ typedef struct assembly_row {
 enum {
     LEAF_WIDTH = 4,     /* the most pivots that a leaf has */
     PRODUCT_WIDTH = 16, /* a wider supernode always forms its contribution block */
-    TARGET_SIZE = 15,   /* the most rows or columns that an assembly target has */
+    TARGET_SIZE = 15,   /* the most columns that an assembly target has */
+    PATCH_SIZE = 3,
+    TARGET_PATCHES = 25, /* the most squares of that size that it takes to cover one */
 };
 
 #endif

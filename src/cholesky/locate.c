@@ -1,7 +1,7 @@
 /* Finding elements in the factor's storage. */
 #include "cholesky/plan.h"
 
-#include "base/parallel.h"
+#include "cholesky/lines.h"
 
 int64_t plan_locate(const plan *self, int32_t row, int32_t column) {
     const supernode *own = &self->supernodes[self->supernode_at[column]];
@@ -19,7 +19,7 @@ int64_t plan_locate(const plan *self, int32_t row, int32_t column) {
 typedef struct placing {
     const plan *plan;
     const pattern *matrix;
-    int64_t *places, *diagonal_values;
+    int64_t *places, *diagonal_places, *diagonal_values;
 } placing;
 
 aw_block plan_locate_block(const plan *self, int32_t row, int32_t column) {
@@ -29,7 +29,7 @@ aw_block plan_locate_block(const plan *self, int32_t row, int32_t column) {
     return i >= j ? (aw_block){offset, 1, leading} : (aw_block){offset, leading, 1};
 }
 
-static void place_line(const placing *self, int32_t line) {
+static void place_blocks(const placing *self, int32_t line) {
     const pattern *matrix = self->matrix;
     int64_t value = matrix->value_starts[line];
     for (int64_t e = matrix->starts[line]; e < matrix->starts[line + 1]; e++) {
@@ -46,18 +46,46 @@ static void place_line(const placing *self, int32_t line) {
     }
 }
 
-static void place_lines(void *context, size_t begin, size_t end) {
-    for (size_t line = begin; line < end; line++) place_line(context, (int32_t)line);
+/* Entries of one supervariable are one block in the factor, so only the first needs a search. */
+static void place_scalars(const placing *self, int32_t line) {
+    const pattern *matrix = self->matrix;
+    const supervariables *all = &self->plan->supervariables;
+    aw_block block = {0};
+    int32_t first = 0, end = 0; /* the indices that `block` covers */
+    for (int64_t e = matrix->starts[line], stop = matrix->starts[line + 1]; e < stop; e++) {
+        int32_t index = matrix->indices[e];
+        if (index == line) self->diagonal_values[line] = e;
+        if (index == line || (matrix->ignores_any && matrix->is_ignored[e])) {
+            self->places[e] = -1;
+            continue;
+        }
+        if (index < first || index >= end) {
+            first = index;
+            end = all->graph.size < matrix->size ? all->first_blocks[all->of_block[index] + 1]
+                                                 : index + 1;
+            if (index < line) end = MIN(end, line);
+            block = plan_locate_block(self->plan, line, index);
+        }
+        self->places[e] = aw_block_element(block, 0, index - first);
+    }
+}
+
+static void place_lines(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
+    const placing *self = context;
+    const plan *made = self->plan;
+    for (int32_t row = self->matrix->first_rows[first]; row < self->matrix->first_rows[end];
+         row++) {
+        int32_t position = made->position_of[row];
+        self->diagonal_places[row] = plan_locate(made, position, position);
+        self->diagonal_values[row] = -1;
+    }
+    for (int32_t line = first; line < end; line++)
+        (made->size == self->matrix->size ? place_scalars : place_blocks)(self, line);
 }
 
 void plan_place_values(const plan *self, const pattern *matrix, size_t threads, int64_t *places,
                        int64_t *diagonal_places, int64_t *diagonal_values) {
-    enum { VALUES_FOR_A_THREAD = 20000 };
-    for (int32_t position = 0; position < self->size; position++) {
-        diagonal_places[self->row_at[position]] = plan_locate(self, position, position);
-        diagonal_values[position] = -1;
-    }
-    size_t worthwhile = (size_t)matrix->value_starts[matrix->size] / VALUES_FOR_A_THREAD;
-    placing job = {self, matrix, places, diagonal_values};
-    parallel_for((size_t)matrix->size, MIN(threads, worthwhile), place_lines, &job);
+    placing job = {self, matrix, places, diagonal_places, diagonal_values};
+    for_lines(matrix->value_starts, matrix->size,
+              workers_for(4 * pattern_value_count(matrix), threads), place_lines, &job);
 }

@@ -22,19 +22,23 @@ typedef struct pattern {
 
     int64_t mirror_count; /* pairs of values to compare */
 
-    /* The transpose: for each index, the lines that list it, ascending. */
-    int64_t *cross_starts;
-    int32_t *cross_lines;
+    int32_t *sorted; /* the indices with each line's ascending; perhaps the same array */
+    /* Which entries are read, and so whether one half of the lines has every edge of the graph. */
+    bool reads_lower_indices, reads_higher_indices; /* than their line's */
+    bool ignores_any;
 } pattern;
 
 /* `self` is to be freed whatever the outcome. */
-aw_status pattern_read(const aw_pattern *given, pattern *self);
+aw_status pattern_read(const aw_pattern *given, size_t threads, pattern *self);
 void pattern_free(pattern *self);
+
+/* Where `index` is among the line's sorted indices, or -1. */
+int64_t pattern_find(const pattern *self, int32_t line, int32_t index);
 
 /* elements.c. Each list has the order of the values. */
 void pattern_list_elements(const pattern *self, value_element *elements);
 int64_t pattern_count_mirrors(const pattern *self);
-aw_status pattern_list_mirrors(const pattern *self, mirror_pair *pairs);
+aw_status pattern_list_mirrors(const pattern *self, size_t threads, mirror_pair *pairs);
 
 static inline int64_t pattern_value_count(const pattern *self) {
     return self->value_starts[self->size];

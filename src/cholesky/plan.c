@@ -1,91 +1,87 @@
 #include "cholesky/plan.h"
 
-#include "base/parallel.h"
 #include "cholesky/analysis/analysis.h"
 
-/* One ordering, taken as far as its predicted time. */
-typedef struct attempt {
-    const plan *plan;
-    const cost_model *costs;
-    size_t threads;
-    aw_ordering method;
-    tree tree;
-    outcome result;
-} attempt;
-
-static aw_status make_tree(attempt *self) {
-    const supervariables *all = &self->plan->supervariables;
-    tree *made = &self->tree;
-    made->size = all->graph.size;
-    if (!NEW_ARRAY(made->order, made->size)) return out_of_host_memory();
-    memcpy(made->order, all->order, (size_t)made->size * sizeof *made->order);
-    if (self->method < AW_ORDER_NATURAL)
-        TRY(order_stages(self->plan, self->method, self->threads, made->order));
-    TRY(build_tree(&all->graph, made));
-    return amalgamate(self->plan, self->costs, made);
+void step_clock_start(step_clock *self) {
+    static const char *const names[STEP_COUNT] = {"pattern",      "blocks", "ordering", "tree",
+                                                  "amalgamation", "layout", "assembly", "tables"};
+    for (int s = 0; s < STEP_COUNT; s++) self->steps[s] = (aw_cholesky_step){names[s], 0};
+    self->last = os_seconds();
 }
 
-static void make_trees(void *context, size_t begin, size_t end) {
-    for (attempt *each = (attempt *)context + begin; begin < end; begin++, each++)
-        each->result = outcome_keep(make_tree(each));
+void step_clock_end(step_clock *self, analysis_step ended) {
+    double now = os_seconds();
+    self->steps[ended].seconds += now - self->last;
+    self->last = now;
 }
 
-/* The lack of METIS only narrows the choice. Any other failure must not change it silently. */
-static const attempt *better(const attempt *a, const attempt *b) {
-    if (b->result.status == AW_ERROR_NO_LIBRARY) return a;
-    if (a->result.status != AW_OK) return a;
-    return b->result.status != AW_OK || b->tree.duration < a->tree.duration ? b : a;
+aw_status claim_memory(plan *self, int64_t count, size_t item_bytes) {
+    /* This much is harmless, and lets a caller with a small limit learn what the solver needs. */
+    enum { ALWAYS_GRANTED = 16 << 20 };
+    double bytes = (double)self->claimed_bytes + (double)count * (double)item_bytes;
+    if (bytes > (double)(SIZE_MAX / 2)) return out_of_host_memory();
+    self->claimed_bytes = (size_t)bytes;
+    if (!self->memory_limit || self->claimed_bytes <= MAX(self->memory_limit, ALWAYS_GRANTED))
+        return AW_OK;
+    return fail(AW_ERROR_OUT_OF_MEMORY,
+                "aw_cholesky_analyze: the solver's tables alone need at least %zu bytes, and its "
+                "memory_limit is %zu",
+                self->claimed_bytes, self->memory_limit);
 }
 
+/* A supervariable's columns have the heights from below + 1 to below + weight. */
 static void count_factor(const tree *chosen, plan *self) {
-    for (int32_t rank = 0; rank < chosen->size; rank++) {
-        int32_t vertex = chosen->order[rank];
-        if (self->supervariables.stages[vertex] >= self->factored_stages) break;
-        for (int64_t column = 1; column <= self->supervariables.graph.weights[vertex]; column++) {
-            int64_t height = column + chosen->below[rank];
-            self->nonzeros += height;
-            self->flops += (double)height * (double)height;
-        }
+    for (int64_t rank = 0, rows = 0; rows < self->cut_rows[self->factored_stages]; rank++) {
+        int64_t weight = chosen->weights[rank], below = chosen->below[rank];
+        double w = (double)weight, b = (double)below;
+        self->nonzeros += weight * below + weight * (weight + 1) / 2;
+        self->flops += w * b * (b + w + 1) + w * (w + 1) * (2 * w + 1) / 6;
+        rows += weight;
     }
 }
 
-static aw_status follow(const attempt *chosen, const pattern *matrix, root_rows *found,
-                        plan *self) {
-    TRY(outcome_report(&chosen->result));
-    self->ordering = chosen->method;
-    memcpy(self->supervariables.order, chosen->tree.order,
-           (size_t)chosen->tree.size * sizeof(int32_t));
-    count_factor(&chosen->tree, self);
-    TRY(number_supernodes(&chosen->tree, matrix, self));
-    TRY(index_root_rows(self, found));
-    TRY(list_unfactored_rows(matrix, found, self));
-    TRY(lay_out_supernodes(chosen->costs, self));
-    return list_assemblies(found, self);
+static aw_status find_order(aw_ordering method, const cost_model *costs, tree *shape, plan *self) {
+    supervariables *all = &self->supervariables;
+    shape->size = all->graph.size;
+    if (!RAW_ARRAY(shape->order, shape->size)) return out_of_host_memory();
+    size_t bytes = (size_t)shape->size * sizeof *shape->order;
+    memcpy(shape->order, all->order, bytes);
+    self->ordering = method == AW_ORDER_AUTOMATIC ? AW_ORDER_NESTED_DISSECTION : method;
+    if (method >= AW_ORDER_NATURAL) return AW_OK;
+    ordering_request request = {method, costs, self->threads};
+    TRY(order_stages(self, &request, shape->order, &self->ordering));
+    memcpy(all->order, shape->order, bytes);
+    return AW_OK;
+}
+
+static aw_status take_steps(const pattern *matrix, const aw_cholesky_options *options,
+                            const cost_model *costs, step_clock *clock, tree *shape, plan *self) {
+    TRY(find_supervariables(matrix, options, self));
+    step_clock_end(clock, STEP_BLOCKS);
+    TRY(find_order((aw_ordering)options->ordering, costs, shape, self));
+    step_clock_end(clock, STEP_ORDERING);
+    TRY(build_tree(&self->supervariables.graph, self->threads, shape));
+    count_factor(shape, self);
+    step_clock_end(clock, STEP_TREE);
+    TRY(amalgamate(self, costs, shape));
+    step_clock_end(clock, STEP_AMALGAMATION);
+    TRY(number_supernodes(shape, matrix, self));
+    TRY(list_unfactored_rows(matrix, self));
+    TRY(lay_out_supernodes(costs, self));
+    step_clock_end(clock, STEP_LAYOUT);
+    TRY(list_assemblies(self));
+    step_clock_end(clock, STEP_ASSEMBLY);
+    return AW_OK;
 }
 
 aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
-                      const cost_model *costs, plan *self) {
-    *self = (plan){.size = matrix->first_rows[matrix->size]};
-    TRY(find_supervariables(matrix, options, self));
-
-    size_t threads = (size_t)options->threads;
-    attempt first = {self, costs, threads, (aw_ordering)options->ordering, {0}, {0}};
-    attempt attempts[] = {first, first};
-    size_t count = 1;
-    if (options->ordering == AW_ORDER_AUTOMATIC) {
-        attempts[0].method = AW_ORDER_NESTED_DISSECTION;
-        attempts[count++].method = AW_ORDER_MINIMUM_DEGREE;
-    }
-    parallel_for(count, threads, make_trees, attempts);
-
-    const attempt *chosen = better(&attempts[count - 1], &attempts[0]);
-    root_rows found = {0};
-    aw_status status = follow(chosen, matrix, &found, self);
-    root_rows_free(&found);
-    for (size_t i = 0; i < count; i++) {
-        tree_free(&attempts[i].tree);
-        free(attempts[i].result.message);
-    }
+                      const cost_model *costs, step_clock *clock, plan *self) {
+    *self = (plan){.size = matrix->first_rows[matrix->size],
+                   .threads = (size_t)options->threads,
+                   .memory_limit = options->memory_limit};
+    tree shape = {0};
+    aw_status status = take_steps(matrix, options, costs, clock, &shape, self);
+    tree_free(&shape);
     return status;
 }
 

@@ -11,7 +11,7 @@
 #ifndef CHOLESKY_PLAN_H
 #define CHOLESKY_PLAN_H
 
-#include "cholesky/analysis/ordering.h"
+#include "cholesky/analysis/graph.h"
 #include "cholesky/layout.cuh"
 #include "cholesky/pattern.h"
 
@@ -69,6 +69,8 @@ typedef struct plan {
 
     int64_t nonzeros, levels;
     double flops;
+
+    size_t threads, memory_limit, claimed_bytes; /* for making it */
 } plan;
 
 /* What shapes the plan for a numeric phase. Times are in microseconds. */
@@ -81,9 +83,30 @@ typedef struct cost_model {
     int32_t padded_above;  /* a taller panel has its columns aligned to 4 elements */
 } cost_model;
 
+/* The steps of the analysis, which are timed. */
+typedef enum analysis_step {
+    STEP_PATTERN,
+    STEP_BLOCKS,
+    STEP_ORDERING,
+    STEP_TREE,
+    STEP_AMALGAMATION,
+    STEP_LAYOUT,
+    STEP_ASSEMBLY,
+    STEP_TABLES,
+    STEP_COUNT,
+} analysis_step;
+
+typedef struct step_clock {
+    double last; /* when the step began */
+    aw_cholesky_step steps[STEP_COUNT];
+} step_clock;
+
+void step_clock_start(step_clock *self);
+void step_clock_end(step_clock *self, analysis_step ended);
+
 /* The options have had their defaults filled in. `self` is to be freed whatever the outcome. */
 aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
-                      const cost_model *costs, plan *self);
+                      const cost_model *costs, step_clock *clock, plan *self);
 void plan_free(plan *self);
 
 static inline int32_t plan_phase_count(const plan *self) {

@@ -55,7 +55,7 @@ static aw_status fill_and_upload(numeric *factor, void *staging) {
     TRY(upload_table(analysis->device, self->roundings, staging,
                      (size_t)self->rows * sizeof *self->roundings));
     if (self->mirror_count) {
-        TRY(pattern_list_mirrors(&analysis->pattern, staging));
+        TRY(pattern_list_mirrors(&analysis->pattern, analysis->threads, staging));
         TRY(upload_table(analysis->device, self->mirrors, staging,
                          (size_t)self->mirror_count * sizeof *self->mirrors));
     }

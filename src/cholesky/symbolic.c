@@ -7,16 +7,19 @@
 static aw_status analyze(symbolic *self, const aw_pattern *matrix,
                          const aw_cholesky_options *options) {
     cost_model costs = self->engine->costs(aw_device_describe(self->device));
-    TRY(pattern_read(matrix, &self->pattern));
-    TRY(plan_create(&self->pattern, options, &costs, &self->plan));
+    step_clock_start(&self->clock);
+    TRY(pattern_read(matrix, self->threads, &self->pattern));
+    step_clock_end(&self->clock, STEP_PATTERN);
+    TRY(plan_create(&self->pattern, options, &costs, &self->clock, &self->plan));
     self->table_bytes = self->engine->table_bytes(self);
 
-    if (!NEW_ARRAY(self->order, self->plan.size)) return out_of_host_memory();
+    if (!RAW_ARRAY(self->order, self->plan.size)) return out_of_host_memory();
     const supervariables *all = &self->plan.supervariables;
     int64_t *next = self->order;
     for (const int32_t *vertex = all->order; vertex < all->order + all->graph.size; vertex++)
         for (int32_t r = 0; r < all->graph.weights[*vertex]; r++)
             *next++ = first_row_of(&self->pattern, all, *vertex) + r;
+    step_clock_end(&self->clock, STEP_LAYOUT);
     return AW_OK;
 }
 
@@ -43,9 +46,11 @@ aw_status symbolic_prepare(symbolic *self) {
     aw_status status = AW_OK;
     os_lock(&self->preparing);
     if (!self->tables) {
+        self->clock.last = os_seconds();
         status = aw_alloc(self->device, AW_MEMORY_DEVICE, self->table_bytes, &self->tables);
         if (status == AW_OK) status = self->engine->prepare(self);
         if (status != AW_OK) free_tables(self);
+        step_clock_end(&self->clock, STEP_TABLES);
     }
     os_unlock(&self->preparing);
     return status;

@@ -59,11 +59,43 @@ graph random_graph(int32_t size, unsigned percent, uint64_t seed) {
     return graph_of(size, edges);
 }
 
-void graph_free(graph *self) {
-    free(self->starts);
-    free(self->neighbours);
-    free(self->weights);
+graph cube_graph(int32_t side) {
+    int32_t size = side * side * side;
+    edge_list edges = edges_up_to(3 * size);
+    for (int32_t v = 0; v < size; v++)
+        for (int32_t step = 1; step < size; step *= side)
+            if (v / step % side) join(&edges, v, v - step);
+    return graph_of(size, edges);
 }
+
+graph band_graph(int32_t size, int32_t degree, int32_t reach, int32_t hubs, uint64_t seed) {
+    edge_list edges = edges_up_to((degree + 1LL) * size);
+    uint64_t stretch = (uint64_t)(reach / degree);
+    for (int32_t v = hubs; v < size; v++) {
+        if (hubs) join(&edges, v, (int32_t)(next_random(&seed) % (uint64_t)hubs));
+        for (uint64_t k = 0; k < (uint64_t)degree; k++) {
+            int32_t u = v - 1 - (int32_t)(k * stretch + next_random(&seed) % stretch);
+            if (u >= hubs) join(&edges, v, u);
+        }
+    }
+    return graph_of(size, edges);
+}
+
+aw_pattern pattern_of(const graph *self) {
+    int32_t *starts = zeroed(self->size, 4), count = 0;
+    int32_t *indices = zeroed(self->starts[self->size] / 2 + self->size, 4);
+    for (int32_t v = 0; v < self->size; starts[++v] = count) {
+        for (int64_t e = self->starts[v]; e < self->starts[v + 1]; e++)
+            if (self->neighbours[e] < v) indices[count++] = self->neighbours[e];
+        indices[count++] = v;
+    }
+    return *AW_PATTERN(.size = self->size, .starts = starts, .indices = indices);
+}
+
+static double work(double width, double height) { return 4 + width * height * height / 1e5; }
+static double delay(double width, double height UNUSED) { return 6 + 0.2 * width; }
+const cost_model test_costs = {
+    .work = work, .delay = delay, .workers = 400, .most_children = 32, .padded_above = 64};
 
 void check_permutation(const int32_t *order, int32_t count) {
     bool *is_seen = zeroed(count, sizeof *is_seen);
@@ -75,18 +107,20 @@ void check_permutation(const int32_t *order, int32_t count) {
     free(is_seen);
 }
 
-int32_t *minimum_degree_order(const graph *self, int32_t count) {
+int32_t *order_by(aw_ordering method, const graph *self, int32_t count, size_t threads,
+                  aw_ordering *used) {
     int32_t *order = zeroed(count, sizeof *order);
-    OK(order_by_minimum_degree(self, count, order));
+    OK(order_graph(self, count, &(ordering_request){method, &test_costs, threads}, order, used));
     check_permutation(order, count);
     return order;
 }
 
+int32_t *minimum_degree_order(const graph *self, int32_t count) {
+    return order_by(AW_ORDER_MINIMUM_DEGREE, self, count, 1, &(aw_ordering){0});
+}
+
 int32_t *dissection_order(const graph *self, int32_t count, size_t threads) {
-    int32_t *order = zeroed(count, sizeof *order);
-    OK(order_by_dissection(self, count, threads, order));
-    check_permutation(order, count);
-    return order;
+    return order_by(AW_ORDER_NESTED_DISSECTION, self, count, threads, &(aw_ordering){0});
 }
 
 /* Row k of the factor has an entry for each vertex on the tree's paths up from k's neighbours. */

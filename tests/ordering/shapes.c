@@ -61,6 +61,44 @@ TEST(a_grid_gets_little_fill_and_dissection_a_short_chain) {
     assert_in_range(shapes.dissection.chain, 0, 350);
 }
 
+/* Planes parallel to its faces would give a chain of over 800. */
+TEST(a_cube_is_cut_along_diagonals) {
+    both_shapes shapes = order_all(cube_graph(20));
+    assert_in_range(shapes.dissection.entries, 0, 600000);
+    assert_in_range(shapes.dissection.chain, 0, 680);
+}
+
+TEST(a_tree_gets_a_short_chain_and_hardly_any_fill) {
+    both_shapes shapes = order_all(band_graph(20000, 1, 20, 0, 1));
+    assert_in_range(shapes.minimum_degree.chain, 900, 20000);
+    assert_in_range(shapes.dissection.chain, 0, 60);
+    assert_in_range(shapes.dissection.entries, 0, 28000);
+}
+
+/* Without the hubs it is a path, of which each vertex has two entries, and then some for hubs. */
+TEST(hubs_go_last) {
+    enum { SIZE = 10000, HUBS = 20 };
+    graph links = band_graph(SIZE, 1, 1, HUBS, 1);
+    int32_t *order = dissection_order(&links, SIZE, 2);
+    for (int32_t k = 0; k < SIZE - HUBS - 10; k++) assert_in_range(order[k], HUBS, SIZE);
+    assert_in_range(shape_of_factor(&links, order, SIZE).chain, 0, 100);
+    free(order);
+    graph_free(&links);
+}
+
+static aw_ordering choice_for(graph links) {
+    aw_ordering used;
+    free(order_by(AW_ORDER_AUTOMATIC, &links, links.size, 2, &used));
+    graph_free(&links);
+    return used;
+}
+
+TEST(minimum_degree_is_chosen_where_there_are_no_small_separators) {
+    assert_int_equal(choice_for(band_graph(6000, 3, 6000, 0, 1)), AW_ORDER_MINIMUM_DEGREE);
+    assert_int_equal(choice_for(grid_graph(60, 60)), AW_ORDER_NESTED_DISSECTION);
+    assert_int_equal(choice_for(band_graph(6000, 3, 30, 0, 1)), AW_ORDER_NESTED_DISSECTION);
+}
+
 /* Only an order that starts from the free end of the path makes no fill. */
 TEST(vertices_kept_last_count_as_neighbours) {
     check_entries(order_both_ways(paths_graph(1, 50), 48), 49);
@@ -68,9 +106,9 @@ TEST(vertices_kept_last_count_as_neighbours) {
 }
 
 TEST(pieces_are_cut_until_they_have_few_rows) {
-    graph links = paths_graph(1, 127);
+    graph links = band_graph(127, 2, 2, 0, 1);
     for (int32_t v = 0; v < links.size; v++) links.weights[v] = 50;
-    assert_in_range(order_all(links).dissection.chain, 0, 50 * 12);
+    assert_in_range(order_all(links).dissection.chain, 0, 50 * 16);
 }
 
 typedef struct small_stack_call {
@@ -81,8 +119,12 @@ typedef struct small_stack_call {
 
 static void *order_on_this_thread(void *argument) {
     small_stack_call *call = argument;
-    call->statuses[0] = order_by_minimum_degree(&call->links, call->links.size, call->orders[0]);
-    call->statuses[1] = order_by_dissection(&call->links, call->links.size, 1, call->orders[1]);
+    for (size_t way = 0; way < 2; way++) {
+        ordering_request request = {way ? AW_ORDER_NESTED_DISSECTION : AW_ORDER_MINIMUM_DEGREE,
+                                    NULL, 1};
+        call->statuses[way] = order_graph(&call->links, call->links.size, &request,
+                                          call->orders[way], &(aw_ordering){0});
+    }
     return NULL;
 }
 
@@ -107,16 +149,16 @@ static both_shapes order_on_a_small_stack(graph links) {
     return (both_shapes){shapes[0], shapes[1]};
 }
 
-TEST(alone_large_path) {
+TEST(large_path) {
     both_shapes shapes = order_on_a_small_stack(paths_graph(1, 1000000));
     assert_int_equal(shapes.minimum_degree.entries, 999999);
     assert_in_range(shapes.dissection.entries, 0, 2000000);
     assert_in_range(shapes.dissection.chain, 0, 150);
 }
 
-TEST(alone_large_star) { check_entries(order_on_a_small_stack(star_graph(50000)), 50000); }
+TEST(large_star) { check_entries(order_on_a_small_stack(star_graph(50000)), 50000); }
 
-TEST(alone_large_dense_graph) {
+TEST(large_dense_graph) {
     both_shapes shapes = order_on_a_small_stack(random_graph(1000, 10, 1));
     assert_in_range(shapes.dissection.entries, 0, shapes.minimum_degree.entries * 11 / 10);
 }

@@ -51,6 +51,8 @@ TEST(command_reports_one_json_object) {
                                            "device_bytes", "ms.read",   "ms.startup",
                                            "ms.analysis",  "ms.factor", "ms.solve"};
     for (size_t i = 0; i < COUNT_OF(positive); i++) assert_true(reported(&run, positive[i]) > 0);
+    assert_true(reported(&run, "analysis_steps.ordering") > 0);
+    assert_true(reported(&run, "analysis_steps.tables") > 0);
 }
 
 TEST(command_reports_valid_json_for_any_file_name) {

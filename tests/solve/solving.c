@@ -35,9 +35,9 @@ const char *gzipped_file_of(const char *text) {
 
 double reported(const process *finished, const char *name) {
     json_t *report = output_json(finished);
-    json_t *field = strncmp(name, "ms.", 3)
-                        ? json_object_get(report, name)
-                        : json_object_get(json_object_get(report, "ms"), name + 3);
+    const char *dot = strchr(name, '.');
+    json_t *within = dot ? json_object_getn(report, name, (size_t)(dot - name)) : report;
+    json_t *field = json_object_get(within, dot ? dot + 1 : name);
     if (!json_is_number(field)) FAIL("%s is not a number in %s", name, finished->out);
     double number = json_number_value(field);
     json_decref(report);

@@ -69,15 +69,14 @@ static process solve(const char *ordering) {
                        AW_NAMES("PATH", "WINEPATH"));
 }
 
-TEST(command_solve_does_without_metis) {
-    process solved = solve("auto");
-    EXITS(solved, 0);
-    json_t *all = json_loads(solved.out, 0, NULL);
-    assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
-    CONTAINS(solved.out, "\"ordering\": \"amd\"");
-    json_decref(all);
-
-    process refused = solve("nd");
-    assert_int_not_equal(refused.exit_status, 0);
-    CONTAINS(refused.err, "needs METIS");
+TEST(command_solve_has_both_orderings) {
+    static const char *const orderings[] = {"amd", "nd"};
+    for (size_t i = 0; i < COUNT_OF(orderings); i++) {
+        process solved = solve(orderings[i]);
+        EXITS(solved, 0);
+        json_t *all = json_loads(solved.out, 0, NULL);
+        assert_float_equal(json_real_value(json_object_get(all, "logdet")), log(18), 1e-6);
+        assert_string_equal(json_string_value(json_object_get(all, "ordering")), orderings[i]);
+        json_decref(all);
+    }
 }

@@ -59,6 +59,14 @@ static aw_status work(session *self) {
     return options->x_path ? solution_write(options->x_path, &self->system, self->result.x) : AW_OK;
 }
 
+static json_t *steps_as_json(const solve_result *result) {
+    json_t *steps = json_object();
+    for (int64_t i = 0; i < result->info.step_count; i++)
+        json_object_set_new(steps, result->steps[i].name,
+                            json_real(1e3 * result->steps[i].seconds));
+    return steps;
+}
+
 static void print_as_json(const session *self) {
     const solve_settings *settings = &self->options.settings;
     const solve_result *result = &self->result;
@@ -91,6 +99,7 @@ static void print_as_json(const session *self) {
         {"error", json_from_number(result->error)},
         {"refinements", json_integer(result->refinements)},
         {"converged", json_boolean(is_accurate(result))},
+        {"analysis_steps", steps_as_json(result)},
         {"ms", json_pack("{sf sf sf sf sf}", "read", self->read_ms, "startup", self->startup_ms,
                          "analysis", result->analysis_ms, "factor", result->factor_ms, "solve",
                          result->solve_ms)},
@@ -122,6 +131,10 @@ static void print_as_text(const session *self, FILE *to) {
     fprintf(to, "\nms        read %.1f, start-up %.1f, analysis %.2f, factor %.3f, solve %.3f\n",
             self->read_ms, self->startup_ms, result->analysis_ms, result->factor_ms,
             result->solve_ms);
+    for (int64_t i = 0; i < info->step_count; i++)
+        fprintf(to, "%s%s %.2f", i ? ", " : "analysis  ", result->steps[i].name,
+                1e3 * result->steps[i].seconds);
+    fputc('\n', to);
 }
 
 static int report(const session *self) {

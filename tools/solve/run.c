@@ -276,7 +276,10 @@ static aw_status run_all(run *self) {
     int64_t batch = self->settings->batch;
     TRY(time_analysis(self));
     result->info = *aw_cholesky_describe(self->solver);
+    result->info.step_count = MIN(result->info.step_count, (int64_t)COUNT_OF(result->steps));
+    for (int64_t i = 0; i < result->info.step_count; i++) result->steps[i] = result->info.steps[i];
     result->info.cut_rows = result->info.order = NULL;
+    result->info.steps = NULL;
     TRY(allocate(self));
     for (int64_t member = 0; member < batch; member++) {
         progress_set("copying matrix %" PRId64 " of %" PRId64 " to the device", member + 1, batch);

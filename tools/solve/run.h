@@ -19,6 +19,7 @@ typedef struct solve_result {
     int64_t refinements; /* the most that any vector took */
     bool is_unconverged; /* refinement fell short, which is no failure here */
     double analysis_ms, factor_ms, solve_ms;
+    aw_cholesky_step steps[16]; /* info.step_count of them */
 } solve_result;
 
 /* Pays for what happens once in a process, such as loading kernels, on a tiny system. */

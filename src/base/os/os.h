@@ -63,7 +63,7 @@ void os_cpu_name(char *name, size_t capacity);
 const char *os_cpu_arch(void);
 void os_cpu_features(char *text, size_t capacity); /* differs where native code might */
 bool os_is_being_debugged(void);
-void os_memory(size_t *available, size_t *total);  /* within a container's limit */
+void os_memory(size_t *available, size_t *total); /* within a container's limit */
 void os_host_name(char *name, size_t capacity);
 unsigned long os_user_number(void);
 const char *os_environment(const char *name); /* NULL if unset or empty */
@@ -71,6 +71,7 @@ int os_environment_set(const char *name, const char *value);
 
 void *os_alloc_aligned(size_t alignment, size_t bytes);
 void os_free_aligned(void *memory);
+void os_prefer_huge_pages(void *memory, size_t bytes); /* a hint, before the memory is touched */
 
 /* Shared libraries. */
 
@@ -94,16 +95,6 @@ typedef struct os_image {
 /* Loads a private copy of a shared library from memory. NULL, or else why it could not. */
 const char *os_image_load(const void *bytes, size_t size, os_image *image);
 void os_image_unload(os_image image);
-
-typedef struct os_import {
-    const char *name; /* NULL ends a list */
-    void (*replacement)(void);
-} os_import;
-
-/* Edits the bytes of a shared library so that, loaded in this process, it calls the replacements in
- * place of those imports, and its own functions in place of any others of the same names.
- * NULL, or else why it could not, as when the library lacks one of the imports. */
-const char *os_image_isolate(char *bytes, size_t size, const os_import *imports);
 
 /* Files. */
 

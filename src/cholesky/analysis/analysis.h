@@ -3,20 +3,30 @@
 #ifndef CHOLESKY_ANALYSIS_ANALYSIS_H
 #define CHOLESKY_ANALYSIS_ANALYSIS_H
 
+#include "cholesky/analysis/ordering.h"
 #include "cholesky/arrays.h"
-#include "cholesky/plan.h"
+#include "cholesky/lines.h"
+
+#include <stdatomic.h>
 
 /* Fills in the stages and the supervariables, ordered by stage and then as they were given. */
 aw_status find_supervariables(const pattern *matrix, const aw_cholesky_options *options,
                               plan *self);
 
+/* A part of that: all but the stages and the order. `begins_run` has a flag for each block and one
+ * more, which is set where the caller wants a new supervariable in any case. */
+aw_status compress_pattern(const pattern *matrix, atomic_bool *begins_run, size_t threads,
+                           supervariables *into);
+
 /* Improves such an order within each stage that is factored. */
-aw_status order_stages(const plan *self, aw_ordering method, size_t threads, int32_t *order);
+aw_status order_stages(const plan *self, const ordering_request *request, int32_t *order,
+                       aw_ordering *used);
 
 /* The elimination tree for one order of the supervariables. Its other arrays are by rank. */
 typedef struct tree {
     int32_t size;
     int32_t *order;
+    int32_t *weights;
     int32_t *parent;    /* -1 for a root */
     int32_t *postorder; /* ranks, with each subtree's together */
     int32_t *below;     /* the rows of L under the supervariable's diagonal block */
@@ -28,7 +38,7 @@ typedef struct tree {
     double duration; /* as the cost model predicts */
 } tree;
 
-aw_status build_tree(const graph *links, tree *self);
+aw_status build_tree(const graph *links, size_t threads, tree *self);
 aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape);
 void tree_free(tree *self);
 
@@ -36,27 +46,24 @@ void tree_free(tree *self);
  * factored get theirs from list_unfactored_rows. */
 aw_status number_supernodes(const tree *chosen, const pattern *matrix, plan *into);
 
-/* For each position, where it occurs past the pivots of a root. A position stands for a segment of
- * a supervariable: the rows up to the next such position. */
+/* A part of that. `next_supernode` has, for each, the one with its first row past the pivots. */
+aw_status list_rows(const pattern *matrix, const int32_t *next_supernode, plan *into);
+
+/* A row of a supernode that has no parent in its phase. */
 typedef struct root_row {
     int32_t supernode, row;
 } root_row;
 
-typedef struct root_rows {
-    uint8_t *segment_rows; /* for each position; 0 inside a segment */
-    int64_t *starts;
-    root_row *entries; /* by ascending supernode */
-} root_rows;
-
-aw_status index_root_rows(const plan *self, root_rows *found);
-void root_rows_free(root_rows *self);
-
-aw_status list_unfactored_rows(const pattern *matrix, const root_rows *found, plan *self);
+aw_status list_unfactored_rows(const pattern *matrix, plan *self);
 
 /* Gives the panels and the contribution blocks their places. */
 aw_status lay_out_supernodes(const cost_model *costs, plan *self);
 
-aw_status list_assemblies(const root_rows *found, plan *into);
+aw_status list_assemblies(plan *into);
+
+/* The lists that grow with the fill, and not with the pattern, go to the device too. So each is
+ * counted against the memory limit before it is made. */
+aw_status claim_memory(plan *self, int64_t count, size_t item_bytes);
 
 static inline int32_t first_row_of(const pattern *matrix, const supervariables *all,
                                    int32_t vertex) {

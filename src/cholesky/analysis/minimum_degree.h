@@ -1,12 +1,15 @@
-/* Approximate minimum degree, by SuiteSparse's CAMD. */
+/* Approximate minimum degree, for a graph with weights. */
 #ifndef CHOLESKY_ANALYSIS_MINIMUM_DEGREE_H
 #define CHOLESKY_ANALYSIS_MINIMUM_DEGREE_H
 
-#include "cholesky/analysis/ordering.h"
+#include "cholesky/analysis/graph.h"
 
-/* Reorders `vertices`, given that their other neighbours are eliminated later.
- * `marks` has a zero for each vertex of `whole`, before and after. */
+/* Hubs make the method quadratic. With limited work it stops at a multiple of the graph's size, and
+ * takes the vertices that are left by their degrees as they stand. */
+typedef enum work_limit { ANY_WORK, LIMITED_WORK } work_limit;
+
+/* Reorders `vertices`, given that their other neighbours are eliminated later. */
 aw_status reorder_by_minimum_degree(const graph *whole, int32_t *vertices, int32_t count,
-                                    int32_t *marks);
+                                    work_limit limit);
 
 #endif

@@ -1,22 +1,31 @@
-/* Fill-reducing orderings of a graph, by the libraries. */
+/* Fill-reducing orderings of a graph. */
 #ifndef CHOLESKY_ANALYSIS_ORDERING_H
 #define CHOLESKY_ANALYSIS_ORDERING_H
 
-#include "base/status.h"
+#include "cholesky/plan.h"
 
-/* Undirected: each edge is listed from both ends, once, in any order. There are no loops. */
-typedef struct graph {
-    int32_t size;
-    int64_t *starts; /* size + 1 */
-    int32_t *neighbours;
-    int32_t *weights; /* the rows of the matrix that each vertex stands for */
-} graph;
+typedef struct ordering_request {
+    aw_ordering method;      /* one of the first three */
+    const cost_model *costs; /* for the automatic choice */
+    size_t threads;
+} ordering_request;
 
-/* Both put the first `count` vertices into `order`, first to last. The others are eliminated
- * later, and only add to the degrees of their neighbours. Any thread may call at any time, and the
- * result depends on the graph and `count` alone. Dissection gives AW_ERROR_NO_LIBRARY where the
- * machine has no usable METIS. */
-aw_status order_by_minimum_degree(const graph *self, int32_t count, int32_t *order);
-aw_status order_by_dissection(const graph *self, int32_t count, size_t threads, int32_t *order);
+/* Puts the first `count` vertices into `order`, first to last. The others are eliminated later, and
+ * only add to the degrees of their neighbours. `used` is the method that gave the order. Any thread
+ * may call at any time, and the result does not depend on the count of threads. */
+aw_status order_graph(const graph *self, int32_t count, const ordering_request *request,
+                      int32_t *order, aw_ordering *used);
+
+/* A graph with its vertices of one or two neighbours eliminated. */
+typedef struct core {
+    graph graph;
+    int32_t count;     /* of those that are still to be ordered, which come first */
+    int32_t *vertices; /* their old numbers. NULL if the graph is the old one itself. */
+} core;
+
+/* Begins the order with the vertices that it eliminates. `self` is to be freed whatever the
+ * outcome. */
+aw_status reduce_to_core(const graph *whole, int32_t count, int32_t *order, core *self);
+void core_free(core *self);
 
 #endif

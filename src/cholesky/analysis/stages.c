@@ -1,145 +1,266 @@
-/* Ordering each stage by the graph that the stages before it leave. */
+/* Ordering each stage by the graph that the stages before it leave.
+ *
+ * Each connected group of the supervariables that are gone has joined all those on its border to
+ * one another. So a vertex of the stage is a neighbour of its own neighbours that remain, and of
+ * the borders of the groups that it touches. The work for a stage goes with that stage's edges and
+ * those borders, and not with the whole graph. */
 #include "cholesky/analysis/analysis.h"
 
 #include "base/buffer.h"
 
-/* The supervariables are known here by their rank in the order by stage. Those before `first` are
- * gone. Each connected group of them has joined all the later supervariables on its border to one
- * another. */
+/* One worker's. Vertices have the whole graph's numbers. */
+typedef struct finder {
+    int32_t *marks; /* 1 + the last member that met the vertex or the group */
+    buffer neighbours;
+    char padding[64]; /* so that no two share a cache line */
+} finder;
+
+/* Where a member's neighbours were put. */
+typedef struct found_list {
+    const finder *finder;
+    int64_t start, count;
+} found_list;
+
+/* A group is known by one of its supervariables. */
 typedef struct quotient_graph {
-    const graph *whole;
-    const int32_t *order;
-    int32_t first, end; /* the stage */
-    int32_t *rank_of, *group_of, *marks, *stack;
+    const supervariables *all;
+    int32_t stage, count;
+    const int32_t *members; /* of the stage */
+    size_t workers;
+    finder *finders;
+
+    /* For each supervariable. */
+    _Atomic int32_t *leads; /* toward its group, once it is gone */
     int64_t *border_starts;
-    buffer borders, neighbours;
+    int32_t *border_sizes;
+    int32_t *numbers, *vertices; /* 1 + its number in the stage's graph, or 0; and the inverse */
+    buffer borders;
 } quotient_graph;
 
 static void append(buffer *numbers, int32_t number) {
-    buffer_append(numbers, &number, sizeof number);
+    if (numbers->size + sizeof number < numbers->capacity) {
+        memcpy(numbers->bytes + numbers->size, &number, sizeof number);
+        numbers->size += sizeof number;
+    } else {
+        buffer_append(numbers, &number, sizeof number);
+    }
 }
 
 static int64_t length(const buffer *numbers) { return (int64_t)(numbers->size / sizeof(int32_t)); }
 
-/* A group is known by its first supervariable. */
-static void find_groups(quotient_graph *self) {
-    const graph *whole = self->whole;
-    set_to_none(self->group_of, whole->size);
-    for (int32_t group = 0; group < self->first; group++) {
-        int32_t depth = 0;
-        if (self->group_of[group] < 0) self->group_of[group] = self->stack[depth++] = group;
-        while (depth) {
-            int32_t vertex = self->order[self->stack[--depth]];
-            for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
-                int32_t other = self->rank_of[whole->neighbours[e]];
-                if (self->group_of[other] == group) continue;
-                self->group_of[other] = group;
-                if (other < self->first)
-                    self->stack[depth++] = other;
-                else
-                    append(&self->borders, other);
-            }
-        }
-        self->border_starts[group + 1] = length(&self->borders);
-    }
+static int32_t number_at(const buffer *numbers, int64_t i) {
+    return ((const int32_t *)numbers->bytes)[i];
 }
 
-/* Edges between two supervariables of later stages mean nothing to this one. */
-static void link(quotient_graph *self, int32_t from, int32_t to) {
-    if (self->marks[to] == from || MIN(from, to) >= self->end) return;
-    self->marks[to] = from;
-    append(&self->neighbours, to - self->first);
+static void lead(const quotient_graph *self, int32_t from, int32_t to) {
+    atomic_store_explicit(&self->leads[from], to, memory_order_relaxed);
 }
 
-static void list_neighbours(quotient_graph *self, int32_t rank) {
-    const graph *whole = self->whole;
-    const int32_t *borders = (const int32_t *)self->borders.bytes;
-    int32_t vertex = self->order[rank];
-    self->marks[rank] = rank;
+/* Threads may shorten a path at once, since any of them leads to the same group. */
+static int32_t group_of(const quotient_graph *self, int32_t vertex) {
+    for (int32_t next; (next = self->leads[vertex]) != vertex; vertex = next)
+        if (self->leads[next] != next) lead(self, vertex, self->leads[next]);
+    return vertex;
+}
+
+static bool is_gone(const quotient_graph *self, int32_t vertex) {
+    return self->all->stages[vertex] < self->stage;
+}
+
+static bool is_new(int32_t *marks, int32_t vertex, int32_t mark) {
+    bool was_marked = marks[vertex] == mark;
+    marks[vertex] = mark;
+    return !was_marked;
+}
+
+static void find_neighbours(const quotient_graph *self, finder *own, int32_t vertex) {
+    const graph *whole = &self->all->graph;
+    int32_t mark = own->marks[vertex] = vertex + 1;
     for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
-        int32_t other = self->rank_of[whole->neighbours[e]];
-        if (other >= self->first) {
-            link(self, rank, other);
+        int32_t other = whole->neighbours[e];
+        if (!is_gone(self, other)) {
+            if (is_new(own->marks, other, mark)) append(&own->neighbours, other);
             continue;
         }
-        int32_t group = self->group_of[other];
-        if (self->marks[group] == rank) continue;
-        self->marks[group] = rank;
-        for (int64_t b = self->border_starts[group]; b < self->border_starts[group + 1]; b++)
-            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no borders, no run has any
-            link(self, rank, borders[b]);
+        int32_t group = group_of(self, other);
+        if (!is_new(own->marks, group, mark)) continue;
+        for (int32_t b = 0; b < self->border_sizes[group]; b++) {
+            other = number_at(&self->borders, self->border_starts[group] + b);
+            if (is_new(own->marks, other, mark)) append(&own->neighbours, other);
+        }
     }
 }
 
-static bool has_inner_edge(const graph *links, int32_t count) {
-    for (int64_t e = 0; e < links->starts[count]; e++)
-        if (links->neighbours[e] < count) return true;
-    return false;
+typedef struct search {
+    const quotient_graph *quotient;
+    found_list *lists; /* for each member */
+} search;
+
+static void search_members(void *context, size_t worker, int32_t first, int32_t end) {
+    const search *job = context;
+    finder *own = &job->quotient->finders[worker];
+    for (int32_t i = first; i < end; i++) {
+        int64_t start = length(&own->neighbours);
+        find_neighbours(job->quotient, own, job->quotient->members[i]);
+        job->lists[i] = (found_list){own, start, length(&own->neighbours) - start};
+    }
 }
 
-static aw_status run_method(const graph *links, int32_t count, aw_ordering method, size_t threads,
-                            int32_t *order) {
-    if (!has_inner_edge(links, count)) {
-        for (int32_t i = 0; i < count; i++) order[i] = i;
-        return AW_OK;
+static int32_t number_of(quotient_graph *self, graph *links, int32_t vertex) {
+    if (!self->numbers[vertex]) {
+        self->vertices[links->size++] = vertex;
+        self->numbers[vertex] = links->size;
     }
-    return method == AW_ORDER_MINIMUM_DEGREE ? order_by_minimum_degree(links, count, order)
-                                             : order_by_dissection(links, count, threads, order);
+    return self->numbers[vertex] - 1;
 }
 
-/* `links` has room for all the supervariables, but for its edges. */
-static aw_status order_stage(quotient_graph *self, graph *links, aw_ordering method, size_t threads,
-                             int32_t *order) {
-    self->borders.size = self->neighbours.size = 0;
-    find_groups(self);
-    if (self->borders.failed) return out_of_host_memory();
-
-    links->size = self->whole->size - self->first;
-    set_to_none(self->marks, self->whole->size);
-    for (int32_t i = 0; i < links->size; i++) {
-        list_neighbours(self, self->first + i);
-        links->starts[i + 1] = length(&self->neighbours);
-        links->weights[i] = self->whole->weights[self->order[self->first + i]];
+/* The members come first, and then the later vertices that they meet. Edges between two of those
+ * mean nothing to this stage. */
+static aw_status connect(quotient_graph *self, const found_list *lists, graph *links) {
+    int64_t edges = 0, most;
+    for (int32_t i = 0; i < self->count; i++) {
+        number_of(self, links, self->members[i]);
+        edges += lists[i].count;
     }
-    if (self->neighbours.failed) return out_of_host_memory();
-    links->neighbours = (int32_t *)self->neighbours.bytes;
-
-    int32_t count = self->end - self->first;
-    TRY(run_method(links, count, method, threads, order));
-    for (int32_t i = 0; i < count; i++) order[i] = self->order[self->first + order[i]];
+    most = MIN(self->count + edges, self->all->graph.size);
+    if (!NEW_ARRAY(links->starts, most + 1) || !RAW_ARRAY(links->neighbours, 2 * edges) ||
+        !RAW_ARRAY(links->weights, most))
+        return out_of_host_memory();
+    for (int is_filling = 0; is_filling < 2; is_filling++) {
+        if (is_filling) open_buckets(links->starts, links->size);
+        for (int32_t i = 0; i < self->count; i++) {
+            for (int64_t k = lists[i].start; k < lists[i].start + lists[i].count; k++) {
+                int32_t other = number_of(self, links, number_at(&lists[i].finder->neighbours, k));
+                int64_t at = links->starts[i + 1]++;
+                if (is_filling) links->neighbours[at] = other;
+                if (other < self->count) continue;
+                at = links->starts[other + 1]++;
+                if (is_filling) links->neighbours[at] = i;
+            }
+        }
+    }
+    for (int32_t v = 0; v < links->size; v++) {
+        links->weights[v] = self->all->graph.weights[self->vertices[v]];
+        self->numbers[self->vertices[v]] = 0;
+    }
     return AW_OK;
 }
 
-aw_status order_stages(const plan *self, aw_ordering method, size_t threads, int32_t *order) {
-    const supervariables *all = &self->supervariables;
-    int32_t size = all->graph.size;
-    if (self->stage_count == 1 && self->factored_stages == 1)
-        return run_method(&all->graph, size, method, threads, order);
-
-    quotient_graph left = {.whole = &all->graph, .order = all->order};
-    graph links = {0};
-    aw_status status = AW_OK;
-    if (!NEW_ARRAY(left.rank_of, size) || !NEW_ARRAY(left.group_of, size) ||
-        !NEW_ARRAY(left.marks, size) || !NEW_ARRAY(left.stack, size) ||
-        !NEW_ARRAY(left.border_starts, size + 1) || !NEW_ARRAY(links.starts, size + 1) ||
-        !NEW_ARRAY(links.weights, size))
-        status = out_of_host_memory();
-    for (int32_t rank = 0; rank < size && status == AW_OK; rank++)
-        left.rank_of[all->order[rank]] = rank;
-    for (int32_t stage = 0; stage < self->factored_stages && status == AW_OK; stage++) {
-        left.first = left.end;
-        while (left.end < size && all->stages[all->order[left.end]] == stage) left.end++;
-        if (left.end - left.first > 1)
-            status = order_stage(&left, &links, method, threads, order + left.first);
+static aw_status make_graph(quotient_graph *self, search *job, int64_t *work, graph *links) {
+    for (int32_t i = 0; i < self->count; i++)
+        work[i + 1] = 8LL * graph_degree(&self->all->graph, self->members[i]);
+    size_t workers = workers_for(add_up(work, self->count), self->workers);
+    for (finder *each = self->finders; each < self->finders + workers; each++) {
+        each->neighbours.size = 0;
+        if (!each->marks && !NEW_ARRAY(each->marks, self->all->graph.size))
+            return out_of_host_memory();
     }
-    free(left.rank_of);
-    free(left.group_of);
-    free(left.marks);
-    free(left.stack);
-    free(left.border_starts);
+    for_lines(work, self->count, workers, search_members, job);
+    for (size_t w = 0; w < workers; w++)
+        if (self->finders[w].neighbours.failed) return out_of_host_memory();
+    return connect(self, job->lists, links);
+}
+
+/* As points are, which then need no order. */
+static bool are_all_apart(const quotient_graph *self) {
+    const graph *whole = &self->all->graph;
+    for (const int32_t *v = self->members; v < self->members + self->count; v++)
+        for (int64_t e = whole->starts[*v]; e < whole->starts[*v + 1]; e++)
+            if (self->all->stages[whole->neighbours[e]] <= self->stage) return false;
+    return true;
+}
+
+static aw_status order_stage(quotient_graph *self, const ordering_request *request, int32_t *order,
+                             aw_ordering *used) {
+    if (self->count <= 1 || are_all_apart(self)) return AW_OK;
+    search job = {self, NULL};
+    int64_t *work = NULL;
+    graph links = {0};
+    aw_status status = RAW_ARRAY(job.lists, self->count) && RAW_ARRAY(work, self->count + 1)
+                           ? make_graph(self, &job, work, &links)
+                           : out_of_host_memory();
+    FREE_ALL(job.lists, work);
+    if (status == AW_OK) status = order_graph(&links, self->count, request, order, used);
+    for (int32_t i = 0; i < self->count && status == AW_OK; i++) order[i] = self->members[order[i]];
+    graph_free(&links);
+    return status;
+}
+
+/* A member joins the group, and a later vertex its border. `vertices` is the stack of members. */
+static void take_in(quotient_graph *self, int32_t group, int32_t vertex, int32_t *depth) {
+    if (!is_new(self->finders->marks, vertex, -1 - group)) return;
+    if (self->all->stages[vertex] > self->stage)
+        append(&self->borders, vertex);
+    else
+        self->vertices[(*depth)++] = vertex;
+}
+
+static void make_group(quotient_graph *self, int32_t group) {
+    const graph *whole = &self->all->graph;
+    int64_t start = length(&self->borders);
+    int32_t depth = 0;
+    for (take_in(self, group, group, &depth); depth;) {
+        int32_t vertex = self->vertices[--depth];
+        lead(self, vertex, group);
+        for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
+            int32_t other = whole->neighbours[e];
+            if (!is_gone(self, other)) {
+                take_in(self, group, other, &depth);
+                continue;
+            }
+            int32_t old = group_of(self, other);
+            if (old == group) continue;
+            lead(self, old, group);
+            for (int32_t b = 0; b < self->border_sizes[old]; b++)
+                take_in(self, group, number_at(&self->borders, self->border_starts[old] + b),
+                        &depth);
+        }
+    }
+    self->border_starts[group] = start;
+    self->border_sizes[group] = (int32_t)(length(&self->borders) - start);
+}
+
+static aw_status eliminate_stage(quotient_graph *self) {
+    for (int32_t i = 0; i < self->count; i++) lead(self, self->members[i], -1);
+    for (int32_t i = 0; i < self->count && !self->borders.failed; i++)
+        if (self->leads[self->members[i]] < 0) make_group(self, self->members[i]);
+    return self->borders.failed ? out_of_host_memory() : AW_OK;
+}
+
+static aw_status order_each(quotient_graph *self, int32_t stage_count,
+                            const ordering_request *request, int32_t *order, aw_ordering *used) {
+    const supervariables *all = self->all;
+    int32_t size = all->graph.size;
+    if (!NEW_ARRAY(self->finders, self->workers) || !NEW_ARRAY(self->finders->marks, size) ||
+        !RAW_ARRAY(self->leads, size) || !RAW_ARRAY(self->border_starts, size) ||
+        !RAW_ARRAY(self->border_sizes, size) || !NEW_ARRAY(self->numbers, size) ||
+        !RAW_ARRAY(self->vertices, size))
+        return out_of_host_memory();
+    for (int32_t end = 0; self->stage < stage_count; self->stage++) {
+        int32_t first = end;
+        while (end < size && all->stages[all->order[end]] == self->stage) end++;
+        self->members = all->order + first;
+        self->count = end - first;
+        TRY(order_stage(self, request, order + first, used));
+        if (self->stage + 1 < stage_count) TRY(eliminate_stage(self));
+    }
+    return AW_OK;
+}
+
+aw_status order_stages(const plan *self, const ordering_request *request, int32_t *order,
+                       aw_ordering *used) {
+    const supervariables *all = &self->supervariables;
+    if (self->stage_count == 1 && self->factored_stages == 1)
+        return order_graph(&all->graph, all->graph.size, request, order, used);
+
+    quotient_graph left = {.all = all, .workers = MAX(1, request->threads)};
+    aw_status status = order_each(&left, self->factored_stages, request, order, used);
+    for (size_t w = 0; left.finders && w < left.workers; w++) {
+        free(left.finders[w].marks);
+        buffer_free(&left.finders[w].neighbours);
+    }
+    FREE_ALL(left.finders, left.leads, left.border_starts, left.border_sizes, left.numbers,
+             left.vertices);
     buffer_free(&left.borders);
-    buffer_free(&left.neighbours);
-    free(links.starts);
-    free(links.weights);
     return status;
 }

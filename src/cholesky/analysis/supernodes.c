@@ -1,4 +1,4 @@
-/* Numbering the supernodes and the rows, and listing which rows each supernode has. */
+/* Numbering the supernodes and the rows. */
 #include "cholesky/analysis/analysis.h"
 
 typedef struct numbering {
@@ -10,39 +10,46 @@ typedef struct numbering {
     bool *has_child;
     /* For each supernode. */
     int32_t *next_supernode; /* the one with its first row past the pivots, in any phase */
-    int32_t *filled, *marks;
+    int32_t *filled;
     /* For each phase, two buckets: its leaves, and its other supernodes. */
     int64_t *ends;
 } numbering;
 
-static int32_t stage_at(const numbering *self, int32_t rank) {
-    return self->plan->supervariables.stages[self->tree->order[rank]];
+/* The ranks are sorted by stage. It leaves each one's stage in place of its phase. */
+static void count_phases(numbering *self) {
+    const tree *shape = self->tree;
+    plan *into = self->plan;
+    int32_t *firsts = into->stage_phases;
+    for (int32_t rank = 0, stage = 0, rows = 0; rank < shape->size; rank++) {
+        while (rows >= into->cut_rows[stage + 1]) stage++;
+        rows += shape->weights[rank];
+        self->phase_at[rank] = stage;
+        firsts[stage + 1] |= shape->is_early[rank];
+    }
+    for (int32_t stage = 0; stage < into->stage_count; stage++)
+        firsts[stage + 1] += firsts[stage] + 1;
 }
 
 static aw_status find_phases(numbering *self) {
     const tree *shape = self->tree;
     plan *into = self->plan;
     if (!NEW_ARRAY(into->stage_phases, into->stage_count + 1)) return out_of_host_memory();
-    int32_t *firsts = into->stage_phases;
-    for (int32_t rank = 0; rank < shape->size; rank++)
-        firsts[stage_at(self, rank) + 1] |= shape->is_early[rank];
-    for (int32_t stage = 0; stage < into->stage_count; stage++)
-        firsts[stage + 1] += firsts[stage] + 1;
+    count_phases(self);
     for (int32_t rank = 0; rank < shape->size; rank++) {
-        self->phase_at[rank] = firsts[stage_at(self, rank) + 1] - 1 - shape->is_early[rank];
+        int32_t stage = self->phase_at[rank];
+        self->phase_at[rank] = into->stage_phases[stage + 1] - 1 - shape->is_early[rank];
         into->supernode_count += shape->top[rank] == rank;
     }
     int32_t phases = plan_phase_count(into), count = into->supernode_count;
     return NEW_ARRAY(into->phases, phases) && NEW_ARRAY(self->ends, 2 * phases + 1) &&
                    NEW_ARRAY(into->supernodes, count) && NEW_ARRAY(into->children, count) &&
-                   NEW_ARRAY(self->next_supernode, count) && NEW_ARRAY(self->filled, count) &&
-                   NEW_ARRAY(self->marks, count)
+                   NEW_ARRAY(self->next_supernode, count) && NEW_ARRAY(self->filled, count)
                ? AW_OK
                : out_of_host_memory();
 }
 
 static bool is_factored(const numbering *self, int32_t rank) {
-    return stage_at(self, rank) < self->plan->factored_stages;
+    return self->phase_at[rank] < self->plan->stage_phases[self->plan->factored_stages];
 }
 
 /* The top of the parent, if that is in the same phase. */
@@ -116,56 +123,37 @@ static void link_supernodes(numbering *self) {
     }
 }
 
-static void place_rows(numbering *self) {
+static void place_some_rows(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
+    const numbering *self = context;
     const tree *shape = self->tree;
     plan *into = self->plan;
-    for (int32_t i = 0; i < shape->size; i++) {
-        int32_t rank = shape->postorder[i], vertex = shape->order[rank];
+    for (int32_t rank = first; rank < end; rank++) {
         int32_t f = self->number_at[shape->top[rank]];
-        int32_t row = first_row_of(self->matrix, &into->supervariables, vertex);
-        for (int32_t r = 0; r < into->supervariables.graph.weights[vertex]; r++) {
-            int32_t position = into->supernodes[f].first + self->filled[f]++;
-            into->row_at[position] = row + r;
-            into->position_of[row + r] = position;
-            into->supernode_at[position] = f;
+        int32_t position = into->supernodes[f].first + self->phase_at[rank];
+        int32_t row = first_row_of(self->matrix, &into->supervariables, shape->order[rank]);
+        for (int32_t r = 0; r < shape->weights[rank]; r++) {
+            into->row_at[position + r] = row + r;
+            into->position_of[row + r] = position + r;
+            into->supernode_at[position + r] = f;
         }
     }
 }
 
-/* A supervariable's rows are in the supernodes of its earlier neighbours, and in their ancestors up
- * to its own. Taking the supervariables in order leaves each list sorted. */
-static void list_rows(numbering *self) {
-    plan *into = self->plan;
-    const supervariables *all = &into->supervariables;
-    const graph *links = &all->graph;
-    int32_t *supernode_of = self->phase_at; /* the phases are no longer needed */
-    for (int32_t vertex = 0; vertex < links->size; vertex++)
-        supernode_of[vertex] =
-            into->supernode_at[into->position_of[first_row_of(self->matrix, all, vertex)]];
-    for (int32_t f = 0; f < into->supernode_count; f++) {
-        const supernode *own = &into->supernodes[f];
-        for (int32_t r = 0; r < own->width && own->height; r++)
-            into->rows[own->rows + r] = own->first + r;
+/* A supervariable's first row within its supernode takes the place of its phase. */
+static void place_rows(numbering *self) {
+    const tree *shape = self->tree;
+    for (int32_t i = 0; i < shape->size; i++) {
+        int32_t rank = shape->postorder[i], f = self->number_at[shape->top[rank]];
+        self->phase_at[rank] = self->filled[f];
+        self->filled[f] += shape->weights[rank];
     }
-    set_to_none(self->marks, into->supernode_count);
-    for (int32_t position = 0, weight; position < into->size; position += weight) {
-        int32_t vertex = plan_vertex_at(into, position), own = into->supernode_at[position];
-        weight = links->weights[vertex];
-        for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
-            for (int32_t f = supernode_of[links->neighbours[e]];
-                 f < own && into->supernodes[f].height && self->marks[f] != vertex;
-                 f = self->next_supernode[f]) {
-                int32_t *rows = into->rows + into->supernodes[f].rows;
-                for (int32_t r = 0; r < weight; r++) rows[self->filled[f]++] = position + r;
-                self->marks[f] = vertex;
-            }
-        }
-    }
+    for_lines(NULL, shape->size, workers_for(2LL * self->plan->size, self->plan->threads),
+              place_some_rows, self);
 }
 
 static void count_levels(numbering *self) {
     plan *into = self->plan;
-    int32_t *levels = self->marks;
+    int32_t *levels = self->filled;
     for (int32_t f = into->supernode_count - 1; f >= 0; f--) {
         int32_t next = self->next_supernode[f];
         levels[f] = into->supernodes[f].height ? 1 + (next < 0 ? 0 : levels[next]) : 0;
@@ -176,29 +164,22 @@ static void count_levels(numbering *self) {
 static aw_status number_with(numbering *self) {
     plan *into = self->plan;
     int32_t size = self->tree->size;
-    if (!NEW_ARRAY(self->phase_at, size) || !NEW_ARRAY(self->number_at, size) ||
-        !NEW_ARRAY(self->has_child, size) || !NEW_ARRAY(into->row_at, into->size) ||
-        !NEW_ARRAY(into->position_of, into->size) || !NEW_ARRAY(into->supernode_at, into->size))
+    if (!RAW_ARRAY(self->phase_at, size) || !RAW_ARRAY(self->number_at, size) ||
+        !NEW_ARRAY(self->has_child, size) || !RAW_ARRAY(into->row_at, into->size) ||
+        !RAW_ARRAY(into->position_of, into->size) || !RAW_ARRAY(into->supernode_at, into->size))
         return out_of_host_memory();
     TRY(find_phases(self));
     sort_supernodes(self);
     link_supernodes(self);
     place_rows(self);
-    if (!NEW_ARRAY(into->rows, into->row_count)) return out_of_host_memory();
-    list_rows(self);
     count_levels(self);
-    return AW_OK;
+    return list_rows(self->matrix, self->next_supernode, into);
 }
 
 aw_status number_supernodes(const tree *chosen, const pattern *matrix, plan *into) {
     numbering self = {.tree = chosen, .matrix = matrix, .plan = into};
     aw_status status = number_with(&self);
-    free(self.phase_at);
-    free(self.number_at);
-    free(self.has_child);
-    free(self.next_supernode);
-    free(self.filled);
-    free(self.marks);
-    free(self.ends);
+    FREE_ALL(self.phase_at, self.number_at, self.has_child, self.next_supernode, self.filled,
+             self.ends);
     return status;
 }

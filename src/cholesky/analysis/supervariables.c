@@ -7,7 +7,8 @@
 
 /* For each block. */
 typedef struct scratch {
-    int32_t *stages, *ranks, *marks;
+    int32_t *stages, *ranks; /* NULL if all are in one stage, or in their own order */
+    atomic_bool *begins_run;
 } scratch;
 
 static aw_status read_stages(const aw_cholesky_options *options, int32_t size, int32_t *stages) {
@@ -42,7 +43,7 @@ static aw_status read_stages(const aw_cholesky_options *options, int32_t size, i
 static aw_status read_ranks(const int64_t *order, int32_t size, int32_t *ranks) {
     set_to_none(ranks, size);
     for (int32_t rank = 0; rank < size; rank++) {
-        int64_t block = order ? order[rank] : rank;
+        int64_t block = order[rank];
         if (block < 0 || block >= size)
             return bad_option("order[%d] is %" PRId64 ", outside %d blocks", rank, block, size);
         if (ranks[block] >= 0) return bad_option("order names block %" PRId64 " twice", block);
@@ -51,81 +52,21 @@ static aw_status read_ranks(const int64_t *order, int32_t size, int32_t *ranks) 
     return AW_OK;
 }
 
-/* A block's neighbours are in its line and in the transpose's, perhaps in both. */
-typedef struct list {
-    const int32_t *items;
-    int64_t count;
-} list;
-
-static list neighbours(const pattern *matrix, int32_t block, int half) {
-    const int64_t *starts = half ? matrix->cross_starts : matrix->starts;
-    const int32_t *items = half ? matrix->cross_lines : matrix->indices;
-    return (list){items + starts[block], starts[block + 1] - starts[block]};
-}
-
-/* Marks the block and its neighbours with its number. Gives how many they are, and how many of
- * them the block before had marked. */
-static int32_t mark_neighbours(const pattern *matrix, int32_t block, int32_t *marks,
-                               int32_t *shared) {
-    int32_t count = 1, common = marks[block] == block - 1;
-    marks[block] = block;
-    for (int half = 0; half < 2; half++) {
-        list near = neighbours(matrix, block, half);
-        for (int64_t i = 0; i < near.count; i++) {
-            int32_t *mark = &marks[near.items[i]];
-            count += *mark != block;
-            common += *mark == block - 1;
-            *mark = block;
-        }
+static aw_status read_options(const aw_cholesky_options *options, int32_t size, scratch *blocks) {
+    if (!NEW_ARRAY(blocks->begins_run, size + 1)) return out_of_host_memory();
+    if (options->range_count || options->kept_count) {
+        if (!RAW_ARRAY(blocks->stages, size)) return out_of_host_memory();
+        TRY(read_stages(options, size, blocks->stages));
+        for (int32_t b = 1; b < size; b++)
+            if (blocks->stages[b] != blocks->stages[b - 1]) blocks->begins_run[b] = true;
     }
-    *shared = common;
-    return count;
-}
-
-/* Gives a bound on the edges among the supervariables. */
-static int64_t find_runs(const pattern *matrix, const scratch *blocks, supervariables *self) {
-    int32_t count = 0, previous = 0;
-    int64_t edges = 0;
-    set_to_none(blocks->marks, matrix->size);
-    for (int32_t block = 0; block < matrix->size; block++) {
-        int32_t shared, degree = mark_neighbours(matrix, block, blocks->marks, &shared);
-        bool joins = block > 0 && shared == degree && degree == previous &&
-                     blocks->stages[block] == blocks->stages[block - 1] &&
-                     blocks->ranks[block] == blocks->ranks[block - 1] + 1;
-        if (!joins) {
-            self->first_blocks[count++] = block;
-            edges += degree - 1;
-        }
-        self->of_block[block] = count - 1;
-        previous = degree;
+    if (options->order) {
+        if (!RAW_ARRAY(blocks->ranks, size)) return out_of_host_memory();
+        TRY(read_ranks(options->order, size, blocks->ranks));
+        for (int32_t b = 1; b < size; b++)
+            if (blocks->ranks[b] != blocks->ranks[b - 1] + 1) blocks->begins_run[b] = true;
     }
-    self->first_blocks[count] = matrix->size;
-    self->graph.size = count;
-    return edges;
-}
-
-static void connect_supervariables(const pattern *matrix, const scratch *blocks,
-                                   supervariables *self) {
-    graph *links = &self->graph;
-    int64_t edges = 0;
-    set_to_none(blocks->marks, links->size);
-    for (int32_t vertex = 0; vertex < links->size; vertex++) {
-        blocks->marks[vertex] = vertex;
-        for (int half = 0; half < 2; half++) {
-            list near = neighbours(matrix, self->first_blocks[vertex], half);
-            for (int64_t i = 0; i < near.count; i++) {
-                int32_t other = self->of_block[near.items[i]];
-                if (blocks->marks[other] != vertex) links->neighbours[edges++] = other;
-                blocks->marks[other] = vertex;
-            }
-        }
-        links->starts[vertex + 1] = edges;
-        links->weights[vertex] =
-            first_row_of(matrix, self, vertex + 1) - first_row_of(matrix, self, vertex);
-        self->stages[vertex] = blocks->stages[self->first_blocks[vertex]];
-        for (int32_t r = 0; r < links->weights[vertex]; r++)
-            self->of_row[first_row_of(matrix, self, vertex) + r] = vertex;
-    }
+    return AW_OK;
 }
 
 /* Like a point among cameras. No two such supervariables are neighbours. */
@@ -144,10 +85,10 @@ static bool is_outlying(const supervariables *self, int32_t vertex) {
 static bool detect_range(supervariables *self) {
     enum { FEWEST = 50 };
     int32_t size = self->graph.size, count = 0;
-    for (int32_t vertex = 0; vertex < size; vertex++) count += is_outlying(self, vertex);
+    for (int32_t vertex = 0; vertex < size && vertex - count <= size / 2; vertex++)
+        count += self->order[vertex] = is_outlying(self, vertex); /* which is not in use yet */
     if (count < FEWEST || count < size - count || count == size) return false;
-    for (int32_t vertex = 0; vertex < size; vertex++)
-        self->stages[vertex] += !is_outlying(self, vertex);
+    for (int32_t vertex = 0; vertex < size; vertex++) self->stages[vertex] += !self->order[vertex];
     return true;
 }
 
@@ -163,10 +104,9 @@ static aw_status sort_by_stage(const pattern *matrix, const int64_t *order, plan
     }
     for (int32_t s = 0; s < self->stage_count; s++) self->cut_rows[s + 1] += self->cut_rows[s];
     open_buckets(ends, self->stage_count);
-    for (int32_t rank = 0; rank < matrix->size; rank++) {
-        int64_t block = order ? order[rank] : rank;
-        int32_t vertex = all->of_block[block];
-        if (all->first_blocks[vertex] == block)
+    for (int32_t rank = 0; rank < (order ? matrix->size : all->graph.size); rank++) {
+        int32_t vertex = order ? all->of_block[order[rank]] : rank;
+        if (!order || all->first_blocks[vertex] == order[rank])
             all->order[ends[all->stages[vertex] + 1]++] = vertex;
     }
     free(ends);
@@ -174,19 +114,14 @@ static aw_status sort_by_stage(const pattern *matrix, const int64_t *order, plan
 }
 
 static aw_status find_with(const pattern *matrix, const aw_cholesky_options *options,
-                           const scratch *blocks, plan *self) {
+                           scratch *blocks, plan *self) {
     supervariables *all = &self->supervariables;
-    TRY(read_stages(options, matrix->size, blocks->stages));
-    TRY(read_ranks(options->order, matrix->size, blocks->ranks));
-    if (!NEW_ARRAY(all->first_blocks, matrix->size + 1) || !NEW_ARRAY(all->of_block, matrix->size))
-        return out_of_host_memory();
-    int64_t edges = find_runs(matrix, blocks, all);
+    TRY(read_options(options, matrix->size, blocks));
+    TRY(compress_pattern(matrix, blocks->begins_run, self->threads, all));
     int32_t size = all->graph.size;
-    if (!NEW_ARRAY(all->graph.starts, size + 1) || !NEW_ARRAY(all->graph.neighbours, edges) ||
-        !NEW_ARRAY(all->graph.weights, size) || !NEW_ARRAY(all->stages, size) ||
-        !NEW_ARRAY(all->order, size) || !NEW_ARRAY(all->of_row, self->size))
-        return out_of_host_memory();
-    connect_supervariables(matrix, blocks, all);
+    if (!NEW_ARRAY(all->stages, size) || !RAW_ARRAY(all->order, size)) return out_of_host_memory();
+    for (int32_t vertex = 0; vertex < size && blocks->stages; vertex++)
+        all->stages[vertex] = blocks->stages[all->first_blocks[vertex]];
 
     bool may_detect = !options->range_count && options->ordering < AW_ORDER_NATURAL &&
                       !(options->flags & AW_CHOLESKY_NO_RANGE_DETECTION);
@@ -198,11 +133,8 @@ static aw_status find_with(const pattern *matrix, const aw_cholesky_options *opt
 
 aw_status find_supervariables(const pattern *matrix, const aw_cholesky_options *options,
                               plan *self) {
-    int64_t size = matrix->size;
-    int32_t *memory;
-    if (!NEW_ARRAY(memory, 3 * size)) return out_of_host_memory();
-    scratch blocks = {memory, memory + size, memory + 2 * size};
+    scratch blocks = {0};
     aw_status status = find_with(matrix, options, &blocks, self);
-    free(memory);
+    FREE_ALL(blocks.stages, blocks.ranks, blocks.begins_run);
     return status;
 }

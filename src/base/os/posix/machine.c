@@ -112,8 +112,15 @@ int os_environment_set(const char *name, const char *value) {
     return setenv(name, value, true) ? errno : 0;
 }
 
+enum { HUGE_PAGE = 2 << 20 };
+
+void os_prefer_huge_pages(void *memory, size_t bytes) {
+    size_t before = round_up((uintptr_t)memory, HUGE_PAGE) - (uintptr_t)memory;
+    if (bytes >= before + HUGE_PAGE)
+        madvise((char *)memory + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 void *os_alloc_aligned(size_t alignment, size_t bytes) {
-    enum { HUGE_PAGE = 2 << 20 };
     bool is_large = bytes >= 4 * (size_t)HUGE_PAGE;
     void *memory;
     if (posix_memalign(&memory, is_large ? HUGE_PAGE : alignment, bytes) != 0) return NULL;

@@ -89,6 +89,9 @@ int os_environment_set(const char *name, const char *value) {
     return error;
 }
 
+/* Large pages need a privilege here. */
+void os_prefer_huge_pages(void *memory UNUSED, size_t bytes UNUSED) {}
+
 void *os_alloc_aligned(size_t alignment, size_t bytes) {
     return bytes > PTRDIFF_MAX ? NULL : _aligned_malloc(bytes, alignment);
 }

@@ -175,8 +175,3 @@ void os_image_unload(os_image image) {
     FreeLibrary(image.library);
     if (is_known) remove_image(path);
 }
-
-const char *os_image_isolate(char *bytes UNUSED, size_t size UNUSED,
-                             const os_import *imports UNUSED) {
-    return "anywarp cannot replace the imports of a DLL";
-}

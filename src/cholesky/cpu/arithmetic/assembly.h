@@ -62,6 +62,7 @@ typedef struct assembling {
     const assembly_source *first, *end;
     const real *factor;
     target_column *total;
+    int32_t top, height; /* the rows of the target that are being summed */
 } assembling;
 
 /* Of the target, the rows from `row` on and the columns from `column` on. */
@@ -72,7 +73,7 @@ INLINE void assemble_strip(int columns, int vectors, int rows, const assembling 
         UNROLLED for (int v = 0; v < vectors; v++) sums[j][v] = (vector){0};
     }
     for (const assembly_source *source = c->first; source < c->end; source++) {
-        const real *a = c->factor + source->offset + row;
+        const real *a = c->factor + source->offset + c->top + row;
         const real *b = c->factor + source->offset - source->back + column;
         for (int32_t k = 0; k < source->width; k++, a += source->leading, b += source->leading) {
             UNROLLED for (int v = 0; v < vectors; v++) {
@@ -102,35 +103,38 @@ INLINE void begin_sources(const assembling *c, const assembly_target *target,
     for (const assembly_source *source = c->first; source < c->end; source++) {
         for (int32_t k = 0; k < source->width; k++) {
             const real *a = c->factor + source->offset + (int64_t)k * source->leading;
-            __builtin_prefetch(a);
-            __builtin_prefetch(a + target->height - 1);
+            __builtin_prefetch(a + c->top);
+            __builtin_prefetch(a + c->top + c->height - 1);
             __builtin_prefetch(a - source->back);
             __builtin_prefetch(a - source->back + target->width - 1);
         }
         for (int32_t j = 0; j < target->width && !source->width; j++) {
             const real *from = contributions + source->offset + (int64_t)j * source->leading;
-            for (int32_t i = 0; i < target->height; i += LANES)
-                c->total[j][i / LANES] += load(from + i, MIN(LANES, target->height - i));
+            for (int32_t i = 0; i < c->height; i += LANES)
+                c->total[j][i / LANES] += load(from + c->top + i, MIN(LANES, c->height - i));
         }
     }
 }
 
 FUNCTION void assemble(const assembly_target *target, const assembly_source *sources, void *factor,
                        const void *contributions) {
-    target_column total[TARGET_SIZE];
-    memset(total, 0, (size_t)target->width * sizeof *total);
-    assembling c = {NULL, sources + target->first_source, factor, total};
-    for (const assembly_source *end = c.end + target->source_count; c.end < end;) {
-        c.first = c.end;
-        c.end += MIN(CACHED_SOURCES, end - c.end);
-        begin_sources(&c, target, contributions);
-        for (int32_t i = 0; i < target->height; i += SLIVER)
-            WITH_VECTORS(MIN(SLIVER, target->height - i), assemble_sliver, &c, i, target->width);
-    }
-    for (int32_t j = 0; j < target->width; j++) {
-        real *to = (real *)factor + target->offset + (int64_t)j * target->leading;
-        for (int32_t i = target->is_diagonal ? j : 0; i < target->height; i++)
-            to[i] += total[j][i / LANES][i % LANES];
+    for (int32_t top = 0; top < target->height; top += TARGET_SIZE) {
+        target_column total[TARGET_SIZE];
+        memset(total, 0, (size_t)target->width * sizeof *total);
+        int32_t height = MIN(TARGET_SIZE, target->height - top);
+        assembling c = {NULL, sources + target->first_source, factor, total, top, height};
+        for (const assembly_source *end = c.end + target->source_count; c.end < end;) {
+            c.first = c.end;
+            c.end += MIN(CACHED_SOURCES, end - c.end);
+            begin_sources(&c, target, contributions);
+            for (int32_t i = 0; i < height; i += SLIVER)
+                WITH_VECTORS(MIN(SLIVER, height - i), assemble_sliver, &c, i, target->width);
+        }
+        for (int32_t j = 0; j < target->width; j++) {
+            real *to = (real *)factor + target->offset + top + (int64_t)j * target->leading;
+            for (int32_t i = target->is_diagonal ? j : 0; i < height; i++)
+                to[i] += total[j][i / LANES][i % LANES];
+        }
     }
 }
 

@@ -1,0 +1,102 @@
+/* The analysis comes out the same on any count of threads, and beside other callers. */
+#include "graphs.h"
+
+#include "base/os/os.h"
+
+static const size_t thread_counts[] = {2, 7, 32};
+
+/* It frees the graph. */
+static void expect_same_orders(graph links, int32_t count) {
+    aw_ordering first_used, used;
+    int32_t *first = order_by(AW_ORDER_AUTOMATIC, &links, count, 1, &first_used);
+    for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
+        int32_t *again = order_by(AW_ORDER_AUTOMATIC, &links, count, thread_counts[i], &used);
+        assert_memory_equal(first, again, (size_t)count * sizeof *first);
+        assert_int_equal(used, first_used);
+        free(again);
+    }
+    free(first);
+    graph_free(&links);
+}
+
+/* The first has the edges for coarsening in several slices. */
+TEST(the_number_of_threads_changes_no_order) {
+    expect_same_orders(band_graph(9000, 6, 60, 0, 1), 9000);
+    expect_same_orders(grid_graph(70, 70), 70 * 69);
+    expect_same_orders(band_graph(3000, 3, 3000, 5, 2), 2990);
+    expect_same_orders(paths_graph(300, 20), 6000);
+}
+
+static void make_plan(const aw_pattern *given, aw_cholesky_options options, size_t threads,
+                      plan *made) {
+    pattern matrix;
+    step_clock clock;
+    step_clock_start(&clock);
+    options.threads = (int64_t)threads;
+    OK(pattern_read(given, threads, &matrix));
+    OK(plan_create(&matrix, &options, &test_costs, &clock, made));
+    pattern_free(&matrix);
+}
+
+#define EXPECT_SAME(array, count)               \
+    assert_int_equal(first.count, again.count); \
+    if (first.count)                            \
+    assert_memory_equal(first.array, again.array, (size_t)first.count * sizeof *first.array)
+
+/* The hubs and the range give it assembly lists that are long enough for several threads. */
+TEST(the_number_of_threads_changes_no_plan) {
+    graph links = band_graph(20000, 2, 8, 40, 3);
+    aw_pattern given = pattern_of(&links);
+    aw_cholesky_options options = {.ranges = &(aw_range){40, 12000}, .range_count = 1};
+    plan first, again;
+    make_plan(&given, options, 1, &first);
+    assert_true(first.source_count > 0);
+    for (size_t i = 0; i < 2; i++) {
+        make_plan(&given, options, thread_counts[i], &again);
+        EXPECT_SAME(row_at, size);
+        EXPECT_SAME(supernodes, supernode_count);
+        EXPECT_SAME(rows, row_count);
+        EXPECT_SAME(targets, target_count);
+        EXPECT_SAME(sources, source_count);
+        EXPECT_SAME(assembly_rows, assembly_row_count);
+        EXPECT_SAME(row_sources, row_source_count);
+        plan_free(&again);
+    }
+    plan_free(&first);
+    free((void *)given.starts);
+    free((void *)given.indices);
+    graph_free(&links);
+}
+
+enum { SIDE = 50, SIZE = SIDE * SIDE };
+
+typedef struct caller {
+    os_thread thread;
+    const graph *links;
+    aw_status status;
+    int32_t order[SIZE];
+} caller;
+
+static void *call(void *argument) {
+    caller *self = argument;
+    ordering_request request = {AW_ORDER_NESTED_DISSECTION, NULL, 3};
+    self->status = order_graph(self->links, SIZE, &request, self->order, &(aw_ordering){0});
+    return NULL;
+}
+
+TEST(other_callers_change_nothing) {
+    graph links = grid_graph(SIDE, SIDE);
+    static caller callers[4];
+    for (caller *at = callers; at < callers + COUNT_OF(callers); at++) {
+        at->links = &links;
+        assert_int_equal(os_thread_start(call, at, &at->thread), 0);
+    }
+    int32_t *order = dissection_order(&links, SIZE, 1);
+    for (caller *at = callers; at < callers + COUNT_OF(callers); at++) {
+        os_thread_join(at->thread);
+        assert_int_equal(at->status, AW_OK);
+        assert_memory_equal(at->order, order, sizeof at->order);
+    }
+    free(order);
+    graph_free(&links);
+}
