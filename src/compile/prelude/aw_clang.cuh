@@ -1,6 +1,14 @@
 // CUDA's execution model, for Clang in its CUDA mode. It is written for NVIDIA, and anywarp-lower
 // translates it for AMD and the CPU.
 
+// A debugger finds threadIdx among the variables of the CPU's runtime, so this one must not hide
+// it. The host's makes a breakpoint's condition valid before the kernels are loaded.
+#ifdef __CUDA_ARCH__
+#define AW_FOR_DEBUGGER_ __attribute__((nodebug))
+#else
+#define AW_FOR_DEBUGGER_ __attribute__((used))
+#endif
+
 // Reading a member calls the function that reads the register.
 #define AW_AXIS_(axis, source)                                     \
     __declspec(property(get = aw_read_##axis)) unsigned axis;      \
@@ -15,7 +23,7 @@
         AW_INLINE_ operator uint3() const { return {x, y, z}; }    \
         AW_INLINE_ operator dim3() const { return dim3(x, y, z); } \
     };                                                             \
-    static constexpr aw_##name name = {};
+    AW_FOR_DEBUGGER_ static constexpr aw_##name name = {};
 
 AW_BUILT_IN_(threadIdx, tid)
 AW_BUILT_IN_(blockIdx, ctaid)
