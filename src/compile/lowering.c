@@ -78,27 +78,14 @@ static aw_status run(const temp_folder *temp, strings *command, buffer *log) {
 
 static aw_status run_clang(const lowering_tools *tools, const temp_folder *temp,
                            const translation *unit, uint64_t flags, buffer *log) {
-    static const char *const always[] = {"-xcuda",
-                                         "--cuda-device-only",
-                                         "--cuda-path=/nonexistent",
-                                         "--offload-arch=sm_75",
-                                         "--cuda-feature=+ptx80",
-                                         "-nogpuinc",
-                                         "-nogpulib",
-                                         "-nostdinc",
-                                         "-std=gnu++17",
-                                         "-O3",
-                                         "-fno-strict-aliasing",
-                                         "-Wno-c++11-narrowing",
-                                         "-gline-tables-only",
-                                         "--cuda-noopt-device-debug",
-                                         "-Xclang",
-                                         "-disable-llvm-passes",
-                                         "-Xclang",
-                                         "-disable-lifetime-markers",
-                                         "-emit-llvm",
-                                         "-c",
-                                         "-MD"};
+    static const char *const always[] = {
+        "-xcuda", "--cuda-device-only", "--cuda-path=/nonexistent", "--offload-arch=sm_75",
+        "--cuda-feature=+ptx80", "-nogpuinc", "-nogpulib", "-nostdinc", "-std=gnu++17", "-O3",
+        "-fno-strict-aliasing", "-Wno-c++11-narrowing", "-gline-tables-only",
+        "--cuda-noopt-device-debug", "-Xclang", "-disable-llvm-passes", "-Xclang",
+        "-disable-lifetime-markers", "-emit-llvm",
+        /* A lane may pass a variable that it never set, as to a shuffle that reads another. */
+        "-Xclang", "-no-enable-noundef-analysis", "-c", "-MD"};
     TRY(translation_write(unit, temp));
     strings command = {0};
     strings_add(&command, "%s", tools->clang);

@@ -72,6 +72,23 @@ TEST(kernel_lanes_meet_in_a_helper_above_the_branch) {
         check_gives_or_stops(source, wanted, "have parted");
 }
 
+/* The reduction of NVIDIA's samples counts on this. */
+TEST(kernel_shuffle_from_an_absent_lane_gives_zero) {
+    check_all(launch(KERNEL
+                     "int v = t < 8 ? 3 + zero : 99; __shared__ int total;"
+                     "if (t < 8) for (int d = 16; d; d /= 2) v += __shfl_down_sync(0xff, v, d);"
+                     "if (t == 0) total = v; __syncthreads(); out[t] = total; }"),
+              24);
+}
+
+TEST(kernel_may_shuffle_a_variable_that_only_one_lane_has_set) {
+    check_all(launch("__device__ int first(int v) { return __shfl_sync(~0u, v, 0); }" KERNEL
+                     "__shared__ int count; int before; count = zero; __syncthreads();"
+                     "if (t % warpSize == 0) before = atomicAdd(&count, warpSize);"
+                     "out[first(before) + t % warpSize] = 1; __syncthreads(); out[t] += count; }"),
+              THREADS + 1);
+}
+
 TEST(kernel_may_count_on_lock_step) {
     const char *source = KERNEL "\n__shared__ volatile int s[128]; s[t] = 1; __syncthreads();"
                                 "if (t < 32) for (int d = 32; d; d /= 2) s[t] += s[t + d];"

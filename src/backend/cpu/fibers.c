@@ -92,7 +92,7 @@ static void complete_exchange(runner *self, warp *lanes, uint64_t group) {
     for (uint64_t rest = group; rest; rest &= rest - 1) {
         fiber *member = lanes->lanes[lowest_lane(rest)];
         aw_cpu_exchange *exchange = member->exchange;
-        if (group >> exchange->source & 1) exchange->value = values[exchange->source];
+        exchange->value = group >> exchange->source & 1 ? values[exchange->source] : 0;
         exchange->mask = group;
         exchange->ballot = ballot;
         push(&self->ready, member);

@@ -70,14 +70,14 @@ static void permute(aw_cpu_threads *threads, unsigned first, unsigned end, unsig
             threads->values[(at & ~last_lane) | (threads->sources[at] & last_lane)];
 }
 
-/* A lane whose source takes no part keeps its own value. */
+/* A source that takes no part gives 0, as on a GPU. */
 static void read_lanes(aw_cpu_threads *threads, unsigned first, unsigned warp_size,
                        uint64_t group) {
     for (uint64_t rest = group; rest; rest &= rest - 1) {
         unsigned lane = lowest_lane(rest);
         unsigned source = threads->sources[first + lane] & (warp_size - 1);
         threads->results[0][first + lane] =
-            threads->values[first + (group >> source & 1 ? source : lane)];
+            group >> source & 1 ? threads->values[first + source] : 0;
     }
 }
 
@@ -108,6 +108,7 @@ void cpu_lanes_operate(aw_cpu_threads *threads, aw_cpu_cut kind, unsigned first,
 
 void cpu_lanes_operate_all(aw_cpu_threads *threads, aw_cpu_cut kind, unsigned warps,
                            unsigned warp_size) {
+    while (warps > 1 && !threads->live[warps - 1]) warps--;
     if (kind == AW_CPU_CUT_READ_LANE) {
         uint64_t common = ~0ull;
         for (unsigned warp = 0; warp < warps; warp++) common &= threads->live[warp];
