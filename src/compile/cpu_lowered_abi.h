@@ -30,7 +30,7 @@ typedef enum aw_cpu_cut {
 typedef struct aw_cpu_chunk {
     unsigned index[3], thread, warp, lane; /* of the first */
     unsigned mask;                         /* a bit for each that there is */
-    unsigned unused;
+    unsigned next_row;                     /* the number of the first chunk after this row */
 } aw_cpu_chunk;
 
 typedef struct aw_cpu_threads aw_cpu_threads;
@@ -64,6 +64,7 @@ typedef struct aw_cpu_lowered_kernel {
     unsigned frame_bytes, frame_stride; /* the stride is 0 if all chunks can use one frame */
     unsigned static_shared_bytes, max_block_threads;
     unsigned may_wait_for_blocks;
+    unsigned notes_ends; /* whether it ever changes `live` */
 } aw_cpu_lowered_kernel;
 
 #endif

@@ -115,11 +115,32 @@ static void release_full_groups(runner *self, unsigned cut, unsigned warp) {
     }
 }
 
-/* Chooses the threads at a cut that need not wait, and tells whether there are any. */
+static bool choose_chunks(runner *self, uint32_t warps) {
+    if (!warps) return false;
+    self->threads.first_chosen_chunk = self->first_chunks[__builtin_ctz(warps)];
+    self->threads.end_chosen_chunk = self->first_chunks[32 - __builtin_clz(warps)];
+    return true;
+}
+
+/* Both choose the threads at a cut that need not wait, and tell whether there are any. */
+static bool choose_all(runner *self, unsigned cut) {
+    aw_cpu_threads *threads = &self->threads;
+    unsigned long long *arrived = threads->arrived[cut];
+    uint32_t warps = 0;
+    for (unsigned warp = self->warps; warp--;) {
+        warps = warps << 1 | (arrived[warp] != 0);
+        threads->chosen[warp] = arrived[warp];
+        arrived[warp] = 0;
+    }
+    threads->is_pending[cut] = false;
+    return choose_chunks(self, warps);
+}
+
 static bool choose(runner *self, unsigned cut) {
     aw_cpu_threads *threads = &self->threads;
     aw_cpu_cut kind = self->kernel->cuts[cut];
-    bool is_open = kind == AW_CPU_CUT_PLAIN || kind == AW_CPU_CUT_ACTIVE_LANES;
+    if (kind == AW_CPU_CUT_PLAIN) return choose_all(self, cut);
+    bool is_open = kind == AW_CPU_CUT_ACTIVE_LANES;
     if (is_yield(kind) && self->patience) {
         self->patience--;
         is_open = true;
@@ -140,10 +161,7 @@ static bool choose(runner *self, unsigned cut) {
         warps |= (uint32_t)(lanes != 0) << warp;
     }
     threads->is_pending[cut] = staying != 0;
-    if (!warps) return false;
-    threads->first_chosen_chunk = self->first_chunks[__builtin_ctz(warps)];
-    threads->end_chosen_chunk = self->first_chunks[32 - __builtin_clz(warps)];
-    return true;
+    return choose_chunks(self, warps);
 }
 
 /* Every thread waits. Those that spin try again, and only when there are none can a barrier open.
@@ -193,6 +211,10 @@ static void divide_into_chunks(runner *self) {
         self->warps = warp + 1;
     }
     self->threads.chunk_count = self->first_chunks[self->warps] = count;
+    for (unsigned i = count, next_row = count; i--;) {
+        self->chunks[i].next_row = next_row;
+        if (!self->chunks[i].index[0]) next_row = i;
+    }
 }
 
 static bool reserve_frames(runner *self) {
@@ -232,10 +254,12 @@ static runner *this_threads_runner(void) {
 }
 
 static void run_blocks(runner *self, size_t count) {
-    for (; count; count--, cpu_block_advance(&self->block)) {
-        memcpy(self->threads.live, self->all_lanes, self->warps * sizeof *self->all_lanes);
+    const aw_cpu_lowered_kernel *kernel = self->kernel;
+    for (size_t done = 0; done < count; done++, cpu_block_advance(&self->block)) {
+        if (!done || kernel->notes_ends)
+            memcpy(self->threads.live, self->all_lanes, self->warps * sizeof *self->all_lanes);
         self->patience = PATIENCE;
-        self->kernel->run_regions(&self->block, &self->threads);
+        kernel->run_regions(&self->block, &self->threads);
     }
 }
 

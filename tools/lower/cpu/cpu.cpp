@@ -67,6 +67,25 @@ static void forget_the_gpu(Module &module) {
     });
 }
 
+// To the optimizer of one thread, these are constants of a known range.
+static void describe_indices(Module &module, const Options &options) {
+    const std::tuple<StringRef, unsigned, unsigned> ranges[] = {{"__aw_thread_index", 0, 1024},
+                                                                {"__aw_block_size", 1, 1025},
+                                                                {"__aw_block_index", 0, 1u << 31},
+                                                                {"__aw_grid_size", 1, 1u << 31},
+                                                                {"__aw_lane", 0, options.lanes}};
+    for (const auto &[name, least, end] : ranges) {
+        Function *index = module.getFunction(name);
+        if (!index) continue;
+        index->setNotConvergent();
+        index->setDoesNotAccessMemory();
+        index->setSpeculatable();
+        index->setWillReturn();
+        index->addRangeRetAttr({APInt(32, least), APInt(32, end)});
+        for (User *user : index->users()) cast<CallInst>(user)->removeFnAttr(Attribute::Convergent);
+    }
+}
+
 // A thread's index was a constant to the optimizer, but will now be read from memory.
 static void forget_memory_effects(Module &module) {
     for (Function &function : module) {
@@ -83,6 +102,7 @@ static void simplify(Module &module, const Options &options) {
     const std::unique_ptr<TargetMachine> machine = aim(module, std::end(levels)[-1], options);
     link_library(module, {cpu_maths_library, cpu_maths_library_size});
     forget_the_gpu(module);
+    describe_indices(module, options);
     merge_address_spaces(module);
     for_each_function(module, [](Function &function) {
         if (function.getCallingConv() == CallingConv::PTX_Kernel) make_callable(function);
@@ -189,7 +209,7 @@ static Image build_image(Module &module, const Level &level, const Job &job,
         fail("the code for the CPU is malformed, which is our fault");
     if (options.optimization)
         run_passes(module, machine.get(),
-                   "always-inline,globaldce,function(early-cse,simplifycfg,"
+                   "always-inline,globaldce,function(adce,early-cse,simplifycfg,"
                    "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg,sink)");
     if (options.sanitize_address) run_passes(module, machine.get(), "asan");
 

@@ -7,17 +7,20 @@
 //     schedule:  switch (threads->schedule()) { each divergent cut; default: goto together }
 //     together:  switch (next) { each convergent cut; default: return }
 #include "cpu/dispatch.h"
+#include "cpu/idle.h"
 #include "cpu/widen.h"
 
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/MDBuilder.h>
 
-#include <set>
-
 namespace lower::cpu {
 
 static LoadInst *load_field(IRBuilderBase &builder, Type *type, Value *object, size_t offset) {
     return builder.CreateLoad(type, byte_address(builder, object, offset));
+}
+
+static Value *element(IRBuilderBase &builder, Value *array, Value *index, uint64_t bytes) {
+    return builder.CreatePtrAdd(array, builder.CreateMul(index, builder.getInt64(bytes)));
 }
 
 // What never changes while the block runs.
@@ -65,12 +68,15 @@ class Dispatch {
     void describe_variables(AllocaInst &original);
     Value *answer(const CallInst &call);
     Value *chunk_field(size_t offset, unsigned below = 0);
+    bool has_one_way_on(const Region &region) const;
     Value *warp_word(Value *sets, size_t offset);
-    void go(int target, Value *mask);
+    void go(const Region &from, int target, Value *mask);
     void enter(Value *lane);
-    bool is_same_for_all(const Region &region) const;
+
     void begin_region(const Region &region);
     void add_code(const Region &region, Value *mask);
+    void drop_ended_chunks();
+    Value *lanes_to_run(const Region &region);
     void add_chunk_loop(const Region &region);
     void end_region(const Region &region);
 
@@ -84,12 +90,12 @@ class Dispatch {
     Widener widener;
     Value *const block, *const threads;
     Value *chunks = nullptr, *frames = nullptr, *chunk = nullptr, *frame = nullptr;
-    AllocaInst *next = nullptr, *frame_for_debugger = nullptr;
+    AllocaInst *next = nullptr, *live_chunks = nullptr, *frame_for_debugger = nullptr;
     DenseMap<const Value *, AllocaInst *> scalars;
     StringMap<Value *> known;
     std::vector<BasicBlock *> starts;
     std::vector<unsigned> cut_numbers; // among the divergent ones
-    std::set<int> targets;             // of the region that is being added
+
     BasicBlock *schedule = nullptr, *finish = nullptr;
 };
 
@@ -97,6 +103,11 @@ class Dispatch {
 
 Value *Dispatch::chunk_field(size_t offset, unsigned below) {
     return load_fixed(builder, builder.getInt32Ty(), chunk, offset, below);
+}
+
+// Then all its threads come to one convergent cut, or all end.
+bool Dispatch::has_one_way_on(const Region &region) const {
+    return region.targets.size() == 1 && !regions.needs_scheduler_after(region);
 }
 
 // The chunk's warp's entry in an array of sets of lanes.
@@ -130,13 +141,12 @@ Value *Dispatch::answer(const CallInst &call) {
     return load(offsetof(aw_cpu_block, dynamic_shared_bytes));
 }
 
-void Dispatch::go(int target, Value *mask) {
-    targets.insert(target);
+void Dispatch::go(const Region &from, int target, Value *mask) {
     if (target != AW_CPU_NO_CUT && regions.all[size_t(target)].is_convergent) {
-        builder.CreateStore(builder.getInt32(unsigned(target)), next);
+        if (!has_one_way_on(from)) builder.CreateStore(builder.getInt32(unsigned(target)), next);
         return;
     }
-    if (regions.all.size() == 1) return;
+    if (target == AW_CPU_NO_CUT && !regions.must_note_ends(from)) return;
     Type *set = builder.getInt64Ty();
     Value *first = chunk_field(offsetof(aw_cpu_chunk, lane), options.lanes);
     Value *bits = builder.CreateZExt(widener.bits_of(mask), set);
@@ -184,37 +194,22 @@ void Dispatch::define_scalars() {
             widener.define(original,
                            scalars[original] = widener.new_variable(original->getAllocatedType()));
     }
-    next = widener.new_variable(builder.getInt32Ty());
+    Type *word = builder.getInt32Ty();
+    next = widener.new_variable(word);
+    live_chunks = widener.new_variable(word);
+    builder.CreateStore(load_fixed(builder, word, threads, offsetof(aw_cpu_threads, chunk_count)),
+                        live_chunks);
     chunks = load_fixed(builder, builder.getPtrTy(), threads, offsetof(aw_cpu_threads, chunks));
     frames = load_fixed(builder, builder.getPtrTy(), threads, offsetof(aw_cpu_threads, frames));
 }
 
-// Such as the step of a loop's counter, which one chunk can do for the block.
-bool Dispatch::is_same_for_all(const Region &region) const {
-    if (!region.is_convergent || frame_for_debugger) return false;
-    SmallVector<BasicBlock *> blocks;
-    flow.dominators.getDescendants(region.entry, blocks);
-    return all_of(blocks, [&](const BasicBlock *each) {
-        return all_of(*each, [&](const Instruction &instruction) {
-            if (callee_name(&instruction) == "__aw_go") {
-                const unsigned target = constant_argument(&instruction, 0);
-                return target < regions.all.size() ? regions.all[target].is_convergent : true;
-            }
-            const Value *address = getLoadStorePointerOperand(&instruction);
-            return address ? isa<AllocaInst>(address)
-                           : isa<PHINode>(instruction) || is_pure(instruction) ||
-                                 is_same_in_block(&instruction);
-        });
-    });
-}
-
 void Dispatch::begin_region(const Region &region) {
-    targets.clear();
     for (const auto &[written, read] : region.commits)
         builder.CreateStore(builder.CreateLoad(written->getAllocatedType(), scalars[written]),
                             scalars[read]);
     if (!region.is_convergent) return;
-    builder.CreateStore(builder.getInt32(unsigned(AW_CPU_NO_CUT)), next);
+    const int way_on = has_one_way_on(region) ? *region.targets.begin() : AW_CPU_NO_CUT;
+    builder.CreateStore(builder.getInt32(unsigned(way_on)), next);
     if (!is_contained({AW_CPU_CUT_ACTIVE_LANES, AW_CPU_CUT_BARRIER_COUNT, AW_CPU_CUT_BALLOT,
                        AW_CPU_CUT_READ_LANE},
                       region.kind))
@@ -231,67 +226,103 @@ void Dispatch::add_code(const Region &region, Value *bits) {
     if (options.debug && !options.optimization) enter(builder.getInt32(0));
     Value *mask = builder.CreateBitCast(bits, FixedVectorType::get(builder.getInt1Ty(), lanes));
     widener.add_region(region.entry, {mask, [&](const CallInst &call) { return answer(call); },
-                                      [&](int target, Value *going) { go(target, going); },
+                                      [&](int target, Value *going) { go(region, target, going); },
                                       [&](Value *lane) { enter(lane); }});
+}
+
+// Often only the first warp goes on, and the loops need then not visit the rest.
+void Dispatch::drop_ended_chunks() {
+    BasicBlock *test = widener.new_block("trim"), *drop = widener.new_block();
+    BasicBlock *after = widener.new_block();
+    builder.CreateBr(test);
+    builder.SetInsertPoint(test);
+    Value *last = builder.CreateSub(builder.CreateLoad(builder.getInt32Ty(), live_chunks),
+                                    builder.getInt32(1));
+    chunk = element(builder, chunks, builder.CreateZExt(last, builder.getInt64Ty()),
+                    sizeof(aw_cpu_chunk));
+    Value *live = builder.CreateLoad(builder.getInt64Ty(),
+                                     warp_word(threads, offsetof(aw_cpu_threads, live)));
+    builder.CreateCondBr(
+        builder.CreateAnd(builder.CreateIsNull(live), builder.CreateIsNotNull(last)), drop, after);
+    builder.SetInsertPoint(drop);
+    builder.CreateStore(last, live_chunks);
+    builder.CreateBr(test);
+    builder.SetInsertPoint(after);
+}
+
+Value *Dispatch::lanes_to_run(const Region &region) {
+    Value *bits = lanes == 1 ? builder.getInt32(1) : chunk_field(offsetof(aw_cpu_chunk, mask));
+    if (region.is_convergent && !region.follows_leavers) return bits;
+    const size_t sets =
+        region.is_convergent ? offsetof(aw_cpu_threads, live) : offsetof(aw_cpu_threads, chosen);
+    Value *here = builder.CreateLoad(builder.getInt64Ty(), warp_word(threads, sets));
+    Value *lane = chunk_field(offsetof(aw_cpu_chunk, lane), options.lanes);
+    here = builder.CreateLShr(here, builder.CreateZExt(lane, here->getType()));
+    return builder.CreateAnd(bits, builder.CreateTrunc(here, bits->getType()));
 }
 
 void Dispatch::add_chunk_loop(const Region &region) {
     Type *word = builder.getInt32Ty(), *index_type = builder.getInt64Ty();
-    auto bound = [&](size_t offset) {
-        return builder.CreateZExt(load_field(builder, word, threads, offset), index_type);
-    };
+    auto field = [&](size_t offset) { return load_field(builder, word, threads, offset); };
     const bool is_convergent = region.is_convergent;
-    Value *first =
-        is_convergent ? builder.getInt64(0) : bound(offsetof(aw_cpu_threads, first_chosen_chunk));
-    Value *end = bound(is_convergent ? offsetof(aw_cpu_threads, chunk_count)
-                                     : offsetof(aw_cpu_threads, end_chosen_chunk));
+    if (is_convergent && region.follows_leavers) drop_ended_chunks();
+    Value *first = builder.getInt32(0), *end = builder.CreateLoad(word, live_chunks);
+    if (!is_convergent) {
+        first = field(offsetof(aw_cpu_threads, first_chosen_chunk));
+        end = field(offsetof(aw_cpu_threads, end_chosen_chunk));
+    }
+    end = builder.CreateZExt(end, index_type);
     AllocaInst *counter = widener.new_variable(index_type);
-    builder.CreateStore(first, counter);
+    builder.CreateStore(builder.CreateZExt(first, index_type), counter);
     BasicBlock *head = widener.new_block("chunk"), *tail = widener.new_block("next_chunk");
+    BasicBlock *after = widener.new_block();
+    auto go_on_with = [&](Value *following) {
+        builder.CreateStore(following, counter);
+        builder.CreateCondBr(builder.CreateICmpULT(following, end), head, after);
+    };
     builder.CreateBr(head);
     builder.SetInsertPoint(head);
     Value *index = builder.CreateLoad(index_type, counter);
-    auto element = [&](Value *array, uint64_t bytes) {
-        return builder.CreatePtrAdd(array, builder.CreateMul(index, builder.getInt64(bytes)));
-    };
-    chunk = element(chunks, sizeof(aw_cpu_chunk));
-    frame = regions.all.size() > 1 ? element(frames, regions.frame.chunk_bytes()) : frames;
+    chunk = element(builder, chunks, index, sizeof(aw_cpu_chunk));
+    frame = regions.all.size() > 1 ? element(builder, frames, index, regions.frame.chunk_bytes())
+                                   : frames;
 
-    Value *bits = lanes == 1 ? builder.getInt32(1) : chunk_field(offsetof(aw_cpu_chunk, mask));
-    if (!is_convergent || (regions.has_leavers && &region != &regions.all[0])) {
-        Value *here = builder.CreateLoad(
-            index_type, warp_word(threads, is_convergent ? offsetof(aw_cpu_threads, live)
-                                                         : offsetof(aw_cpu_threads, chosen)));
-        Value *lane = chunk_field(offsetof(aw_cpu_chunk, lane), options.lanes);
-        here = builder.CreateLShr(here, builder.CreateZExt(lane, index_type));
-        bits = builder.CreateAnd(bits, builder.CreateTrunc(here, word));
+    Value *bits = lanes_to_run(region);
+    if (!is_convergent || region.follows_leavers) {
         BasicBlock *body = widener.new_block();
         builder.CreateCondBr(builder.CreateIsNotNull(bits), body, tail);
         builder.SetInsertPoint(body);
     }
     add_code(region,
              lanes == 1 ? builder.getTrue() : builder.CreateTrunc(bits, builder.getIntNTy(lanes)));
-    builder.CreateBr(tail);
 
+    // One idle chunk has run, and has left the block's scalars as the rest of its row would.
+    const std::optional<RowBound> bound = bound_on_row(region, regions);
+    if (bound && !frame_for_debugger) {
+        Value *limit = widener.scalar_of(bound->limit);
+        Value *x = builder.CreateZExtOrTrunc(chunk_field(0, 1024), limit->getType());
+        BasicBlock *skip = widener.new_block("next_row");
+        builder.CreateCondBr(builder.CreateICmp(bound->predicate, x, limit), tail, skip);
+        builder.SetInsertPoint(skip);
+        go_on_with(builder.CreateZExt(chunk_field(offsetof(aw_cpu_chunk, next_row)), index_type));
+    } else {
+        builder.CreateBr(tail);
+    }
     builder.SetInsertPoint(tail);
-    Value *following = builder.CreateAdd(index, builder.getInt64(1));
-    builder.CreateStore(following, counter);
-    BasicBlock *after = widener.new_block();
-    builder.CreateCondBr(builder.CreateICmpNE(following, end), head, after);
+    go_on_with(builder.CreateNUWAdd(index, builder.getInt64(1)));
     builder.SetInsertPoint(after);
 }
 
 void Dispatch::end_region(const Region &region) {
-    targets.erase(AW_CPU_NO_CUT);
-    if (!region.is_convergent ||
-        any_of(targets, [&](int target) { return !regions.all[size_t(target)].is_convergent; })) {
+    if (regions.needs_scheduler_after(region)) {
         builder.CreateBr(schedule);
         return;
     }
     SwitchInst *choice =
         builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), next), finish);
-    for (int target : targets)
-        choice->addCase(builder.getInt32(unsigned(target)), starts[size_t(target)]);
+    for (int target : region.targets)
+        if (target != AW_CPU_NO_CUT)
+            choice->addCase(builder.getInt32(unsigned(target)), starts[size_t(target)]);
 }
 
 void Dispatch::build() {
@@ -324,7 +355,7 @@ void Dispatch::build() {
         builder.SetInsertPoint(start);
         begin_region(region);
         chunk = chunks;
-        if (is_same_for_all(region))
+        if (!frame_for_debugger && is_same_for_all(region, regions, flow))
             add_code(region, builder.getIntN(lanes, 1));
         else
             add_chunk_loop(region);

@@ -139,13 +139,16 @@ void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &given,
     Constant *fibers = null, *by_regions = null;
     SmallVector<uint8_t> cuts;
     unsigned frame_bytes = 0, frame_stride = 0;
+    bool notes_ends = false;
     if (kernel.hasFnAttribute("aw-fibers")) {
         fibers = run_on_fibers(kernel);
     } else {
         const Regions regions = cut_into_regions(kernel, vectors, options);
         by_regions = run_regions(kernel, regions, vectors, options);
-        for (const Region &region : regions.all)
+        for (const Region &region : regions.all) {
             if (!region.is_convergent) cuts.push_back(uint8_t(region.kind));
+            notes_ends |= regions.must_note_ends(region);
+        }
         frame_bytes = unsigned(regions.frame.chunk_bytes());
         frame_stride = regions.all.size() > 1 ? frame_bytes : 0;
     }
@@ -160,7 +163,8 @@ void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &given,
                    number(cuts.size()), number(vectors.threads), number(frame_bytes),
                    number(frame_stride),
                    number(kernel.getFnAttributeAsParsedInteger("aw-shared-bytes")),
-                   number(most_threads(kernel)), number(kernel.hasFnAttribute("aw-spins"))});
+                   number(most_threads(kernel)), number(kernel.hasFnAttribute("aw-spins")),
+                   number(notes_ends)});
     if (by_regions == null) return;
     // Device code can take a kernel's address, though it cannot call it.
     kernel.replaceAllUsesWith(by_regions);

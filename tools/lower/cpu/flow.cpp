@@ -5,7 +5,8 @@
 namespace lower::cpu {
 
 // A topological sort that, once in a loop, takes no block outside it until the loop is done.
-Flow::Flow(Function &function) : dominators(function), loops(dominators) {
+Flow::Flow(Function &function)
+    : dominators(function), post_dominators(function), loops(dominators) {
     DenseMap<const BasicBlock *, unsigned> edges_to_come;
     for (BasicBlock &block : function)
         for (BasicBlock *next : successors(&block))
@@ -31,7 +32,6 @@ Flow::Flow(Function &function) : dominators(function), loops(dominators) {
 }
 
 void Divergence::leave_by(const BasicBlock *first) {
-    has_leavers = true;
     for (SmallVector<const BasicBlock *> rest = {first}; !rest.empty();) {
         const BasicBlock *block = rest.pop_back_val();
         joins.insert(block);
@@ -49,6 +49,7 @@ void Divergence::part_at(const Flow &flow, const BasicBlock *branch) {
     std::map<unsigned, const BasicBlock *> frontier; // from twice a place, to a label
     auto spread = [&](const BasicBlock *from, const BasicBlock *to, const BasicBlock *label) {
         if (leaving.contains(to)) {
+            thinning.insert(branch);
             leave_by(to);
             return false;
         }

@@ -5,6 +5,7 @@
 #include "cpu/cpu.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Dominators.h>
 
 namespace lower::cpu {
@@ -16,6 +17,7 @@ struct Flow {
     explicit Flow(Function &function);
 
     DominatorTree dominators;
+    PostDominatorTree post_dominators;
     LoopInfo loops;
     // Only back edges go backward in it, and the blocks of a loop lie together.
     std::vector<BasicBlock *> order;
@@ -32,7 +34,7 @@ struct Divergence {
 
     // Threads that enter these blocks are as good as ended, so the rest still count as together.
     Blocks leaving;
-    bool has_leavers = false;
+    Blocks thinning; // the branches after which only some threads do so
 
     // Adds the effects of threads going different ways at the end of `branch`.
     void part_at(const Flow &flow, const BasicBlock *branch);

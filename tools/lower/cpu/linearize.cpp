@@ -51,6 +51,7 @@ class Linearizer {
     void create_variables(Step &step);
     void clear_variables(const Step &step);
     void take_edge(const BasicBlock *from, const BasicBlock *to, Value *mask, bool may_be_empty);
+    bool is_reached_by_all(const BasicBlock *block) const;
     void begin(Step &step);
     void end(Step &step);
 
@@ -152,6 +153,11 @@ void Linearizer::take_edge(const BasicBlock *from, const BasicBlock *to, Value *
     }
 }
 
+bool Linearizer::is_reached_by_all(const BasicBlock *block) const {
+    return !flow.loops.getLoopFor(block) &&
+           flow.post_dominators.dominates(block, steps.begin()->second.original);
+}
+
 void Linearizer::begin(Step &step) {
     builder.SetInsertPoint(step.start);
     widener.mask = builder.CreateLoad(step.mask->getAllocatedType(), step.mask);
@@ -161,8 +167,8 @@ void Linearizer::begin(Step &step) {
             if (part) loaded.*field = builder.CreateLoad(part->getAllocatedType(), part);
         widener.values[&phi] = loaded;
     }
-    if (step.is_tested) {
-        clear_variables(step);
+    if (step.is_tested) clear_variables(step);
+    if (step.is_tested && !is_reached_by_all(step.original)) {
         BasicBlock *body = widener.new_block();
         builder.CreateCondBr(widener.any(widener.mask), body, jump_target(step, {}));
         builder.SetInsertPoint(body);

@@ -8,11 +8,21 @@
 namespace lower::cpu {
 using namespace PatternMatch;
 
-using Cuts = DenseMap<const BasicBlock *, aw_cpu_cut>;
-
 void end_region(IRBuilderBase &builder, int next) {
     call_named(builder, "__aw_go", builder.getVoidTy(), {builder.getInt32(unsigned(next))});
     builder.CreateRetVoid();
+}
+
+bool Regions::needs_scheduler_after(const Region &region) const {
+    return !region.is_convergent || any_of(region.targets, [&](int target) {
+        return target != AW_CPU_NO_CUT && !all[size_t(target)].is_convergent;
+    });
+}
+
+bool Regions::must_note_ends(const Region &region) const {
+    return needs_scheduler_after(region) || any_of(region.targets, [&](int target) {
+               return target != AW_CPU_NO_CUT && all[size_t(target)].follows_leavers;
+           });
 }
 
 // This thread's word of an array in aw_cpu_threads.
@@ -131,11 +141,23 @@ static Blocks blocks_after_all_cuts(const Flow &flow, const Cuts &cuts) {
     return after;
 }
 
-// A block that can be reached from two regions begins a third, where their threads meet again.
-static void cut_at_joins(const Flow &flow, Cuts &cuts) {
+static Blocks blocks_after(const Blocks &firsts) {
+    Blocks after;
+    SmallVector<const BasicBlock *> rest(firsts.begin(), firsts.end());
+    while (!rest.empty())
+        for (const BasicBlock *next : successors(rest.pop_back_val()))
+            if (after.insert(next).second) rest.push_back(next);
+    return after;
+}
+
+static void cut_at_loops_with_cuts(const Flow &flow, Cuts &cuts) {
     for (const Loop *loop : flow.loops.getLoopsInPreorder())
         if (any_of(loop->blocks(), [&](const BasicBlock *block) { return cuts.contains(block); }))
             cuts.try_emplace(loop->getHeader(), AW_CPU_CUT_PLAIN);
+}
+
+// A block that can be reached from two regions begins a third, where their threads meet again.
+static void cut_at_joins(const Flow &flow, Cuts &cuts) {
     DenseMap<const BasicBlock *, const BasicBlock *> entries;
     for (const BasicBlock *block : flow.order) {
         const BasicBlock *entry = nullptr;
@@ -185,8 +207,10 @@ Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options
     for (const Loop *loop : flow.loops.getLoopsInPreorder())
         if (strides_over_grid(*loop, in_widest_chunk))
             cuts.try_emplace(loop->getHeader(), AW_CPU_CUT_PLAIN);
+    cut_at_loops_with_cuts(flow, cuts);
+    if (vectors.masks_words) add_prefetches(flow, in_widest_chunk, cuts, vectors.threads);
     const Shapes in_block(flow, blocks_after_all_cuts(flow, cuts));
-    regions.has_leavers = in_block.divergence.has_leavers;
+    const Blocks after_leavers = blocks_after(in_block.divergence.thinning);
     cuts[&kernel.getEntryBlock()] = AW_CPU_CUT_PLAIN;
     cut_at_joins(flow, cuts);
 
@@ -199,7 +223,8 @@ Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options
             region_of[block] = region_of.lookup(flow.dominators[block]->getIDom()->getBlock());
             continue;
         }
-        regions.all.push_back({block, cut->second, !divergent.contains(block)});
+        regions.all.push_back(
+            {block, cut->second, !divergent.contains(block), after_leavers.contains(block)});
         region_of[block] = &regions.all.back();
         if (cut_of(*block->getFirstNonPHIIt())) lower_operation(regions.all.back(), options.lanes);
     }

@@ -4,13 +4,17 @@
 
 #include "cpu/shapes.h"
 
+#include <set>
+
 namespace lower::cpu {
 
 // The blocks between one cut and the next ones. It is entered only at its first.
 struct Region {
     BasicBlock *entry;
-    aw_cpu_cut kind;    // of the cut before it
-    bool is_convergent; // all the block's live threads come to that cut together
+    aw_cpu_cut kind;              // of the cut before it
+    bool is_convergent;           // all the block's live threads come to that cut together
+    bool follows_leavers = false; // some threads may have ended before it
+    std::set<int> targets = {};   // the regions that its threads may go on to, and AW_CPU_NO_CUT
     // Pairs of scalars. The first is copied to the second when the region starts.
     SmallVector<std::pair<AllocaInst *, AllocaInst *>> commits = {};
 };
@@ -39,12 +43,22 @@ class Frame {
 struct Regions {
     std::vector<Region> all; // in the order of Flow, the kernel's start first
     Frame frame;
-    bool has_leavers = false; // threads may end while others go on to a convergent cut
+
+    bool needs_scheduler_after(const Region &region) const;
+    // Whether anything will ask which threads have ended in the region.
+    bool must_note_ends(const Region &region) const;
 };
 
 // Afterwards the kernel's first block only holds the scalars, and switches to each region. A region
 // uses no value of another, and ends in calls of __aw_go.
 Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options &options);
+
+// prefetch.cpp
+
+using Cuts = DenseMap<const BasicBlock *, aw_cpu_cut>;
+
+// Adds calls of __aw_prefetch.
+void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts, unsigned lanes);
 
 // regions_values.cpp
 

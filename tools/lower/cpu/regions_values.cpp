@@ -245,7 +245,9 @@ void Separator::end_edges_to(Region &region) {
         for (PHINode &phi : region.entry->phis())
             if (Value *incoming = phi.getIncomingValueForBlock(source); !isa<UndefValue>(incoming))
                 store(builder, incoming, home_of(phi), is_for_all_lanes);
-        end_region(builder, int(&region - regions.all.data()));
+        const int number = int(&region - regions.all.data());
+        end_region(builder, number);
+        from->targets.insert(number);
         branch->replaceSuccessorWith(region.entry, end);
     }
 }
@@ -258,6 +260,7 @@ void Separator::run() {
         if (auto *end = dyn_cast<ReturnInst>(block->getTerminator())) {
             IRBuilder<> builder(end);
             end_region(builder, AW_CPU_NO_CUT);
+            region_of.at(block)->targets.insert(AW_CPU_NO_CUT);
             end->eraseFromParent();
         }
     for (Region &region : regions.all) end_edges_to(region);

@@ -99,6 +99,7 @@ Shape Shapes::infer_stride(const Instruction &instruction) const {
 
     const int64_t right = of(instruction.getOperand(1)).stride;
     if (match(&instruction, m_AddLike(m_Value(), m_Value()))) return strided(left + right);
+    if (match(&instruction, m_Not(m_Value()))) return strided(-left);
     if (instruction.getOpcode() == Instruction::Sub) return strided(left - right);
     if (left && right) return varying;
     const int64_t stride = left + right, span = stride * lanes;

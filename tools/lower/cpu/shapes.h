@@ -23,6 +23,7 @@ struct Shape {
 //     i32 __aw_thread()                           the linear index in the block
 //     ptr __aw_private(i32 offset, i32 stride)    the frame + offset * lanes + lane * stride
 //     ptr __aw_threads()                          the aw_cpu_threads
+//     void __aw_prefetch(ptr)                     fetches the line that lane 0 points to
 //     void __aw_go(i32 region)                    the thread goes on there, or ends if it is -1
 bool is_same_in_block(const Value *call);
 bool is_thread_identity(const Value *call);

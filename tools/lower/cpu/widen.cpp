@@ -1,6 +1,7 @@
 // One instruction for all the lanes of a chunk.
 #include "cpu/widen.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -118,24 +119,55 @@ Value *Widener::add_once(Instruction &instruction, function_ref<Value *(Value *)
     return kept;
 }
 
-// A loop over the lanes that run, lowest first.
+// Memory for a vector, or null if its elements would not have addresses.
+AllocaInst *Widener::new_array(Type *element) {
+    if (!is_simple(element) ||
+        !(element->isPointerTy() || element->getPrimitiveSizeInBits() % 8 == 0) ||
+        (element->isIntegerTy() && !isPowerOf2_32(element->getIntegerBitWidth())))
+        return nullptr;
+    BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    AllocaInst *array = IRBuilder<>(&entry, entry.begin()).CreateAlloca(wide_type(element));
+    builder.CreateLifetimeStart(array);
+    return array;
+}
+
+// A loop over the lanes that run, lowest first. No instruction takes a lane from a vector by a
+// variable, so the operands and results wait in memory.
 Value *Widener::add_for_each_lane(Instruction &instruction) {
+    SmallMapVector<Value *, AllocaInst *, 4> arrays;
+    for (Value *operand : instruction.operand_values()) {
+        if (lanes == 1 || !wide(operand).vector || arrays.contains(operand)) continue;
+        if (AllocaInst *array = new_array(operand->getType()))
+            builder.CreateStore(wide(operand).vector, arrays[operand] = array);
+    }
+    Type *type = instruction.getType();
+    const bool is_used = !instruction.use_empty();
+    AllocaInst *results = is_used && lanes > 1 ? new_array(type) : nullptr;
+    if (results)
+        builder.CreateStore(Constant::getNullValue(wide_type(type)),
+                            arrays[&instruction] = results);
+
     Value *all = builder.CreateZExt(bits_of(mask), builder.getInt32Ty());
     BasicBlock *before = builder.GetInsertBlock(), *loop = new_block("lane"), *after = new_block();
     builder.CreateBr(loop);
     builder.SetInsertPoint(loop);
     PHINode *rest = builder.CreatePHI(all->getType(), 2);
-    PHINode *so_far =
-        instruction.use_empty() ? nullptr : builder.CreatePHI(wide_type(instruction.getType()), 2);
+    PHINode *so_far = is_used && !results ? builder.CreatePHI(wide_type(type), 2) : nullptr;
     Value *lane =
         builder.CreateIntrinsic(Intrinsic::cttz, all->getType(), {rest, builder.getTrue()});
+    auto own = [&](Value *value) {
+        return builder.CreateGEP(value->getType(), arrays[value], lane);
+    };
     Value *result = add_once(
         instruction,
-        [&](Value *operand) {
+        [&](Value *operand) -> Value * {
+            if (arrays.contains(operand))
+                return builder.CreateLoad(operand->getType(), own(operand));
             const Wide found = wide(operand);
             return found.vector ? lane_of(found.vector, operand->getType(), lane) : found.scalar;
         },
         lane);
+    if (results) builder.CreateStore(result, own(&instruction));
     if (so_far) {
         result = with_lane(so_far, result, lane);
         so_far->addIncoming(Constant::getNullValue(so_far->getType()), before);
@@ -148,7 +180,9 @@ Value *Widener::add_for_each_lane(Instruction &instruction) {
     rest->addIncoming(left, loop);
     builder.CreateCondBr(goes_on, loop, after);
     builder.SetInsertPoint(after);
-    return so_far ? result : PoisonValue::get(builder.getInt1Ty());
+    if (results) result = builder.CreateLoad(wide_type(type), results);
+    for (AllocaInst *array : make_second_range(arrays)) builder.CreateLifetimeEnd(array);
+    return is_used ? result : PoisonValue::get(builder.getInt1Ty());
 }
 
 // Processors have no vector division of integers, but that of doubles is exact enough for 32 bits.
@@ -218,13 +252,31 @@ Value *Widener::add_vector(Instruction &instruction) {
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) return add_intrinsic(*call);
     if (!is_pure(instruction) || !is_simple(instruction.getType())) return nullptr;
     if (instruction.isIntDivRem()) return add_division(cast<BinaryOperator>(instruction));
+    return widened(instruction, [&](Value *each) { return scalar_or_vector(each); });
+}
 
-    const bool is_address = isa<GetElementPtrInst>(instruction);
+// `operand` may give scalars, which only an address can use as they are.
+Instruction *Widener::widened(Instruction &instruction, function_ref<Value *(Value *)> operand) {
     Instruction *result = copy(instruction, [&](Value *each) {
-        return is_address ? scalar_or_vector(each) : vector_of(each);
+        Value *given = operand(each);
+        return given->getType()->isVectorTy() || isa<GetElementPtrInst>(instruction) ? given
+                                                                                     : splat(given);
     });
     result->mutateType(wide_type(instruction.getType()));
     return result;
+}
+
+// Works out an address again where it is gathered from. Then the path that needs only its base
+// does not pay for it, and a gather can take indices of 32 bits.
+Value *Widener::vector_again(Value *original, unsigned depth) {
+    auto *instruction = dyn_cast<Instruction>(original);
+    const Wide found = wide(original);
+    if (!found.vector) return depth ? found.scalar : splat(found.scalar);
+    if (found.guard == builder.getTrue()) return ramp(found.scalar, shapes.of(original).stride);
+    const bool is_cheap = isa<GetElementPtrInst, ZExtInst, SExtInst>(instruction) ||
+                          (found.guard && isa<OverflowingBinaryOperator>(instruction));
+    if (!is_cheap || depth > 4 || !is_simple(instruction->getType())) return found.vector;
+    return widened(*instruction, [&](Value *each) { return vector_again(each, depth + 1); });
 }
 
 void Widener::add(Instruction &instruction) {
@@ -234,6 +286,8 @@ void Widener::add(Instruction &instruction) {
     Wide result;
     if (callee_name(&instruction) == "__aw_go") {
         around->go(int(constant_argument(&instruction, 0)), mask);
+    } else if (callee_name(&instruction) == "__aw_prefetch") {
+        add_prefetch(cast<CallInst>(instruction));
     } else if (is_same_in_block(&instruction) || is_thread_identity(&instruction)) {
         result.scalar = around->answer(cast<CallInst>(instruction));
         if (shape.is_strided())
@@ -249,6 +303,7 @@ void Widener::add(Instruction &instruction) {
         result.vector = add_vector(instruction);
         if (!result.vector) result.vector = add_for_each_lane(instruction);
         if (shape.is_strided()) add_base(instruction, result);
+        if (result.guard == builder.getTrue()) result.vector = ramp(result.scalar, shape.stride);
     }
     values[&instruction] = result;
 }

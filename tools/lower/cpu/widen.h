@@ -35,6 +35,8 @@ class Widener {
     // For the kernel's parameters and scalars.
     void define(const Value *original, Value *scalar) { values[original] = {scalar}; }
 
+    Value *scalar_of(Value *uniform) { return wide(uniform).scalar; }
+
     // linearize.cpp
 
     // Adds the region where the builder is, and leaves the builder after it.
@@ -68,8 +70,11 @@ class Widener {
     Value *first_lane();
     Instruction *copy(Instruction &instruction, function_ref<Value *(Value *)> operand);
     Value *add_once(Instruction &instruction, function_ref<Value *(Value *)> operand, Value *lane);
+    AllocaInst *new_array(Type *element);
     Value *add_for_each_lane(Instruction &instruction);
     Value *add_vector(Instruction &instruction);
+    Instruction *widened(Instruction &instruction, function_ref<Value *(Value *)> operand);
+    Value *vector_again(Value *original, unsigned depth = 0);
     Value *add_intrinsic(IntrinsicInst &call);
     Value *add_division(BinaryOperator &division);
 
@@ -80,14 +85,17 @@ class Widener {
     Value *does_not_wrap(Value *base, int64_t stride, bool is_signed);
     void add_base(Instruction &instruction, Wide &result);
     Value *guard_for(Instruction &instruction, Value *&base);
-    void find_base(Wide &loaded, int64_t stride);
+    void find_base(LoadInst &load, Wide &loaded);
 
     // widen_memory.cpp
 
     Wide add_load(LoadInst &load);
     void add_store(StoreInst &store);
+    void add_prefetch(CallInst &call);
     bool add_reduction(AtomicRMWInst &update);
     unsigned words_in_stride(Instruction &access);
+    Value *in_memory_order(Instruction &access, Value *vector);
+    Value *lowest_address(Instruction &access);
     Value *record_mask(Instruction &access, unsigned words);
     Value *load_records(LoadInst &load, unsigned words);
     void store_records(StoreInst &store, unsigned words);

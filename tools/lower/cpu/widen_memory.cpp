@@ -28,12 +28,25 @@ static unsigned word_bytes(Instruction &access) {
 
 static bool is_padded(const Instruction &access) { return access.hasMetadata("aw.padded"); }
 
+// Reverses the lanes if their addresses fall, which also undoes itself.
+Value *Widener::in_memory_order(Instruction &access, Value *vector) {
+    const bool falls = shapes.of(getLoadStorePointerOperand(&access)).stride < 0;
+    return falls ? builder.CreateVectorReverse(vector) : vector;
+}
+
+Value *Widener::lowest_address(Instruction &access) {
+    Value *pointer = getLoadStorePointerOperand(&access);
+    const int64_t span = shapes.of(pointer).stride * (lanes - 1);
+    return byte_address(builder, wide(pointer).scalar, uint64_t(std::min<int64_t>(span, 0)));
+}
+
 // The number of words from one lane's address to the next, or 0 if that is of no use.
 unsigned Widener::words_in_stride(Instruction &access) {
-    const int64_t stride = shapes.of(getLoadStorePointerOperand(&access)).stride;
+    const int64_t stride = std::abs(shapes.of(getLoadStorePointerOperand(&access)).stride);
     const unsigned bytes = word_bytes(access), count = word_count(access);
-    if (stride <= 0 || stride % bytes) return 0;
+    if (!stride || stride % bytes) return 0;
     const int64_t words = stride / bytes;
+    if (words == 1 && isa<LoadInst>(access)) return 1; // as in a stencil, the records overlap
     return words >= count && words <= std::min(4 * count, 8u) ? unsigned(words) : 0;
 }
 
@@ -65,8 +78,16 @@ Value *Widener::may_move_at_once(Instruction &access) {
     if (vectors.masks_all_sizes || (vectors.masks_words && word_bytes(access) >= 4) ||
         is_padded(access))
         return guard;
-    if (words_in_stride(access) != word_count(access)) return builder.getFalse();
+    if (words_in_stride(access) > word_count(access)) return builder.getFalse();
     return all_hold(guard, builder.CreateNot(any(builder.CreateNot(mask))));
+}
+
+void Widener::add_prefetch(CallInst &call) {
+    Value *line = wide(call.getArgOperand(0)).scalar;
+    if (!line) return;
+    Value *to_read = builder.getInt32(0), *nearest = builder.getInt32(3),
+          *data = builder.getInt32(1);
+    builder.CreateIntrinsic(Intrinsic::prefetch, line->getType(), {line, to_read, nearest, data});
 }
 
 // The lanes' records of `words` words lie end to end, and each lane uses the first few of its own.
@@ -77,7 +98,8 @@ Value *Widener::record_mask(Instruction &access, unsigned words) {
     SmallVector<int> choice;
     for (unsigned i = 0; i < lanes * words; i++)
         choice.push_back(int(i % words < word_count(access) ? i / words : lanes));
-    return builder.CreateShuffleVector(mask, Constant::getNullValue(mask->getType()), choice);
+    return builder.CreateShuffleVector(in_memory_order(access, mask),
+                                       Constant::getNullValue(mask->getType()), choice);
 }
 
 static Value *from_words(Builder &builder, Type *type, function_ref<Value *(unsigned)> word) {
@@ -94,10 +116,17 @@ static Value *word_at(Builder &builder, Value *whole, unsigned i) {
 
 Value *Widener::load_records(LoadInst &load, unsigned words) {
     Type *type = FixedVectorType::get(word_of(load), lanes * words);
-    Value *all = builder.CreateMaskedLoad(type, wide(load.getPointerOperand()).scalar, Align(1),
-                                          record_mask(load, words), Constant::getNullValue(type));
+    auto load_from = [&](unsigned word) {
+        Value *first =
+            byte_address(builder, lowest_address(load), uint64_t(word) * word_bytes(load));
+        return builder.CreateMaskedLoad(type, first, Align(1), record_mask(load, words),
+                                        Constant::getNullValue(type));
+    };
+    Value *all = load_from(0);
     return from_words(builder, wide_type(load.getType()), [&](unsigned i) {
-        return builder.CreateShuffleVector(all, createStrideMask(i, words, lanes));
+        return in_memory_order(load, words == 1 && i ? load_from(i)
+                                                     : builder.CreateShuffleVector(
+                                                           all, createStrideMask(i, words, lanes)));
     });
 }
 
@@ -105,12 +134,12 @@ void Widener::store_records(StoreInst &store, unsigned words) {
     Value *value = vector_of(store.getValueOperand());
     SmallVector<Value *> parts;
     for (unsigned i = 0; i < words; i++)
-        parts.push_back(word_at(builder, value, std::min(i, word_count(store) - 1)));
+        parts.push_back(
+            in_memory_order(store, word_at(builder, value, std::min(i, word_count(store) - 1))));
     Value *all = words == 1 ? parts[0]
                             : builder.CreateShuffleVector(concatenateVectors(builder, parts),
                                                           createInterleaveMask(lanes, words));
-    builder.CreateMaskedStore(all, wide(store.getPointerOperand()).scalar, Align(1),
-                              record_mask(store, words));
+    builder.CreateMaskedStore(all, lowest_address(store), Align(1), record_mask(store, words));
 }
 
 static Value *gather_or_scatter(IRBuilderBase &builder, Type *type, ArrayRef<Value *> arguments) {
@@ -146,7 +175,7 @@ Value *Widener::move_scattered(Value *addresses, Type *word, Value *stored) {
 }
 
 Value *Widener::gather(LoadInst &load) {
-    Value *addresses = vector_of(load.getPointerOperand());
+    Value *addresses = vector_again(load.getPointerOperand());
     return from_words(builder, wide_type(load.getType()), [&](unsigned i) {
         return move_scattered(byte_address(builder, addresses, i * word_bytes(load)), word_of(load),
                               nullptr);
@@ -154,7 +183,7 @@ Value *Widener::gather(LoadInst &load) {
 }
 
 void Widener::scatter(StoreInst &store) {
-    Value *addresses = vector_of(store.getPointerOperand());
+    Value *addresses = vector_again(store.getPointerOperand());
     Value *value = vector_of(store.getValueOperand());
     for (unsigned i = 0; i < word_count(store); i++)
         move_scattered(byte_address(builder, addresses, i * word_bytes(store)), word_of(store),
@@ -181,7 +210,7 @@ Wide Widener::add_load(LoadInst &load) {
         })[0];
     else
         result.vector = scattered();
-    if (shape.is_strided()) find_base(result, shape.stride);
+    if (shape.is_strided()) find_base(load, result);
     return result;
 }
 

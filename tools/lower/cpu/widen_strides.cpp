@@ -43,7 +43,8 @@ Value *Widener::guard_for(Instruction &instruction, Value *&base) {
         if (is_signed) base = builder.CreateSExt(own, instruction.getType());
         return does_not_wrap(own, left, is_signed);
     }
-    if (!isa<BinaryOperator, MinMaxIntrinsic>(instruction)) return holds;
+    if (!isa<BinaryOperator, MinMaxIntrinsic>(instruction) || match(&instruction, m_Not(m_Value())))
+        return holds;
 
     const int64_t right = shapes.of(instruction.getOperand(1)).stride, stride = left + right;
     Value *other = wide(instruction.getOperand(1)).scalar;
@@ -116,9 +117,12 @@ void Widener::add_base(Instruction &instruction, Wide &result) {
 }
 
 // For a value that comes back from the frame, where it was probably strided.
-void Widener::find_base(Wide &loaded, int64_t stride) {
+void Widener::find_base(LoadInst &load, Wide &loaded) {
+    const int64_t stride = shapes.of(&load).stride;
     loaded.vector = builder.CreateFreeze(loaded.vector);
-    Value *lane = first_lane(), *first = builder.CreateExtractElement(loaded.vector, lane);
+    Value *lane = first_lane();
+    Value *place = builder.CreateGEP(load.getType(), wide(load.getPointerOperand()).scalar, lane);
+    Value *first = builder.CreateFreeze(builder.CreateLoad(load.getType(), place));
     const bool is_pointer = first->getType()->isPointerTy();
     Type *type = is_pointer ? builder.getInt64Ty() : first->getType();
     Value *back = builder.CreateMul(builder.CreateZExtOrTrunc(lane, type),
