@@ -46,28 +46,95 @@ static void place_blocks(const placing *self, int32_t line) {
     }
 }
 
-/* Entries of one supervariable are one block in the factor, so only the first needs a search. */
-static void place_scalars(const placing *self, int32_t line) {
+/* Some values of a line that are of one supervariable, and so one block of the factor. */
+typedef struct search {
+    int64_t entry;
+    int32_t count, line, index, supernode;
+} search;
+
+/* A search misses the cache several times, each after the last. Many take each step together. */
+enum { BATCH = 64 };
+
+typedef struct batch {
+    search searches[BATCH];
+    int32_t count;
+} batch;
+
+static void finish_batch(const placing *self, batch *all) {
+    const plan *made = self->plan;
+    search *end = all->searches + all->count;
+    for (search *s = all->searches; s < end; s++)
+        s->supernode = MIN(made->position_of[s->line], made->position_of[s->index]);
+    for (search *s = all->searches; s < end; s++) {
+        s->supernode = made->supernode_at[s->supernode];
+        __builtin_prefetch(&made->supernodes[s->supernode]);
+    }
+    for (const search *s = all->searches; s < end; s++) {
+        const supernode *own = &made->supernodes[s->supernode];
+        __builtin_prefetch(made->rows + own->rows + own->width);
+        __builtin_prefetch(made->rows + own->rows + own->height - 1);
+    }
+    for (const search *s = all->searches; s < end; s++) {
+        aw_block block = plan_locate_block(made, s->line, s->index);
+        for (int32_t i = 0; i < s->count; i++)
+            self->places[s->entry + i] = aw_block_element(block, 0, i);
+    }
+    all->count = 0;
+}
+
+static void search_for_entries(const placing *self, int32_t line, int64_t first, batch *all) {
     const pattern *matrix = self->matrix;
-    const supervariables *all = &self->plan->supervariables;
-    aw_block block = {0};
-    int32_t first = 0, end = 0; /* the indices that `block` covers */
-    for (int64_t e = matrix->starts[line], stop = matrix->starts[line + 1]; e < stop; e++) {
+    const int32_t *vertex_of = self->plan->supervariables.of_row;
+    search *open = NULL;
+    for (int64_t e = first, end = matrix->starts[line + 1]; e < end; e++) {
         int32_t index = matrix->indices[e];
         if (index == line) self->diagonal_values[line] = e;
         if (index == line || (matrix->ignores_any && matrix->is_ignored[e])) {
             self->places[e] = -1;
-            continue;
+            open = NULL;
+        } else if (open && index == open->index + open->count &&
+                   vertex_of[index] == vertex_of[index - 1]) {
+            open->count++;
+        } else {
+            if (all->count == BATCH) finish_batch(self, all);
+            open = &all->searches[all->count++];
+            *open = (search){e, 1, line, index, 0};
         }
-        if (index < first || index >= end) {
-            first = index;
-            end = all->graph.size < matrix->size ? all->first_blocks[all->of_block[index] + 1]
-                                                 : index + 1;
-            if (index < line) end = MIN(end, line);
-            block = plan_locate_block(self->plan, line, index);
-        }
-        self->places[e] = aw_block_element(block, 0, index - first);
     }
+}
+
+/* The next line of a supervariable begins as a rule like the last, and its values are then one row
+ * down or one column along. Gives the first entry that is not so. */
+static int64_t follow_last_line(const placing *self, int32_t line) {
+    const pattern *matrix = self->matrix;
+    const plan *made = self->plan;
+    int32_t position = made->position_of[line - 1];
+    const supernode *own = &made->supernodes[made->supernode_at[position]];
+    int64_t column = own->panel + (int64_t)(position - own->first) * own->leading;
+    int64_t e = matrix->starts[line], back = e - matrix->starts[line - 1];
+    for (int64_t end = MIN(e + back, matrix->starts[line + 1]); e < end; e++) {
+        int32_t index = matrix->indices[e];
+        int64_t last = self->places[e - back];
+        if (index != matrix->indices[e - back] || last < 0 || index == line ||
+            (matrix->ignores_any && matrix->is_ignored[e]))
+            break;
+        bool is_in_column = (uint64_t)(last - column) < (uint64_t)own->leading;
+        self->places[e] = last + (is_in_column ? own->leading : 1);
+    }
+    return e;
+}
+
+static void place_scalars(const placing *self, int32_t first, int32_t end) {
+    const int32_t *vertex_of = self->plan->supervariables.of_row;
+    batch all;
+    all.count = 0;
+    for (int32_t line = first; line < end; line++) {
+        bool follows = line > first && vertex_of[line] == vertex_of[line - 1];
+        if (follows && all.count) finish_batch(self, &all);
+        search_for_entries(
+            self, line, follows ? follow_last_line(self, line) : self->matrix->starts[line], &all);
+    }
+    finish_batch(self, &all);
 }
 
 static void place_lines(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
@@ -79,8 +146,10 @@ static void place_lines(void *context, size_t worker UNUSED, int32_t first, int3
         self->diagonal_places[row] = plan_locate(made, position, position);
         self->diagonal_values[row] = -1;
     }
-    for (int32_t line = first; line < end; line++)
-        (made->size == self->matrix->size ? place_scalars : place_blocks)(self, line);
+    if (made->size == self->matrix->size)
+        place_scalars(self, first, end);
+    else
+        for (int32_t line = first; line < end; line++) place_blocks(self, line);
 }
 
 void plan_place_values(const plan *self, const pattern *matrix, size_t threads, int64_t *places,

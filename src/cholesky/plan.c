@@ -32,7 +32,7 @@ aw_status claim_memory(plan *self, int64_t count, size_t item_bytes) {
 /* A supervariable's columns have the heights from below + 1 to below + weight. */
 static void count_factor(const tree *chosen, plan *self) {
     for (int64_t rank = 0, rows = 0; rows < self->cut_rows[self->factored_stages]; rank++) {
-        int64_t weight = chosen->weights[rank], below = chosen->below[rank];
+        int64_t weight = chosen->graph.weights[rank], below = chosen->below[rank];
         double w = (double)weight, b = (double)below;
         self->nonzeros += weight * below + weight * (weight + 1) / 2;
         self->flops += w * b * (b + w + 1) + w * (w + 1) * (2 * w + 1) / 6;

@@ -94,9 +94,25 @@ static aw_ordering choice_for(graph links) {
 }
 
 TEST(minimum_degree_is_chosen_where_there_are_no_small_separators) {
-    assert_int_equal(choice_for(band_graph(6000, 3, 6000, 0, 1)), AW_ORDER_MINIMUM_DEGREE);
+    assert_int_equal(choice_for(random_graph(400, 20, 1)), AW_ORDER_MINIMUM_DEGREE);
     assert_int_equal(choice_for(grid_graph(60, 60)), AW_ORDER_NESTED_DISSECTION);
     assert_int_equal(choice_for(band_graph(6000, 3, 30, 0, 1)), AW_ORDER_NESTED_DISSECTION);
+}
+
+static double flops(double width, double height) { return width * height * height; }
+static double no_delay(double width UNUSED, double height UNUSED) { return 0; }
+
+/* On a random graph, minimum degree has the fewer flops and dissection the shorter chain. */
+TEST(the_cost_model_chooses_between_the_orderings) {
+    graph links = band_graph(6000, 3, 6000, 0, 1);
+    cost_model serial = {.work = flops, .delay = no_delay, .workers = 1, .most_children = 32};
+    int32_t *order = calloc((size_t)links.size, sizeof *order);
+    aw_ordering used;
+    OK(order_graph(&links, links.size, &(ordering_request){0, &serial, 2}, order, &used));
+    assert_int_equal(used, AW_ORDER_MINIMUM_DEGREE);
+    check_permutation(order, links.size);
+    free(order);
+    assert_int_equal(choice_for(links), AW_ORDER_NESTED_DISSECTION);
 }
 
 /* Only an order that starts from the free end of the path makes no fill. */

@@ -1,12 +1,16 @@
 /* Relaxed amalgamation of supervariables into supernodes. A child joins its parent where the cost
- * model says that one supernode padded with zeros is faster than two. */
+ * model says that one supernode padded with zeros is faster than two.
+ *
+ * Threads take slices of the ranks. The few that have a descendant in an earlier slice wait until
+ * all the others are done. */
 #include "cholesky/analysis/analysis.h"
 
 /* What is known of a supernode, at its top. Only children of the same stage count. */
 typedef struct group {
-    int32_t first_child, next_sibling, child_count;
+    int32_t first_child, child_count;
     bool is_detached, has_detached; /* it, or a supernode under it, goes to the earlier phase */
     double nonzeros, subtree_rows;
+    double work;          /* for it alone */
     double start, finish; /* with workers to spare */
     double held_up;       /* of that time, what is due to joins that had too many children */
 } group;
@@ -16,53 +20,81 @@ typedef struct candidate {
     int32_t top;
 } candidate;
 
+/* A supervariable's place in its stage's tree. */
+typedef struct kin {
+    int32_t first_child, next_sibling; /* -1 if there is none */
+    int32_t lowest;                    /* its first descendant, or itself */
+    int16_t stage;
+    bool is_done;
+} kin;
+
 typedef struct amalgamation {
     const plan *plan;
     const cost_model *costs;
     tree *tree;
+    kin *kin;
     group *groups;
-    candidate *candidates;
+    candidate *candidates; /* for each worker */
+    size_t candidate_room;
 } amalgamation;
 
-static int32_t stage_at(const amalgamation *self, int32_t rank) {
-    return self->plan->supervariables.stages[self->tree->order[rank]];
+static bool is_factored(const amalgamation *self, int32_t rank) {
+    return self->kin[rank].stage < self->plan->factored_stages;
 }
 
 static int32_t parent_in_stage(const amalgamation *self, int32_t rank) {
-    int32_t parent = self->tree->parent[rank], stage = stage_at(self, rank);
-    return parent >= 0 && stage < self->plan->factored_stages && stage_at(self, parent) == stage
+    int32_t parent = self->tree->parent[rank];
+    return parent >= 0 && is_factored(self, rank) &&
+                   self->kin[parent].stage == self->kin[rank].stage
                ? parent
                : -1;
 }
 
-static void adopt(group *groups, int32_t parent, int32_t child) {
-    groups[child].next_sibling = groups[parent].first_child;
-    groups[parent].first_child = child;
-    groups[parent].child_count++;
+/* Gives the most children that any has. The tree's `width` counts them. */
+static int32_t find_kin(amalgamation *self) {
+    const tree *shape = self->tree;
+    int32_t most = 0;
+    for (int32_t rank = 0, stage = 0, rows = 0; rank < shape->size; rank++) {
+        while (rows >= self->plan->cut_rows[stage + 1]) stage++;
+        rows += shape->graph.weights[rank];
+        self->kin[rank] = (kin){-1, -1, rank, (int16_t)stage, false};
+    }
+    for (int32_t rank = 0; rank < shape->size; rank++) {
+        int32_t parent = parent_in_stage(self, rank);
+        most = MAX(most, shape->width[rank]);
+        if (parent < 0) continue;
+        self->kin[rank].next_sibling = self->kin[parent].first_child;
+        self->kin[parent].first_child = rank;
+        self->kin[parent].lowest = MIN(self->kin[parent].lowest, self->kin[rank].lowest);
+        shape->width[parent]++;
+    }
+    return most;
 }
 
 /* Fundamental supernodes: an only child with its parent's rows costs nothing to join. */
-static void join_chains(amalgamation *self) {
+static bool is_link_of_chain(const amalgamation *self, int32_t rank) {
+    const tree *shape = self->tree;
+    int32_t parent = parent_in_stage(self, rank);
+    return parent >= 0 && self->kin[parent].first_child == rank &&
+           self->kin[rank].next_sibling < 0 &&
+           shape->below[rank] == shape->graph.weights[parent] + shape->below[parent];
+}
+
+static void begin_group(const amalgamation *self, int32_t rank) {
     tree *shape = self->tree;
-    group *groups = self->groups;
-    for (int32_t rank = 0; rank < shape->size; rank++) groups[rank].first_child = -1;
-    for (int32_t rank = 0; rank < shape->size; rank++) {
-        int32_t weight = self->plan->supervariables.graph.weights[shape->order[rank]];
-        group *own = &groups[rank];
-        shape->top[rank] = rank;
-        shape->width[rank] = weight;
-        own->nonzeros = weight * ((weight + 1.0) / 2 + shape->below[rank]);
-        int32_t child = own->first_child;
-        if (own->child_count == 1 && shape->below[child] == weight + shape->below[rank]) {
-            shape->top[child] = rank;
-            shape->width[rank] += shape->width[child];
-            own->nonzeros += groups[child].nonzeros;
-            own->first_child = groups[child].first_child;
-            own->child_count = groups[child].child_count;
-        }
-        int32_t parent = parent_in_stage(self, rank);
-        if (parent >= 0) adopt(groups, parent, rank);
-    }
+    group *own = &self->groups[rank];
+    int32_t weight = shape->graph.weights[rank], child = self->kin[rank].first_child;
+    *own = (group){.first_child = child,
+                   .child_count = shape->width[rank],
+                   .nonzeros = weight * ((weight + 1.0) / 2 + shape->below[rank])};
+    shape->top[rank] = rank;
+    shape->width[rank] = weight;
+    if (child < 0 || !is_link_of_chain(self, child)) return;
+    shape->top[child] = rank;
+    shape->width[rank] += shape->width[child];
+    own->nonzeros += self->groups[child].nonzeros;
+    own->first_child = self->groups[child].first_child;
+    own->child_count = self->groups[child].child_count;
 }
 
 static int latest_first(const void *a, const void *b) {
@@ -84,14 +116,14 @@ static bool is_in_the_way(const amalgamation *self, int32_t top, int32_t child) 
 
 /* Lists the children that stay. If they are too many, the childless go to the earlier phase, or if
  * that is not enough, all that can. */
-static int32_t list_candidates(amalgamation *self, int32_t top) {
+static int32_t list_candidates(const amalgamation *self, int32_t top, candidate *candidates) {
     group *groups = self->groups, *own = &groups[top];
     int32_t parents = 0, count = 0, most_children = self->costs->most_children;
-    for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling) {
+    for (int32_t c = own->first_child; c >= 0; c = self->kin[c].next_sibling) {
         parents += groups[c].child_count > 0;
         own->held_up = MAX(own->held_up, groups[c].held_up);
     }
-    for (int32_t c = own->first_child; c >= 0; c = groups[c].next_sibling) {
+    for (int32_t c = own->first_child; c >= 0; c = self->kin[c].next_sibling) {
         group *child = &groups[c];
         bool is_crowded_out =
             own->child_count > most_children && (!child->child_count || parents > most_children);
@@ -99,9 +131,15 @@ static int32_t list_candidates(amalgamation *self, int32_t top) {
             !child->has_detached && (is_crowded_out || is_in_the_way(self, top, c));
         own->has_detached |= child->is_detached || child->has_detached;
         own->subtree_rows += child->subtree_rows;
-        if (!child->is_detached) self->candidates[count++] = (candidate){child->finish, c};
+        if (!child->is_detached) candidates[count++] = (candidate){child->finish, c};
     }
-    qsort(self->candidates, (size_t)count, sizeof(candidate), latest_first);
+    if (count > 2) {
+        qsort(candidates, (size_t)count, sizeof *candidates, latest_first);
+    } else if (count == 2 && latest_first(candidates, candidates + 1) > 0) {
+        candidate first = candidates[1];
+        candidates[1] = candidates[0];
+        candidates[0] = first;
+    }
     return count;
 }
 
@@ -113,15 +151,10 @@ typedef struct trial {
     int32_t child_count;
 } trial;
 
-static double work_of(const amalgamation *self, int32_t top) {
-    double width = self->tree->width[top];
-    return self->costs->work(width, width + self->tree->below[top]);
-}
-
 static trial with_child(const amalgamation *self, trial before, int32_t top) {
     const group *child = &self->groups[top];
     return (trial){before.width + self->tree->width[top], before.nonzeros + child->nonzeros,
-                   MAX(before.start, child->start), before.work_saved + work_of(self, top),
+                   MAX(before.start, child->start), before.work_saved + child->work,
                    before.child_count + child->child_count - 1};
 }
 
@@ -143,17 +176,16 @@ static double cost_of(const amalgamation *self, int32_t top, trial tried, double
                self->costs->workers;
 }
 
-static void join_children(amalgamation *self, int32_t top) {
+static void join_children(const amalgamation *self, int32_t top, candidate *children) {
     tree *shape = self->tree;
     group *own = &self->groups[top];
-    const candidate *children = self->candidates;
     own->subtree_rows = shape->width[top];
-    int32_t count = list_candidates(self, top), joined = 0;
-    self->candidates[count].finish = 0;
+    int32_t count = list_candidates(self, top, children), joined = 0;
+    children[count].finish = 0;
 
     /* The parent starts no sooner unless all the children that finish last join it. */
     trial best = {shape->width[top], own->nonzeros, 0, 0, count}, tried = best;
-    double lowest = cost_of(self, top, best, children[0].finish);
+    double lowest = count ? cost_of(self, top, best, children[0].finish) : 0;
     for (int32_t i = 0; i < count; i++) {
         tried = with_child(self, tried, children[i].top);
         double cost = cost_of(self, top, tried, children[i + 1].finish);
@@ -178,6 +210,20 @@ static void join_children(amalgamation *self, int32_t top) {
     own->child_count = best.child_count;
     own->start = MAX(best.start, others_done);
     own->finish = own->start + self->costs->delay(best.width, best.width + shape->below[top]);
+    own->work = self->costs->work(best.width, best.width + shape->below[top]);
+}
+
+static void visit(const amalgamation *self, size_t worker, int32_t rank) {
+    begin_group(self, rank);
+    if (!is_link_of_chain(self, rank))
+        join_children(self, rank, self->candidates + worker * self->candidate_room);
+    self->kin[rank].is_done = true;
+}
+
+static void visit_slice(void *context, size_t worker, int32_t first, int32_t end) {
+    const amalgamation *self = context;
+    for (int32_t rank = first; rank < end; rank++)
+        if (self->kin[rank].lowest >= first) visit(self, worker, rank);
 }
 
 /* From the roots down, so that a supervariable's top and parent are settled before it. */
@@ -185,34 +231,42 @@ static void settle(amalgamation *self) {
     tree *shape = self->tree;
     double phase_time[2] = {0, 0};
     for (int32_t rank = shape->size - 1; rank >= 0; rank--) {
-        int32_t stage = stage_at(self, rank), parent = parent_in_stage(self, rank);
         shape->top[rank] = shape->top[shape->top[rank]];
-        if (shape->top[rank] == rank && stage < self->plan->factored_stages) {
+        if (shape->top[rank] == rank && is_factored(self, rank)) {
+            int32_t parent = parent_in_stage(self, rank);
             bool is_early = self->groups[rank].is_detached ||
                             (parent >= 0 && shape->is_early[shape->top[parent]]);
             shape->is_early[rank] = is_early;
             phase_time[is_early] = MAX(phase_time[is_early], self->groups[rank].finish);
-            shape->duration += work_of(self, rank) / self->costs->workers;
+            shape->duration += self->groups[rank].work / self->costs->workers;
         }
-        if (rank > 0 && stage_at(self, rank - 1) == stage) continue;
+        if (rank > 0 && self->kin[rank - 1].stage == self->kin[rank].stage) continue;
         shape->duration += phase_time[0] + phase_time[1];
         phase_time[0] = phase_time[1] = 0;
     }
 }
 
-aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape) {
+static aw_status amalgamate_with(amalgamation *self) {
+    enum { STEPS_FOR_A_VERTEX = 32, PADDING = 8 };
+    tree *shape = self->tree;
     int32_t size = shape->size;
-    amalgamation self = {into, costs, shape, NULL, NULL};
-    bool has_memory = NEW_ARRAY(shape->top, size) && NEW_ARRAY(shape->width, size) &&
-                      NEW_ARRAY(shape->is_early, size) && NEW_ARRAY(self.groups, size) &&
-                      NEW_ARRAY(self.candidates, size + 1);
-    if (has_memory) {
-        join_chains(&self);
-        for (int32_t rank = 0; rank < size; rank++)
-            if (shape->top[rank] == rank) join_children(&self, rank);
-        settle(&self);
-    }
-    free(self.groups);
-    free(self.candidates);
-    return has_memory ? AW_OK : out_of_host_memory();
+    if (!RAW_ARRAY(shape->top, size) || !NEW_ARRAY(shape->width, size) ||
+        !NEW_ARRAY(shape->is_early, size) || !RAW_ARRAY(self->groups, size) ||
+        !RAW_ARRAY(self->kin, size))
+        return out_of_host_memory();
+    size_t workers = workers_for((int64_t)size * STEPS_FOR_A_VERTEX, self->plan->threads);
+    self->candidate_room = (size_t)find_kin(self) + PADDING;
+    if (!RAW_ARRAY(self->candidates, workers * self->candidate_room)) return out_of_host_memory();
+    for_lines(NULL, size, workers, visit_slice, self);
+    for (int32_t rank = 0; rank < size; rank++)
+        if (!self->kin[rank].is_done) visit(self, 0, rank);
+    settle(self);
+    return AW_OK;
+}
+
+aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape) {
+    amalgamation self = {.plan = into, .costs = costs, .tree = shape};
+    aw_status status = amalgamate_with(&self);
+    FREE_ALL(self.kin, self.groups, self.candidates);
+    return status;
 }

@@ -26,10 +26,11 @@ aw_status order_stages(const plan *self, const ordering_request *request, int32_
 typedef struct tree {
     int32_t size;
     int32_t *order;
-    int32_t *weights;
-    int32_t *parent;    /* -1 for a root */
-    int32_t *postorder; /* ranks, with each subtree's together */
-    int32_t *below;     /* the rows of L under the supervariable's diagonal block */
+    graph graph;             /* with its vertices numbered by rank, for the cache */
+    int32_t *earlier_counts; /* those neighbours come first in each list */
+    int32_t *parent;         /* -1 for a root */
+    int32_t *postorder;      /* ranks, with each subtree's together */
+    int32_t *below;          /* the rows of L under the supervariable's diagonal block */
 
     /* A supernode is known by its last supervariable, its top. */
     int32_t *top;
@@ -39,6 +40,8 @@ typedef struct tree {
 } tree;
 
 aw_status build_tree(const graph *links, size_t threads, tree *self);
+
+/* Of the plan it reads only the size, the stages' rows and the threads. */
 aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape);
 void tree_free(tree *self);
 
@@ -46,8 +49,10 @@ void tree_free(tree *self);
  * factored get theirs from list_unfactored_rows. */
 aw_status number_supernodes(const tree *chosen, const pattern *matrix, plan *into);
 
-/* A part of that. `next_supernode` has, for each, the one with its first row past the pivots. */
-aw_status list_rows(const pattern *matrix, const int32_t *next_supernode, plan *into);
+/* A part of that. `positions` has the first of each rank's, and `next_supernode` for each supernode
+ * the one with its first row past the pivots. */
+aw_status list_rows(const tree *chosen, const int32_t *positions, const int32_t *next_supernode,
+                    plan *into);
 
 /* A row of a supernode that has no parent in its phase. */
 typedef struct root_row {

@@ -156,7 +156,10 @@ static const supernode *root_at(const assembly_lists *self, const strip *own, co
     const plan *made = self->plan;
     if (own->end - at > 2 * AHEAD) {
         __builtin_prefetch(&made->supernodes[at[2 * AHEAD].supernode]);
-        __builtin_prefetch(made->rows + made->supernodes[at[AHEAD].supernode].rows + at[AHEAD].row);
+        const supernode *soon = &made->supernodes[at[AHEAD].supernode];
+        __builtin_prefetch(made->rows + soon->rows + at[AHEAD].row);
+        __builtin_prefetch(made->rows + soon->rows + (at[AHEAD].row + soon->height) / 2);
+        __builtin_prefetch(made->rows + soon->rows + soon->height - 1);
     }
     return &made->supernodes[at->supernode];
 }

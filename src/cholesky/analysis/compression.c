@@ -118,23 +118,28 @@ static aw_status number_runs(const compression *self) {
 /* Lists them if `edges` is not NULL, and gives their count. */
 static int64_t edges_in_half(const compression *self, int32_t vertex, edge *edges) {
     const supervariables *all = self->into;
-    const int32_t *firsts = all->first_blocks;
-    list own = half_of(self, self->is_upper ? firsts[vertex + 1] - 1 : firsts[vertex]);
-    bool is_plain = all->graph.size == self->matrix->size;
-    if (is_plain && !edges) return own.count;
+    list own = half_of(self, self->is_upper ? all->first_blocks[vertex + 1] - 1
+                                            : all->first_blocks[vertex]);
+    if (all->graph.size == self->matrix->size) {
+        for (int64_t i = 0; i < own.count && edges; i++) edges[i] = (edge){vertex, own.items[i]};
+        return own.count;
+    }
     int64_t count = 0;
-    for (int64_t i = 0; i < own.count; count++) {
-        int32_t other = is_plain ? own.items[i] : all->of_block[own.items[i]];
-        if (edges) edges[count] = (edge){vertex, other};
-        i += is_plain ? 1 : firsts[other + 1] - firsts[other];
+    for (int64_t i = 0, last = -1; i < own.count; i++) {
+        int32_t other = all->of_block[own.items[i]];
+        count += other != last;
+        if (edges) edges[count - 1] = (edge){vertex, other};
+        last = other;
     }
     return count;
 }
 
+/* It takes a slice of the blocks, since their lines tell the work. */
 static void measure_vertices(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
     const compression *self = context;
     supervariables *all = self->into;
-    for (int32_t vertex = first; vertex < end; vertex++) {
+    for (int32_t vertex = first ? all->of_block[first - 1] + 1 : 0;
+         vertex <= all->of_block[end - 1]; vertex++) {
         self->edge_starts[vertex + 1] = all->graph.starts[vertex + 1] =
             edges_in_half(self, vertex, NULL);
         int32_t row = first_row_of(self->matrix, all, vertex);
@@ -194,7 +199,8 @@ static aw_status connect(compression *self, size_t threads) {
     if (!RAW_ARRAY(links->starts, size + 1) || !RAW_ARRAY(links->weights, size) ||
         !RAW_ARRAY(all->of_row, rows) || !RAW_ARRAY(self->edge_starts, size + 1))
         return out_of_host_memory();
-    for_lines(NULL, size, workers_for(4LL * rows, threads), measure_vertices, self);
+    for_lines(self->starts, self->matrix->size, workers_for(4LL * rows, threads), measure_vertices,
+              self);
     int64_t edges = add_up(self->edge_starts, size);
     if (!RAW_ARRAY(self->edges, edges) || !RAW_ARRAY(links->neighbours, 2 * edges))
         return out_of_host_memory();

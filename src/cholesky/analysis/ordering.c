@@ -20,10 +20,19 @@ static bool is_like_a_mesh(const hierarchy *self) {
            coarse->edges < (int64_t)coarse->size * coarse->size / 2;
 }
 
+/* Once even small clusters nearly all touch, any separator is most of the graph. */
+static bool is_nearly_dense(const hierarchy *self) {
+    enum { FEWEST = 48 }; /* so few clusters of a mesh may all touch too */
+    for (const level *each = self->levels; each < self->levels + MIN(self->level_count, 3); each++)
+        if (each->size >= FEWEST && each->edges > 0.8 * each->size * each->size) return true;
+    return false;
+}
+
 enum { BY_DISSECTION, BY_DEGREE };
 
 typedef struct contest {
-    const core *core;
+    graph graph;
+    int32_t count;
     const ordering_request *request;
     hierarchy levels;
     int32_t *orders[2];
@@ -33,37 +42,30 @@ typedef struct contest {
 
 /* As the cost model has it for the core alone. */
 static aw_status predict(const contest *self, const int32_t *order, double *duration) {
-    const graph *links = &self->core->graph;
-    int32_t count = self->core->count;
-    plan outline = {.supervariables.graph = *links, .factored_stages = 1};
+    const graph *links = &self->graph;
+    int64_t cut_rows[3] = {0};
+    plan outline = {.factored_stages = 1, .cut_rows = cut_rows, .threads = self->request->threads};
     tree shape = {.size = links->size};
-    aw_status status;
-    if (NEW_ARRAY(outline.supervariables.stages, links->size) &&
-        RAW_ARRAY(shape.order, links->size)) {
-        for (int32_t v = 0; v < links->size; v++) {
-            outline.size += links->weights[v];
-            outline.supervariables.stages[v] = v >= count;
-            shape.order[v] = v < count ? order[v] : v;
-        }
-        status = build_tree(links, 1, &shape);
-        if (status == AW_OK) status = amalgamate(&outline, self->request->costs, &shape);
-        *duration = shape.duration;
-    } else {
-        status = out_of_host_memory();
+    if (!RAW_ARRAY(shape.order, links->size)) return out_of_host_memory();
+    for (int32_t v = 0; v < links->size; v++) {
+        shape.order[v] = v < self->count ? order[v] : v;
+        cut_rows[2] = outline.size += links->weights[v];
+        if (v < self->count) cut_rows[1] = cut_rows[2];
     }
-    free(outline.supervariables.stages);
+    aw_status status = build_tree(links, outline.threads, &shape);
+    if (status == AW_OK) status = amalgamate(&outline, self->request->costs, &shape);
+    *duration = shape.duration;
     tree_free(&shape);
     return status;
 }
 
 static aw_status enter(contest *self, size_t way) {
-    const core *part = self->core;
     int32_t *order = self->orders[way];
     if (way == BY_DISSECTION) {
-        TRY(dissect(&part->graph, &self->levels, self->request->threads, order));
+        TRY(dissect(&self->graph, &self->levels, self->request->threads, order));
     } else {
-        put_in_natural_order(order, part->count);
-        TRY(reorder_by_minimum_degree(&part->graph, order, part->count, LIMITED_WORK));
+        put_in_natural_order(order, self->count);
+        TRY(reorder_by_minimum_degree(&self->graph, order, self->count, LIMITED_WORK));
     }
     return predict(self, order, &self->durations[way]);
 }
@@ -74,7 +76,7 @@ static void enter_some(void *context, size_t begin, size_t end) {
 }
 
 static aw_status hold_contest(contest *self, aw_ordering *used) {
-    int32_t count = self->core->count;
+    int32_t count = self->count;
     if (!RAW_ARRAY(self->orders[BY_DEGREE], count)) return out_of_host_memory();
     parallel_for(2, self->request->threads, enter_some, self);
     if (!self->is_done[BY_DISSECTION] || !self->is_done[BY_DEGREE]) return out_of_host_memory();
@@ -84,22 +86,35 @@ static aw_status hold_contest(contest *self, aw_ordering *used) {
     return AW_OK;
 }
 
+static aw_status order_with(contest *self, int32_t depth, aw_ordering *used) {
+    const ordering_request *request = self->request;
+    int32_t *order = self->orders[BY_DISSECTION];
+    put_in_natural_order(order, self->count);
+    TRY(hierarchy_begin(&self->graph, self->count, request->threads, &self->levels));
+    TRY(coarsen(&self->levels, depth, request->threads));
+    if (request->method == AW_ORDER_NESTED_DISSECTION || is_like_a_mesh(&self->levels))
+        return dissect(&self->graph, &self->levels, request->threads, order);
+    if (!is_nearly_dense(&self->levels)) return hold_contest(self, used);
+    *used = AW_ORDER_MINIMUM_DEGREE;
+    return reorder_by_minimum_degree(&self->graph, order, self->count, LIMITED_WORK);
+}
+
+/* Both methods work on a copy in breadth-first order, whatever the caller's numbering was. */
 static aw_status order_core(const core *part, const ordering_request *request, int32_t *order,
                             aw_ordering *used) {
     if (!part->count) return AW_OK;
-    contest self = {.core = part, .request = request, .orders[BY_DISSECTION] = order};
-    int32_t depth;
-    aw_status status =
-        hierarchy_begin(&part->graph, part->count, request->threads, order, &depth, &self.levels);
-    if (status == AW_OK) status = coarsen(&self.levels, depth, request->threads);
-    if (status == AW_OK)
-        status = request->method == AW_ORDER_AUTOMATIC && !is_like_a_mesh(&self.levels)
-                     ? hold_contest(&self, used)
-                     : dissect(&part->graph, &self.levels, request->threads, order);
+    int32_t *old;
+    if (!RAW_ARRAY(old, 2 * (int64_t)part->graph.size)) return out_of_host_memory();
+    int32_t *numbers = old + part->graph.size;
+    int32_t depth = graph_search(&part->graph, part->count, old, numbers);
+    contest self = {.count = part->count, .request = request, .orders[BY_DISSECTION] = order};
+    aw_status status = graph_permute(&part->graph, old, numbers, request->threads, &self.graph);
+    if (status == AW_OK) status = order_with(&self, depth, used);
+    for (int32_t k = 0; k < part->count && status == AW_OK; k++)
+        order[k] = part->vertices ? part->vertices[old[order[k]]] : old[order[k]];
     hierarchy_free(&self.levels);
-    free(self.orders[BY_DEGREE]);
-    for (int32_t k = 0; k < part->count && part->vertices && status == AW_OK; k++)
-        order[k] = part->vertices[order[k]];
+    graph_free(&self.graph);
+    FREE_ALL(self.orders[BY_DEGREE], old);
     return status;
 }
 
@@ -121,10 +136,11 @@ aw_status order_graph(const graph *self, int32_t count, const ordering_request *
     *used = is_by_degree ? AW_ORDER_MINIMUM_DEGREE : AW_ORDER_NESTED_DISSECTION;
     put_in_natural_order(order, count);
     if (!has_inner_edge(self, count)) return AW_OK;
-    if (self->starts[count] > INT32_MAX)
-        return fail(AW_ERROR_UNSUPPORTED,
-                    "the pattern has 2^30 or more blocks below its diagonal, which is too many to "
-                    "order: supply a permutation");
+    if (self->starts[count] > INT32_MAX - 2LL * count)
+        return fail(
+            AW_ERROR_UNSUPPORTED,
+            "the pattern has about 2^30 or more blocks below its diagonal, which is too many to "
+            "order: supply a permutation");
     if (is_by_degree) return reorder_by_minimum_degree(self, order, count, ANY_WORK);
     if (is_a_leaf(self, count)) return order_leaf(self, order, count);
     core part;

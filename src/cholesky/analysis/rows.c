@@ -14,10 +14,10 @@ typedef struct position_set {
 } position_set;
 
 typedef struct row_lists {
-    const pattern *matrix;
+    const tree *tree;
     plan *plan;
-    int32_t *first_positions;            /* for each supervariable */
-    int32_t *weights;                    /* at each of those positions */
+    const int32_t *positions;            /* for each rank */
+    int32_t *ranks, *weights;            /* at each of those positions */
     int32_t *first_child, *next_sibling; /* in any phase */
     int32_t *lowest;                     /* each supernode's first descendant, or itself */
     int64_t *work_starts;
@@ -28,11 +28,9 @@ typedef struct row_lists {
 
 static void locate_vertices(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
     const row_lists *self = context;
-    const supervariables *all = &self->plan->supervariables;
-    for (int32_t vertex = first; vertex < end; vertex++) {
-        int32_t position = self->plan->position_of[first_row_of(self->matrix, all, vertex)];
-        self->first_positions[vertex] = position;
-        self->weights[position] = all->graph.weights[vertex];
+    for (int32_t rank = first; rank < end; rank++) {
+        self->ranks[self->positions[rank]] = rank;
+        self->weights[self->positions[rank]] = self->tree->graph.weights[rank];
     }
 }
 
@@ -57,7 +55,7 @@ static void write_rows(const row_lists *self, position_set *set, int32_t *rows) 
 
 static void list_one(const row_lists *self, size_t worker, int32_t f) {
     const plan *into = self->plan;
-    const graph *links = &into->supervariables.graph;
+    const graph *links = &self->tree->graph;
     const supernode *own = &into->supernodes[f];
     int32_t end = own->first + own->width, *rows = into->rows + own->rows;
     self->is_done[f] = true;
@@ -67,9 +65,10 @@ static void list_one(const row_lists *self, size_t worker, int32_t f) {
     position_set set = {self->sets.words + worker * self->words,
                         self->sets.used + worker * self->words, 0};
     for (int32_t position = own->first; position < end; position += self->weights[position]) {
-        int32_t vertex = plan_vertex_at(into, position);
-        for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
-            int32_t other = self->first_positions[links->neighbours[e]];
+        int32_t rank = self->ranks[position];
+        for (int64_t e = links->starts[rank] + self->tree->earlier_counts[rank];
+             e < links->starts[rank + 1]; e++) {
+            int32_t other = self->positions[links->neighbours[e]];
             if (other >= end) add(&set, other);
         }
     }
@@ -82,10 +81,22 @@ static void list_one(const row_lists *self, size_t worker, int32_t f) {
     write_rows(self, &set, rows + own->width);
 }
 
+/* Leaves, such as points, are in the tree's order, which scatters their ranks. */
 static void list_slice(void *context, size_t worker, int32_t first, int32_t end) {
+    enum { AHEAD = 6 };
     const row_lists *self = context;
-    for (int32_t f = first; f < end; f++)
+    const graph *links = &self->tree->graph;
+    const supernode *all = self->plan->supernodes;
+    for (int32_t f = first; f < end; f++) {
+        if (end - f > 2 * AHEAD) {
+            int32_t far = self->ranks[all[f + 2 * AHEAD].first];
+            __builtin_prefetch(&links->starts[far]);
+            __builtin_prefetch(&self->tree->earlier_counts[far]);
+            __builtin_prefetch(
+                &links->neighbours[links->starts[self->ranks[all[f + AHEAD].first]]]);
+        }
         if (self->lowest[f] >= first) list_one(self, worker, f);
+    }
 }
 
 static void link_children(const row_lists *self, const int32_t *next_supernode) {
@@ -105,14 +116,14 @@ static void link_children(const row_lists *self, const int32_t *next_supernode) 
     }
 }
 
-aw_status list_rows(const pattern *matrix, const int32_t *next_supernode, plan *into) {
+aw_status list_rows(const tree *chosen, const int32_t *positions, const int32_t *next_supernode,
+                    plan *into) {
     TRY(claim_memory(into, into->row_count, sizeof *into->rows));
-    const graph *links = &into->supervariables.graph;
+    const graph *links = &chosen->graph;
     int32_t count = into->supernode_count;
     size_t workers = workers_for(into->row_count + links->starts[links->size], into->threads);
-    row_lists self = {.matrix = matrix, .plan = into, .words = (size_t)into->size / WORD + 16};
-    bool has_memory = RAW_ARRAY(into->rows, into->row_count) &&
-                      RAW_ARRAY(self.first_positions, links->size) &&
+    row_lists self = {chosen, into, positions, .words = (size_t)into->size / WORD + 16};
+    bool has_memory = RAW_ARRAY(into->rows, into->row_count) && RAW_ARRAY(self.ranks, into->size) &&
                       RAW_ARRAY(self.weights, into->size) && RAW_ARRAY(self.first_child, count) &&
                       RAW_ARRAY(self.next_sibling, count) && RAW_ARRAY(self.lowest, count) &&
                       RAW_ARRAY(self.work_starts, count + 1) && NEW_ARRAY(self.is_done, count) &&
@@ -125,7 +136,7 @@ aw_status list_rows(const pattern *matrix, const int32_t *next_supernode, plan *
         for (int32_t f = 0; f < count; f++)
             if (!self.is_done[f]) list_one(&self, 0, f);
     }
-    FREE_ALL(self.first_positions, self.weights, self.first_child, self.next_sibling, self.lowest,
+    FREE_ALL(self.ranks, self.weights, self.first_child, self.next_sibling, self.lowest,
              self.work_starts, self.is_done, self.sets.words, self.sets.used);
     return has_memory ? AW_OK : out_of_host_memory();
 }

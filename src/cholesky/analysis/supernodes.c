@@ -22,7 +22,7 @@ static void count_phases(numbering *self) {
     int32_t *firsts = into->stage_phases;
     for (int32_t rank = 0, stage = 0, rows = 0; rank < shape->size; rank++) {
         while (rows >= into->cut_rows[stage + 1]) stage++;
-        rows += shape->weights[rank];
+        rows += shape->graph.weights[rank];
         self->phase_at[rank] = stage;
         firsts[stage + 1] |= shape->is_early[rank];
     }
@@ -129,9 +129,9 @@ static void place_some_rows(void *context, size_t worker UNUSED, int32_t first, 
     plan *into = self->plan;
     for (int32_t rank = first; rank < end; rank++) {
         int32_t f = self->number_at[shape->top[rank]];
-        int32_t position = into->supernodes[f].first + self->phase_at[rank];
+        int32_t position = self->phase_at[rank] += into->supernodes[f].first;
         int32_t row = first_row_of(self->matrix, &into->supervariables, shape->order[rank]);
-        for (int32_t r = 0; r < shape->weights[rank]; r++) {
+        for (int32_t r = 0; r < shape->graph.weights[rank]; r++) {
             into->row_at[position + r] = row + r;
             into->position_of[row + r] = position + r;
             into->supernode_at[position + r] = f;
@@ -139,13 +139,13 @@ static void place_some_rows(void *context, size_t worker UNUSED, int32_t first, 
     }
 }
 
-/* A supervariable's first row within its supernode takes the place of its phase. */
+/* A supervariable's first position takes the place of its phase. */
 static void place_rows(numbering *self) {
     const tree *shape = self->tree;
     for (int32_t i = 0; i < shape->size; i++) {
         int32_t rank = shape->postorder[i], f = self->number_at[shape->top[rank]];
         self->phase_at[rank] = self->filled[f];
-        self->filled[f] += shape->weights[rank];
+        self->filled[f] += shape->graph.weights[rank];
     }
     for_lines(NULL, shape->size, workers_for(2LL * self->plan->size, self->plan->threads),
               place_some_rows, self);
@@ -173,7 +173,7 @@ static aw_status number_with(numbering *self) {
     link_supernodes(self);
     place_rows(self);
     count_levels(self);
-    return list_rows(self->matrix, self->next_supernode, into);
+    return list_rows(self->tree, self->phase_at, self->next_supernode, into);
 }
 
 aw_status number_supernodes(const tree *chosen, const pattern *matrix, plan *into) {

@@ -2,40 +2,28 @@
  * however much fill there is. */
 #include "cholesky/analysis/analysis.h"
 
-/* The passes below are serial, so threads first copy the graph into the order of the ranks, where
- * neighbours are close in memory. */
 typedef struct scratch {
-    const graph *links;
     tree *tree;
-    int32_t *rank_of;
-    int64_t *starts;
-    int32_t *neighbours, *earlier_counts; /* each has its earlier neighbours first */
     int32_t *ancestor, *other;
     int64_t *counts;
 } scratch;
 
 static void rank_vertices(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
     const scratch *with = context;
-    for (int32_t rank = first; rank < end; rank++) {
-        int32_t vertex = with->tree->order[rank];
-        with->rank_of[vertex] = rank;
-        with->starts[rank + 1] = graph_degree(with->links, vertex);
-        with->tree->weights[rank] = with->links->weights[vertex];
-    }
+    for (int32_t rank = first; rank < end; rank++) with->other[with->tree->order[rank]] = rank;
 }
 
-static void rank_edges(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
-    const scratch *with = context;
-    const graph *links = with->links;
+static void put_earlier_first(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
+    const tree *self = context;
     for (int32_t rank = first; rank < end; rank++) {
-        const int32_t *from = links->neighbours + links->starts[with->tree->order[rank]];
-        int32_t *to = with->neighbours + with->starts[rank], front = 0;
-        for (int64_t back = with->starts[rank + 1] - with->starts[rank] - 1; front <= back;) {
-            int32_t other = to[front] = to[back] = with->rank_of[*from++];
-            front += other < rank;
-            back -= other > rank;
+        int32_t *list = self->graph.neighbours + self->graph.starts[rank], earlier = 0;
+        for (int32_t i = 0, degree = graph_degree(&self->graph, rank); i < degree; i++) {
+            int32_t other = list[i];
+            list[i] = list[earlier];
+            list[earlier] = other;
+            earlier += other < rank;
         }
-        with->earlier_counts[rank] = front;
+        self->earlier_counts[rank] = earlier;
     }
 }
 
@@ -48,9 +36,9 @@ static int32_t find_set(int32_t *sets, int32_t item) {
 static void find_parents(const scratch *with, tree *self) {
     int32_t *sets = with->ancestor;
     for (int32_t rank = 0; rank < self->size; rank++) {
-        const int32_t *earlier = with->neighbours + with->starts[rank];
+        const int32_t *earlier = self->graph.neighbours + self->graph.starts[rank];
         sets[rank] = rank;
-        for (int32_t i = 0; i < with->earlier_counts[rank]; i++) {
+        for (int32_t i = 0; i < self->earlier_counts[rank]; i++) {
             int32_t root = find_set(sets, earlier[i]);
             self->parent[root] = sets[root] = sets[earlier[i]] = rank;
         }
@@ -81,17 +69,25 @@ static void find_heights(const scratch *with, tree *self) {
     set_to_none(last_column, self->size);
     for (int32_t rank = 0; rank < self->size; rank++) sets[rank] = rank;
     for (int32_t i = 0; i < self->size; i++) {
+        enum { AHEAD = 8 }; /* points, for one, are scattered about the postorder */
+        if (self->size - i > 2 * AHEAD) {
+            __builtin_prefetch(&self->graph.starts[self->postorder[i + 2 * AHEAD]]);
+            __builtin_prefetch(
+                &self->graph.neighbours[self->graph.starts[self->postorder[i + AHEAD]]]);
+        }
         int32_t column = self->postorder[i];
         int64_t count = 0;
-        for (int64_t e = with->starts[column] + with->earlier_counts[column];
-             e < with->starts[column + 1]; e++) {
-            int32_t row = with->neighbours[e], weight = self->weights[row], last = last_column[row];
+        for (int64_t e = self->graph.starts[column] + self->earlier_counts[column];
+             e < self->graph.starts[column + 1]; e++) {
+            int32_t row = self->graph.neighbours[e], weight = self->graph.weights[row],
+                    last = last_column[row];
             count += weight;
             if (last >= 0) with->counts[sets[last] = find_set(sets, sets[last])] -= weight;
             last_column[row] = column;
         }
         /* Its children are all in, and its own row ends here. */
-        count += with->counts[column] - (last_column[column] >= 0 ? self->weights[column] : 0);
+        count +=
+            with->counts[column] - (last_column[column] >= 0 ? self->graph.weights[column] : 0);
         self->below[column] = (int32_t)count;
         int32_t parent = self->parent[column];
         if (parent < 0) continue;
@@ -100,30 +96,32 @@ static void find_heights(const scratch *with, tree *self) {
     }
 }
 
-aw_status build_tree(const graph *links, size_t threads, tree *self) {
+static aw_status build_with(const graph *links, size_t threads, scratch *with, tree *self) {
     int32_t size = self->size;
-    int64_t edges = links->starts[size];
-    scratch with = {.links = links, .tree = self};
-    bool has_memory = RAW_ARRAY(self->parent, size) && RAW_ARRAY(self->postorder, size) &&
-                      RAW_ARRAY(self->below, size) && RAW_ARRAY(self->weights, size) &&
-                      RAW_ARRAY(with.rank_of, size) && RAW_ARRAY(with.starts, size + 1) &&
-                      RAW_ARRAY(with.neighbours, edges) && RAW_ARRAY(with.earlier_counts, size) &&
-                      RAW_ARRAY(with.ancestor, size) && NEW_ARRAY(with.counts, size);
-    if (has_memory) {
-        for_lines(NULL, size, workers_for(2LL * size, threads), rank_vertices, &with);
-        add_up(with.starts, size);
-        for_lines(with.starts, size, workers_for(edges, threads), rank_edges, &with);
-        with.other = with.rank_of;
-        find_parents(&with, self);
-        find_postorder(&with, self);
-        find_heights(&with, self);
-    }
-    FREE_ALL(with.rank_of, with.starts, with.neighbours, with.earlier_counts, with.ancestor,
-             with.counts);
-    return has_memory ? AW_OK : out_of_host_memory();
+    if (!RAW_ARRAY(self->parent, size) || !RAW_ARRAY(self->postorder, size) ||
+        !RAW_ARRAY(self->below, size) || !RAW_ARRAY(self->earlier_counts, size) ||
+        !RAW_ARRAY(with->ancestor, size) || !RAW_ARRAY(with->other, size) ||
+        !NEW_ARRAY(with->counts, size))
+        return out_of_host_memory();
+    for_lines(NULL, size, workers_for(size, threads), rank_vertices, with);
+    TRY(graph_permute(links, self->order, with->other, threads, &self->graph));
+    for_lines(self->graph.starts, size, workers_for(links->starts[size], threads),
+              put_earlier_first, self);
+    find_parents(with, self);
+    find_postorder(with, self);
+    find_heights(with, self);
+    return AW_OK;
+}
+
+aw_status build_tree(const graph *links, size_t threads, tree *self) {
+    scratch with = {.tree = self};
+    aw_status status = build_with(links, threads, &with, self);
+    FREE_ALL(with.ancestor, with.other, with.counts);
+    return status;
 }
 
 void tree_free(tree *self) {
-    FREE_ALL(self->order, self->weights, self->parent, self->postorder, self->below, self->top,
-             self->width, self->is_early);
+    graph_free(&self->graph);
+    FREE_ALL(self->order, self->earlier_counts, self->parent, self->postorder, self->below,
+             self->top, self->width, self->is_early);
 }

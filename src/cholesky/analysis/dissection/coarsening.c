@@ -10,7 +10,13 @@
 
 #include <stdatomic.h>
 
-enum { CLUSTER_SIZE = 4, MOST_SLICES = 32, THINNEST_SLICE = 8, FREE = -1 };
+enum {
+    CLUSTER_SIZE = 4,
+    MOST_SLICES = 32,
+    THINNEST_SLICE = 8,
+    EDGES_IN_A_SLICE = 1 << 15,
+    FREE = -1
+};
 
 typedef struct slice {
     int32_t first, end;    /* vertices of the fine level */
@@ -57,13 +63,18 @@ static int32_t start_cluster(contraction *self, slice *part, int32_t vertex) {
     return cluster;
 }
 
+/* It has no branch on a neighbour's state, which could not be predicted. */
 static int32_t add_candidates(contraction *self, const slice *part, int32_t member, int32_t count) {
-    const level *fine = self->fine;
-    for (int32_t e = fine->starts[member]; e < fine->ends[member]; e++) {
-        int32_t other = fine->neighbours[e];
-        if (!is_in(part, other) || fine->clusters[other] != FREE) continue;
-        if (!self->ties[other]) self->candidates[part->first + count++] = other;
-        self->ties[other] += strength_of(self, e);
+    const level fine = *self->fine;
+    const slice own = *part;
+    int32_t *ties = self->ties, *candidates = self->candidates + own.first;
+    for (int32_t e = fine.starts[member], end = fine.ends[member]; e < end; e++) {
+        int32_t other = fine.neighbours[e];
+        if (!is_in(&own, other)) continue;
+        int32_t is_free = fine.clusters[other] == FREE;
+        candidates[count] = other;
+        count += is_free & !ties[other];
+        ties[other] += strength_of(self, e) & -is_free;
     }
     return count;
 }
@@ -148,28 +159,30 @@ static void contract_slice(contraction *self, slice *part) {
         self->lacks_memory = true;
         return;
     }
-    int32_t edge = part->first_edge;
+    int32_t edge = part->first_edge, *neighbours = coarse->neighbours;
+    int32_t *strengths = self->coarse_strengths;
     for (int32_t i = 0; i < part->cluster_count; i++) {
+        /* The edges within the cluster go to a first entry, which is then left out. */
         int32_t cluster = part->first_cluster + i, start = edge;
         int32_t member = self->last_members[part->first + i];
+        strengths[edge] = 0;
+        ends_at[cluster] = ++edge;
         self->is_coarse_hub[cluster] = self->is_hub[member];
         for (; member >= 0; member = self->previous_members[member]) {
-            for (int32_t e = fine->starts[member]; e < fine->ends[member]; e++) {
-                int32_t other = fine->clusters[fine->neighbours[e]];
-                if (other == cluster) continue;
-                if (ends_at[other] <= start) {
-                    coarse->neighbours[edge] = other;
-                    self->coarse_strengths[edge] = 0;
-                    ends_at[other] = ++edge;
-                }
-                self->coarse_strengths[ends_at[other] - 1] += strength_of(self, e);
+            for (int32_t e = fine->starts[member], end = fine->ends[member]; e < end; e++) {
+                int32_t other = fine->clusters[fine->neighbours[e]], known = ends_at[other];
+                strengths[edge] = 0;
+                edge += known <= start;
+                int32_t at = (ends_at[other] = known <= start ? edge : known) - 1;
+                neighbours[at] = other;
+                strengths[at] += strength_of(self, e);
             }
         }
-        coarse->starts[cluster] = start;
+        coarse->starts[cluster] = start + 1;
         coarse->ends[cluster] = edge;
         coarse->weights[cluster] = self->cluster_weights[part->first + i];
     }
-    part->edges = edge - part->first_edge;
+    part->edges = edge - part->first_edge - part->cluster_count;
     free(ends_at);
 }
 
@@ -194,7 +207,7 @@ static void for_slices(contraction *self, size_t threads, void (*step)(contracti
 /* Adds no level if it would be hardly smaller. */
 static aw_status add_level(contraction *self, int32_t depth, size_t threads, hierarchy *into) {
     const level *fine = self->fine;
-    int32_t count = MIN(depth / THINNEST_SLICE, fine->edges / (2 * EDGES_FOR_A_THREAD));
+    int32_t count = MIN(depth / THINNEST_SLICE, fine->edges / EDGES_IN_A_SLICE);
     self->slice_count = count = MAX(1, MIN(count, MOST_SLICES));
     for (int64_t s = 0; s < count; s++)
         self->slices[s] = (slice){.first = (int32_t)(fine->size * s / count),
@@ -206,7 +219,7 @@ static aw_status add_level(contraction *self, int32_t depth, size_t threads, hie
         part->first_cluster = size;
         part->first_edge = room;
         size += part->cluster_count;
-        room += part->edges;
+        room += part->edges + part->cluster_count;
     }
     if (size > fine->size - fine->size / 4) return AW_OK;
     self->coarse = hierarchy_add_level(into, size, room);

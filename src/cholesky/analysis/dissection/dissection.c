@@ -20,6 +20,7 @@ typedef struct piece {
     struct piece *next;
     int32_t *vertices;
     int32_t peelings; /* how many of the cuts just above it left it nearly whole */
+    bool is_regular;
     hierarchy graphs;
 } piece;
 
@@ -102,6 +103,7 @@ static aw_status make_piece(const split *self, uint8_t side) {
     if (!made) return out_of_host_memory();
     int64_t before = self->parent->graphs.weight;
     made->vertices = vertices;
+    made->is_regular = self->parent->is_regular;
     made->peelings = self->weights[!side] < before / 32 ? self->parent->peelings + 1 : 0;
     TRY_OR_UNDO(
         hierarchy_restrict(&self->parent->graphs, self->sides, side, self->threads, &made->graphs),
@@ -122,11 +124,11 @@ static bool is_useless(const split *self) {
     return !self->counts[LEFT] || !self->counts[RIGHT] || self->parent->peelings >= MOST_PEELINGS;
 }
 
-static aw_status cut_with(dissection *self, const piece *parent, size_t threads, int32_t *scratch) {
+static aw_status cut_with(dissection *self, piece *parent, size_t threads, int32_t *scratch) {
     int32_t size = parent->graphs.levels[0].size;
     uint8_t *sides = (uint8_t *)(scratch + size);
     TRY(find_separator(&parent->graphs, (double)parent->graphs.weight / self->weight, threads,
-                       sides));
+                       &parent->is_regular, sides));
     split halves = {self, parent, sides, divide_up(threads, 2), {0}, {0}, {0}};
     gather(&halves, scratch);
     if (is_useless(&halves))
@@ -192,7 +194,7 @@ aw_status dissect(const graph *whole, hierarchy *root, size_t threads, int32_t *
         hierarchy_free(root);
         return out_of_host_memory();
     }
-    *first = (piece){NULL, vertices, 0, *root};
+    *first = (piece){NULL, vertices, 0, true, *root};
     root->level_count = 0;
     post(&self, first);
     while (self.unfinished && 2 * self.unfinished <= threads && !self.lacks_memory)

@@ -1,8 +1,8 @@
 /* The finest level of a hierarchy, and the hierarchies of its parts. */
 #include "cholesky/analysis/dissection/hierarchy.h"
 
-#include "base/parallel.h"
 #include "cholesky/arrays.h"
+#include "cholesky/lines.h"
 
 level *hierarchy_add_level(hierarchy *self, int32_t size, int64_t edges) {
     int32_t *memory;
@@ -23,100 +23,72 @@ void hierarchy_free(hierarchy *self) {
     while (self->level_count) free(self->levels[--self->level_count].starts);
 }
 
-/* Copying the edges among some of a graph's vertices. */
+typedef struct copying {
+    const graph *whole;
+    level *into;
+} copying;
+
+static void copy_inner_edges(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
+    const graph *whole = ((const copying *)context)->whole;
+    const level into = *((const copying *)context)->into;
+    for (int32_t v = first; v < end; v++) {
+        int32_t at = into.starts[v] = (int32_t)whole->starts[v];
+        for (int64_t e = at, stop = whole->starts[v + 1]; e < stop; e++) {
+            into.neighbours[at] = whole->neighbours[e];
+            at += whole->neighbours[e] < into.size;
+        }
+        into.ends[v] = at;
+        into.weights[v] = whole->weights[v];
+    }
+}
+
+aw_status hierarchy_begin(const graph *whole, int32_t count, size_t threads, hierarchy *self) {
+    *self = (hierarchy){0};
+    level *finest = hierarchy_add_level(self, count, whole->starts[count]);
+    if (!finest) return out_of_host_memory();
+    for (int32_t v = 0; v < count; v++) self->weight += whole->weights[v];
+    for_lines(whole->starts, count, workers_for(finest->edges, threads), copy_inner_edges,
+              &(copying){whole, finest});
+    return AW_OK;
+}
+
+/* Copying the edges among some of a level's vertices. */
 typedef struct selection {
-    const graph *whole; /* or else: */
     const level *from;
     const int32_t *kept;
     const int32_t *numbers; /* the inverse of `kept`, with -1 for the others */
     level *into;
 } selection;
 
-static void copy_edges(void *context, size_t begin, size_t end) {
-    const selection *self = context;
-    const int32_t *numbers = self->numbers;
-    level *into = self->into;
-    for (size_t v = begin; v < end; v++) {
-        int32_t old = self->kept[v], *to = into->neighbours + into->starts[v];
-        const int32_t *from = self->whole ? self->whole->neighbours + self->whole->starts[old]
-                                          : self->from->neighbours + self->from->starts[old];
-        for (int32_t left = degree_of(into, (int32_t)v); left > 0; left--) {
-            int32_t number = *to = numbers[*from++];
-            to += number >= 0;
+static void select_edges(void *context, size_t worker UNUSED, int32_t first, int32_t end) {
+    const selection self = *(const selection *)context;
+    const level from = *self.from, into = *self.into;
+    for (int32_t v = first, at = into.starts[first]; v < end; v++) {
+        into.starts[v] = at;
+        for (int32_t e = from.starts[self.kept[v]], stop = from.ends[self.kept[v]]; e < stop; e++) {
+            int32_t number = into.neighbours[at] = self.numbers[from.neighbours[e]];
+            at += number >= 0;
         }
-        into->ends[v] = (int32_t)(to - into->neighbours);
+        into.ends[v] = at;
     }
 }
 
-/* Each vertex of the new level has room for all its old edges. */
-static void select_edges(selection self, size_t threads) {
-    parallel_for((size_t)self.into->size,
-                 MIN(threads, (size_t)self.into->edges / EDGES_FOR_A_THREAD), copy_edges, &self);
-}
-
-/* A search begins at a vertex of least degree, which is likely to be on the rim. */
-static int32_t find_rim(const graph *whole, int32_t count) {
-    int32_t best = 0;
-    for (int32_t v = 1; v < count; v++)
-        if (graph_degree(whole, v) < graph_degree(whole, best)) best = v;
-    return best;
-}
-
-static int32_t search_breadth_first(const graph *whole, int32_t count, int32_t *queue,
-                                    int32_t *numbers) {
-    enum { AHEAD = 8 };
-    int32_t found = 0, depth = 0, layer_end = 0, unseen = 0;
-    set_to_none(numbers, whole->size);
-    for (int32_t next = 0; next < count; next++) {
-        if (next == found) {
-            while (numbers[unseen] >= 0) unseen++;
-            queue[found] = found ? unseen : find_rim(whole, count);
-            numbers[queue[found]] = found;
-            found++;
-        }
-        if (next == layer_end) depth++, layer_end = found;
-        /* The caller's numbering may be random, and then each step misses the cache three times. */
-        if (next + 3 * AHEAD < found) {
-            __builtin_prefetch(&whole->starts[queue[next + 3 * AHEAD]]);
-            __builtin_prefetch(&whole->neighbours[whole->starts[queue[next + 2 * AHEAD]]]);
-        }
-        int32_t vertex = queue[next];
-        for (int64_t e = whole->starts[vertex]; e < whole->starts[vertex + 1]; e++) {
-            int32_t other = whole->neighbours[e];
-            if (other < count && numbers[other] < 0) numbers[other] = found, queue[found++] = other;
-        }
-    }
-    return depth;
-}
-
-aw_status hierarchy_begin(const graph *whole, int32_t count, size_t threads, int32_t *vertices,
-                          int32_t *depth, hierarchy *self) {
-    *self = (hierarchy){0};
-    int32_t *numbers;
-    level *finest = hierarchy_add_level(self, count, whole->starts[count]);
-    if (!finest || !RAW_ARRAY(numbers, whole->size)) return out_of_host_memory();
-    *depth = search_breadth_first(whole, count, vertices, numbers);
-    for (int32_t v = 0, edges = 0; v < count; v++) {
-        finest->starts[v] = edges;
-        finest->ends[v] = edges += graph_degree(whole, vertices[v]);
-        self->weight += finest->weights[v] = whole->weights[vertices[v]];
-    }
-    select_edges((selection){whole, NULL, vertices, numbers, finest}, threads);
-    free(numbers);
-    return AW_OK;
-}
-
+/* A slice of the new level has room for all its old edges. */
 static level *select_level(const level *from, const int32_t *kept, int32_t count,
                            const int32_t *numbers, size_t threads, hierarchy *self) {
-    int64_t room = 0;
+    int32_t room = 0;
     for (int32_t v = 0; v < count; v++) room += degree_of(from, kept[v]);
     level *into = hierarchy_add_level(self, count, room);
     if (!into) return NULL;
-    for (int32_t v = 0, edges = 0; v < count; v++) {
-        into->starts[v] = edges;
-        into->ends[v] = edges += degree_of(from, kept[v]);
-    }
-    select_edges((selection){NULL, from, kept, numbers, into}, threads);
+    selection job = {from, kept, numbers, into};
+    size_t workers = workers_for(room, threads);
+    into->starts[0] = 0;
+    for (int32_t v = 1; v < count && workers > 1; v++)
+        into->starts[v] = into->starts[v - 1] + degree_of(from, kept[v - 1]);
+    if (workers > 1)
+        for_lines(NULL, count, workers, select_edges, &job);
+    else
+        select_edges(&job, 0, 0, count);
     return into;
 }
 

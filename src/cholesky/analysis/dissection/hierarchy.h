@@ -17,8 +17,7 @@ typedef struct level {
 
 enum {
     MOST_LEVELS = 20,
-    COARSEST_SIZE = 80,           /* a level with no more vertices gets no coarser one */
-    EDGES_FOR_A_THREAD = 1 << 14, /* fewer are not worth waking one */
+    COARSEST_SIZE = 80, /* a level with no more vertices gets no coarser one */
 };
 
 typedef struct hierarchy {
@@ -29,13 +28,10 @@ typedef struct hierarchy {
 
 /* Each of these leaves `self` to be freed whatever the outcome. */
 
-/* One level: the graph among its first `count` vertices, numbered as a breadth-first search finds
- * them, which puts neighbours close in memory. `vertices` gets their old numbers, and `depth` the
- * count of the search's layers. */
-aw_status hierarchy_begin(const graph *whole, int32_t count, size_t threads, int32_t *vertices,
-                          int32_t *depth, hierarchy *self);
+/* One level: the graph among its first `count` vertices. */
+aw_status hierarchy_begin(const graph *whole, int32_t count, size_t threads, hierarchy *self);
 
-/* Adds the other levels. */
+/* Adds the other levels. The vertices are in the order of a search with `depth` layers. */
 aw_status coarsen(hierarchy *self, int32_t depth, size_t threads);
 
 /* The vertices that are on one side, in their order, with the clusters that they had. */

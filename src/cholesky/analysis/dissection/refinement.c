@@ -11,44 +11,46 @@
 
 #include <string.h>
 
-enum { BUCKETS = 64, NO_GAIN = 48, STEPS_FOR_A_VERTEX = 4 };
+/* A vertex of the mean weight is this many buckets, and the bucket NO_GAIN is for a gain of 0. */
+enum { BUCKETS = 64, NO_GAIN = 48, STEPS_FOR_A_VERTEX = 4, BATCH = 64 };
 
-/* A vertex of the separator, in the list of those with about its gain. */
+/* A vertex of the separator, in the ring of those with about its gain. */
 typedef struct queued {
-    int32_t next, previous, gain, bucket;
+    int32_t next, previous, gain;
 } queued;
 
 typedef struct pass {
     bisection *cut;
     uint8_t to, from;
-    queued *entries;
+    queued *entries; /* for each vertex. Before them is the head of each bucket's ring. */
     float buckets_per_weight;
-    uint64_t filled; /* a bit for each bucket */
-    int32_t heads[BUCKETS];
+    uint64_t filled;        /* a bit for each bucket that may have any */
     int32_t *log, log_size; /* v for a move, and ~v for a pull */
 } pass;
 
-static int32_t bucket_for(const pass *self, int32_t gain) {
-    float bucket = (float)gain * self->buckets_per_weight + (NO_GAIN + 0.5F);
-    return (int32_t)MAX(0, MIN(bucket, BUCKETS - 1));
-}
-
 static void push(pass *self, int32_t vertex, int32_t gain) {
-    int32_t bucket = bucket_for(self, gain);
-    int32_t head = self->filled >> bucket & 1 ? self->heads[bucket] : -1;
-    self->entries[vertex] = (queued){head, -1, gain, bucket};
-    if (head >= 0) self->entries[head].previous = vertex;
-    self->heads[bucket] = vertex;
+    queued *entries = self->entries;
+    float steps = (float)gain * self->buckets_per_weight + (NO_GAIN + 0.5F);
+    int32_t bucket = (int32_t)MAX(0, MIN(steps, BUCKETS - 1)), head = bucket - BUCKETS;
+    entries[vertex] = (queued){entries[head].next, head, gain};
+    entries[entries[head].next].previous = vertex;
+    entries[head].next = vertex;
     self->filled |= 1ULL << bucket;
 }
 
 static void drop(pass *self, int32_t vertex) {
     queued own = self->entries[vertex];
-    if (own.next >= 0) self->entries[own.next].previous = own.previous;
-    if (own.previous >= 0)
-        self->entries[own.previous].next = own.next;
-    else if ((self->heads[own.bucket] = own.next) < 0)
-        self->filled &= ~(1ULL << own.bucket);
+    self->entries[own.next].previous = own.previous;
+    self->entries[own.previous].next = own.next;
+}
+
+/* Of those with the best gain, the last that came. Negative if there is none. */
+static int32_t find_best(pass *self) {
+    for (; self->filled; self->filled &= ~(1ULL << (63 - __builtin_clzll(self->filled)))) {
+        int32_t vertex = self->entries[-1 - __builtin_clzll(self->filled)].next;
+        if (vertex >= 0) return vertex;
+    }
+    return -1;
 }
 
 static void change_side(bisection *cut, int32_t vertex, uint8_t from, uint8_t to) {
@@ -57,31 +59,44 @@ static void change_side(bisection *cut, int32_t vertex, uint8_t from, uint8_t to
     cut->weights[to] += cut->graph->weights[vertex];
 }
 
+/* A branch on a neighbour's side could not be predicted, so these two first list the neighbours
+ * that they want, in batches. */
 static void pull(pass *self, int32_t vertex) {
-    const level *links = self->cut->graph;
+    const level links = *self->cut->graph;
     const uint8_t *sides = self->cut->sides, from = self->from;
-    int32_t weight = links->weights[vertex], gain = weight;
+    int32_t weight = links.weights[vertex], gain = weight;
     change_side(self->cut, vertex, from, SEPARATOR);
     self->log[self->log_size++] = ~vertex;
-    for (int32_t e = links->starts[vertex], end = links->ends[vertex]; e < end; e++) {
-        int32_t other = links->neighbours[e];
-        gain -= links->weights[other] & -(sides[other] == from);
-        if (sides[other] != SEPARATOR) continue;
-        drop(self, other);
-        push(self, other, self->entries[other].gain + weight);
+    for (int32_t e = links.starts[vertex], end = links.ends[vertex]; e < end;) {
+        int32_t relieved[BATCH], count = 0;
+        for (int32_t stop = e + MIN(BATCH, end - e); e < stop; e++) {
+            int32_t other = relieved[count] = links.neighbours[e];
+            gain -= links.weights[other] & -(sides[other] == from);
+            count += sides[other] == SEPARATOR;
+        }
+        for (int32_t i = 0; i < count; i++) {
+            drop(self, relieved[i]);
+            push(self, relieved[i], self->entries[relieved[i]].gain + weight);
+        }
     }
     push(self, vertex, gain);
 }
 
-static void move_best(pass *self) {
-    const level *links = self->cut->graph;
-    int32_t vertex = self->heads[63 - __builtin_clzll(self->filled)];
+static void move(pass *self, int32_t vertex) {
+    const level links = *self->cut->graph;
+    const uint8_t *sides = self->cut->sides;
     drop(self, vertex);
     change_side(self->cut, vertex, SEPARATOR, self->to);
     self->log[self->log_size++] = vertex;
-    if (self->entries[vertex].gain == links->weights[vertex]) return;
-    for (int32_t e = links->starts[vertex], end = links->ends[vertex]; e < end; e++)
-        if (self->cut->sides[links->neighbours[e]] == self->from) pull(self, links->neighbours[e]);
+    if (self->entries[vertex].gain == links.weights[vertex]) return;
+    for (int32_t e = links.starts[vertex], end = links.ends[vertex]; e < end;) {
+        int32_t pulled[BATCH], count = 0;
+        for (int32_t stop = e + MIN(BATCH, end - e); e < stop; e++) {
+            pulled[count] = links.neighbours[e];
+            count += sides[links.neighbours[e]] == self->from;
+        }
+        for (int32_t i = 0; i < count; i++) pull(self, pulled[i]);
+    }
 }
 
 static void begin_pass(pass *self, bisection *cut, uint8_t to, void *scratch) {
@@ -90,7 +105,8 @@ static void begin_pass(pass *self, bisection *cut, uint8_t to, void *scratch) {
     self->cut = cut;
     self->to = to;
     self->from = !to;
-    self->entries = scratch;
+    self->entries = (queued *)scratch + BUCKETS;
+    for (int32_t head = -BUCKETS; head < 0; head++) self->entries[head] = (queued){head, head, 0};
     self->buckets_per_weight = STEPS_FOR_A_VERTEX * (float)links->size / (float)all;
     self->filled = 0;
     self->log = (int32_t *)(self->entries + links->size);
@@ -137,9 +153,10 @@ static bool run_pass(bisection *cut, uint8_t to, void *scratch) {
     begin_pass(&self, cut, to, scratch);
     int32_t patience = FEWEST_IDLE + 2 * MIN(cut->separator_size, MOST_IDLE / 2), kept = 0;
     double first = bisection_cost(cut->weights), best = first;
-    for (int32_t idle = 0; self.filled && idle < patience && !is_lopsided(cut->weights, to);
+    for (int32_t idle = 0, vertex;
+         idle < patience && !is_lopsided(cut->weights, to) && (vertex = find_best(&self)) >= 0;
          idle++) {
-        move_best(&self);
+        move(&self, vertex);
         double cost = bisection_cost(cut->weights);
         if (cost < best) best = cost, kept = self.log_size, idle = -1;
         if (cost > 1.7 * best && idle > FEWEST_IDLE) break;
@@ -176,8 +193,8 @@ void bisect_by_growth(bisection *self, int32_t seed, void *scratch) {
     double best = INFINITY;
     int32_t kept = 0;
     while (self->weights[RIGHT] && !is_lopsided(self->weights, LEFT)) {
-        if (!growth.filled) pull(&growth, seed = next_seed(self, seed));
-        move_best(&growth);
+        if (find_best(&growth) < 0) pull(&growth, seed = next_seed(self, seed));
+        move(&growth, find_best(&growth));
         double cost = bisection_cost(self->weights);
         if (cost < best) best = cost, kept = growth.log_size;
     }
@@ -186,13 +203,13 @@ void bisect_by_growth(bisection *self, int32_t seed, void *scratch) {
 
 /* The vertices that have left the queue are the left side, and those in it are the separator. */
 void bisect_by_search(bisection *self, int32_t seed, void *scratch) {
-    const level *links = self->graph;
+    const level own = *self->graph, *links = &own;
     uint8_t *sides = self->sides;
     int32_t *queue = scratch, found = 0, best_first = 0, best_end = 0;
     put_all_right(self);
     int64_t all = self->weights[RIGHT], done = 0, seen = 0;
     double best = INFINITY;
-    for (int32_t next = 0; found < links->size;) {
+    for (int32_t next = 0; found < links->size && done < all - all / 4;) {
         if (next == found) {
             queue[found++] = seed = next_seed(self, seed);
             sides[seed] = LEFT;

@@ -32,13 +32,12 @@ typedef struct tournament {
 static double cost_of(const entrant *self) { return bisection_cost(self->cut.weights); }
 
 static aw_status make_room(entrant *self, const level *links) {
-    size_t size = (size_t)links->size + 1;
+    size_t size = (size_t)links->size, scratch = refinement_scratch_bytes(links);
     char *memory;
-    if (!RAW_ARRAY(memory, size * (REFINEMENT_SCRATCH + sizeof(int32_t) + 1)))
-        return out_of_host_memory();
+    if (!RAW_ARRAY(memory, scratch + size * (sizeof(int32_t) + 1))) return out_of_host_memory();
     self->memory = memory;
     self->cut.graph = links;
-    self->cut.separator = (int32_t *)(memory + size * REFINEMENT_SCRATCH);
+    self->cut.separator = (int32_t *)(memory + scratch);
     self->cut.sides = (uint8_t *)(self->cut.separator + size);
     return AW_OK;
 }
@@ -120,14 +119,15 @@ static int32_t band_depth(const bisection *cut, double share) {
     return (int32_t)MAX(for_flops, for_size);
 }
 
-static aw_status run(tournament *self, double share, size_t threads) {
+static aw_status run(tournament *self, double share, size_t threads, bool *is_regular) {
     enum { EDGES_FOR_A_HELPER = 1024 };
     const hierarchy *piece = self->piece;
     self->count = self->starters = 1 + (int32_t)((MOST_STARTERS - 1) * sqrt(share));
     for (int32_t i = 0; i < self->count; i++) self->entrants[i] = (entrant){.number = i};
     for (int32_t l = piece->level_count - 1; l >= 0; l--) {
         self->graph = &piece->levels[l];
-        if (l == 0 && piece->level_count > 1 && share >= large_share) {
+        bool has_latecomer = l == 0 && piece->level_count > 1 && *is_regular;
+        if (has_latecomer) {
             self->to_beat = 0.7 * cost_of(self->entrants); /* whose separator is still thick */
             self->entrants[self->count++] = (entrant){.number = LATECOMER};
         }
@@ -135,6 +135,9 @@ static aw_status run(tournament *self, double share, size_t threads) {
         parallel_for((size_t)self->count, MIN(threads, worthwhile), play_some, self);
         for (int32_t i = 0; i < self->count; i++)
             if (self->entrants[i].status != AW_OK) return out_of_host_memory();
+        if (has_latecomer)
+            *is_regular = cost_of(&self->entrants[self->count - 1]) <=
+                          (share >= large_share ? 1.25 : 1) * cost_of(self->entrants);
         keep_best(self, l ? (self->starters << l) / MOST_STARTERS : 1);
     }
     entrant *winner = self->entrants;
@@ -142,10 +145,11 @@ static aw_status run(tournament *self, double share, size_t threads) {
     return depth > 0 ? refine_by_flow(&winner->cut, depth, winner->memory) : AW_OK;
 }
 
-aw_status find_separator(const hierarchy *piece, double share, size_t threads, uint8_t *sides) {
+aw_status find_separator(const hierarchy *piece, double share, size_t threads, bool *is_regular,
+                         uint8_t *sides) {
     tournament self;
     self.piece = piece;
-    aw_status status = run(&self, share, threads);
+    aw_status status = run(&self, share, threads, is_regular);
     if (status == AW_OK) memcpy(sides, self.entrants[0].cut.sides, (size_t)piece->levels[0].size);
     for (int32_t i = 0; i < self.count; i++) free(self.entrants[i].memory);
     return status;

@@ -27,8 +27,10 @@ static inline double bisection_cost(const int64_t weights[3]) {
     return ((double)weights[SEPARATOR] + 0.5) * (1 + 2.5 * skew);
 }
 
-/* refinement.c. The scratch is for one thread, and has this many bytes for each vertex. */
-enum { REFINEMENT_SCRATCH = 24 };
+/* refinement.c. The scratch is for one thread. */
+static inline size_t refinement_scratch_bytes(const level *links) {
+    return 20 * (size_t)links->size + 1024;
+}
 
 /* The best cut among the fronts of a breadth-first search. */
 void bisect_by_search(bisection *self, int32_t seed, void *scratch);
@@ -41,8 +43,10 @@ void refine_by_moves(bisection *self, int32_t most_passes, void *scratch);
 /* flow.c. Takes the lightest separator within `depth` edges of this one, if that costs less. */
 aw_status refine_by_flow(bisection *self, int32_t depth, void *scratch);
 
-/* separator.c. `share` is the piece's part of the whole graph's weight. A side may come out empty.
- * The result does not depend on the threads. */
-aw_status find_separator(const hierarchy *piece, double share, size_t threads, uint8_t *sides);
+/* separator.c. `share` is the piece's part of the whole graph's weight. `is_regular` says whether
+ * it may be like a grid, and is cleared if it proves not to be. A side may come out empty. The
+ * result does not depend on the threads. */
+aw_status find_separator(const hierarchy *piece, double share, size_t threads, bool *is_regular,
+                         uint8_t *sides);
 
 #endif
