@@ -1,73 +1,65 @@
 #include "runtime/allocations.h"
 
+#include "base/address_tree.h"
 #include "runtime/uses.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Sorted by address. All devices share one address space with the host. */
+typedef struct entry {
+    address_node node;
+    allocation allocation;
+} entry;
+
+/* All devices share one address space with the host. */
 static struct {
     os_spin_lock lock;
-    allocation *items;
-    size_t count, capacity;
+    address_node *root;
     uint64_t last_serial;
 } table;
 
-static size_t count_starting_by(const void *pointer) {
-    size_t low = 0, high = table.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((uintptr_t)table.items[middle].start <= (uintptr_t)pointer)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static entry *last_starting_by(uintptr_t address) {
+    return (entry *)address_tree_floor(table.root, address);
 }
 
-static bool make_room(void) {
-    if (table.count < table.capacity) return true;
-    size_t capacity = MAX(64, 2 * table.capacity);
-    allocation *grown = realloc(table.items, capacity * sizeof *grown);
-    if (!grown) return false;
-    table.items = grown;
-    table.capacity = capacity;
-    return true;
+static entry *last_owned(address_node *node, const void *owner) {
+    for (; node; node = node->lower) {
+        entry *higher = last_owned(node->higher, owner);
+        if (higher) return higher;
+        if (((entry *)node)->allocation.owner == owner) return (entry *)node;
+    }
+    return NULL;
 }
 
 aw_status allocations_add(allocation added) {
+    entry *made = malloc(sizeof *made);
+    if (!made) return out_of_host_memory();
     os_spin(&table.lock);
-    bool has_room = make_room();
-    if (has_room) {
-        size_t at = count_starting_by(added.start);
-        memmove(&table.items[at + 1], &table.items[at], (table.count++ - at) * sizeof added);
-        if (!added.serial) added.serial = ++table.last_serial;
-        table.items[at] = added;
-    }
+    if (!added.serial) added.serial = ++table.last_serial;
+    *made = (entry){{.address = (uintptr_t)added.start}, added};
+    address_tree_add(&table.root, &made->node);
     os_unspin(&table.lock);
-    return has_room ? AW_OK : out_of_host_memory();
+    return AW_OK;
 }
 
 bool allocations_find(const void *pointer, allocation *found) {
     os_spin(&table.lock);
-    size_t after = count_starting_by(pointer);
-    if (after) *found = table.items[after - 1];
+    const entry *last = last_starting_by((uintptr_t)pointer);
+    if (last) *found = last->allocation;
     os_unspin(&table.lock);
-    return after && (uintptr_t)pointer - (uintptr_t)found->start < found->bytes;
+    return last && (uintptr_t)pointer - (uintptr_t)found->start < found->bytes;
 }
 
 bool allocations_remove(const void *owner, const void *pointer, allocation *removed) {
     os_spin(&table.lock);
-    size_t after = pointer ? count_starting_by(pointer) : table.count;
-    while (!pointer && after && table.items[after - 1].owner != owner) after--;
-    bool is_found = after && table.items[after - 1].owner == owner &&
-                    (!pointer || table.items[after - 1].start == pointer);
+    entry *last = pointer ? last_starting_by((uintptr_t)pointer) : last_owned(table.root, owner);
+    bool is_found =
+        last && last->allocation.owner == owner && (!pointer || last->allocation.start == pointer);
     if (is_found) {
-        *removed = table.items[after - 1];
-        memmove(&table.items[after - 1], &table.items[after],
-                (table.count-- - after) * sizeof *removed);
+        *removed = last->allocation;
+        address_tree_remove(&table.root, &last->node);
     }
     os_unspin(&table.lock);
+    if (is_found) free(last);
     if (is_found && removed->is_captured)
         end_graphs_using(removed->start, removed->kind == MEMORY_REGISTERED
                                              ? "memory that was unregistered"
@@ -77,9 +69,8 @@ bool allocations_remove(const void *owner, const void *pointer, allocation *remo
 
 bool allocations_overlap(const void *start, size_t bytes) {
     os_spin(&table.lock);
-    size_t after = count_starting_by((const char *)start + bytes - 1);
-    const allocation *last = after ? &table.items[after - 1] : NULL;
-    bool overlaps = last && (uintptr_t)last->start + last->bytes > (uintptr_t)start;
+    const entry *last = last_starting_by((uintptr_t)start + bytes - 1);
+    bool overlaps = last && last->node.address + last->allocation.bytes > (uintptr_t)start;
     os_unspin(&table.lock);
     return overlaps;
 }
@@ -116,8 +107,8 @@ bool device_reaches(const aw_device *device, const allocation *holder) {
 aw_status capture_uses_memory(const aw_stream *stream, const allocation *holder) {
     if (!stream->capture || !holder->device) return AW_OK;
     os_spin(&table.lock);
-    size_t after = count_starting_by(holder->start);
-    if (after) table.items[after - 1].is_captured = true;
+    entry *own = last_starting_by((uintptr_t)holder->start);
+    if (own) own->allocation.is_captured = true;
     os_unspin(&table.lock);
     return capture_uses(stream, holder->start);
 }
