@@ -21,6 +21,7 @@ static entry *last_starting_by(uintptr_t address) {
     return (entry *)address_tree_floor(table.root, address);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the tree is shallow */
 static entry *last_owned(address_node *node, const void *owner) {
     for (; node; node = node->lower) {
         entry *higher = last_owned(node->higher, owner);

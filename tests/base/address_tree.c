@@ -3,6 +3,7 @@
 
 #include "base/address_tree.h"
 
+/* NOLINTNEXTLINE(misc-no-recursion): the tree is shallow */
 static int depth_of(const address_node *node) {
     if (!node) return 0;
     int lower = depth_of(node->lower), higher = depth_of(node->higher);

@@ -15,7 +15,8 @@ void __real_free(void *memory);
 static _Atomic int64_t calls, refused_call = -1, held, most_held;
 
 static void *counted(void *memory) {
-    int64_t now = held += (int64_t)malloc_usable_size(memory);
+    int64_t bytes = (int64_t)malloc_usable_size(memory);
+    int64_t now = atomic_fetch_add(&held, bytes) + bytes;
     if (now > most_held) most_held = now;
     return memory;
 }
@@ -53,7 +54,8 @@ static usage analyze(const graph *links, aw_cholesky_options options, int64_t re
     step_clock clock;
     step_clock_start(&clock);
     options.threads = MAX(1, options.threads);
-    int64_t before = most_held = held;
+    int64_t before = held;
+    most_held = before;
     calls = 0;
     refused_call = refused;
     aw_status status = pattern_read(&given, (size_t)options.threads, &matrix);

@@ -49,6 +49,7 @@ static void append(buffer *numbers, int32_t number) {
 static int64_t length(const buffer *numbers) { return (int64_t)(numbers->size / sizeof(int32_t)); }
 
 static int32_t number_at(const buffer *numbers, int64_t i) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): none is asked of an empty buffer
     return ((const int32_t *)numbers->bytes)[i];
 }
 

@@ -29,15 +29,15 @@ aw_status subgraph_create(const graph *whole, const int32_t *vertices, int32_t c
     }
     int64_t most = MIN(count + edges, whole->size);
     uint32_t bits = 1;
-    while ((1LL << bits) < most + most / 2) bits++;
-    if (!RAW_ARRAY(self->starts, count + 1 + edges + 2 * most + (1LL << bits)))
-        return out_of_host_memory();
+    int64_t slots = 2;
+    for (; slots < most + most / 2; slots *= 2) bits++;
+    if (!RAW_ARRAY(self->starts, count + 1 + edges + 2 * most + slots)) return out_of_host_memory();
     self->neighbours = self->starts + count + 1;
     self->weights = self->neighbours + edges;
     self->vertices = self->weights + most;
 
     numbering numbers = {self->vertices + most, bits, 0, self->vertices};
-    set_to_none(numbers.slots, 1LL << bits);
+    set_to_none(numbers.slots, slots);
     for (int32_t v = 0; v < count; v++) number_of(&numbers, vertices[v]);
     int32_t used = self->starts[0] = 0;
     for (int32_t v = 0; v < count; self->starts[++v] = used)

@@ -13,7 +13,7 @@ typedef struct root_rows {
 static aw_status index_root_rows(const plan *self, const phase *last, root_rows *found) {
     if (!NEW_ARRAY(found->starts, self->size + 1)) return out_of_host_memory();
     for (int is_filling = 0; is_filling < 2; is_filling++) {
-        if (is_filling && !RAW_ARRAY(found->entries, open_buckets(found->starts, self->size)))
+        if (is_filling && !NEW_ARRAY(found->entries, open_buckets(found->starts, self->size)))
             return out_of_host_memory();
         for (int32_t f = 0; f < last->first_supernode; f++) {
             const supernode *root = &self->supernodes[f];

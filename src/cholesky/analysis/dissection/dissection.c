@@ -11,7 +11,7 @@
 #include "cholesky/analysis/minimum_degree.h"
 #include "cholesky/arrays.h"
 
-enum { SIZE_CLASSES = 32 };
+enum { SIZE_CLASSES = 32, LARGEST_ROUND = 64 };
 
 /* Waking a thread pays from about this many vertices and edges. */
 enum { WORK_FOR_A_THREAD = 1024 };
@@ -34,7 +34,7 @@ typedef struct dissection {
     size_t unfinished;
     bool lacks_memory;
 
-    piece **round;
+    piece *round[LARGEST_ROUND];
     int64_t round_weight;
 } dissection;
 
@@ -189,19 +189,18 @@ aw_status dissect(const graph *whole, hierarchy *root, size_t threads, int32_t *
                        .lock = OS_MUTEX_INIT,
                        .changed = OS_CONDITION_INIT};
     piece *first = malloc(sizeof *first);
-    if (!first || !RAW_ARRAY(self.round, threads)) {
-        free(first);
+    if (!first) {
         hierarchy_free(root);
         return out_of_host_memory();
     }
     *first = (piece){NULL, vertices, 0, true, *root};
     root->level_count = 0;
     post(&self, first);
-    while (self.unfinished && 2 * self.unfinished <= threads && !self.lacks_memory)
+    while (self.unfinished && self.unfinished <= MIN(threads / 2, LARGEST_ROUND) &&
+           !self.lacks_memory)
         run_round(&self);
     parallel_for(threads, threads, cut_until_done, &self);
 
-    free(self.round);
     for (size_t c = 0; c < SIZE_CLASSES; c++)
         for (piece *left; (left = self.waiting[c]); piece_free(left)) self.waiting[c] = left->next;
     return self.lacks_memory ? out_of_host_memory() : AW_OK;

@@ -61,6 +61,7 @@ static void change_side(bisection *cut, int32_t vertex, uint8_t from, uint8_t to
 
 /* A branch on a neighbour's side could not be predicted, so these two first list the neighbours
  * that they want, in batches. */
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): a batch is written as far as its count */
 static void pull(pass *self, int32_t vertex) {
     const level links = *self->cut->graph;
     const uint8_t *sides = self->cut->sides, from = self->from;
@@ -98,6 +99,7 @@ static void move(pass *self, int32_t vertex) {
         for (int32_t i = 0; i < count; i++) pull(self, pulled[i]);
     }
 }
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
 
 static void begin_pass(pass *self, bisection *cut, uint8_t to, void *scratch) {
     const level *links = cut->graph;

@@ -109,13 +109,13 @@ static void keep_best(tournament *self, int32_t most) {
 /* How deep a band pays for its flow. Its time goes with the band's edges, and it saves a part of
  * the front's flops, which go with the cube of the separator's rows. A large piece also gets as
  * deep a band as is a small part of it. */
-static int32_t band_depth(const bisection *cut, double share) {
+static int32_t band_depth(const bisection *cut, const level *links, double share) {
     enum { FLOPS_FOR_AN_EDGE = 2000, DEEPEST_FOR_FLOPS = 3, DEEPEST = 6, PARTS = 25 };
     double rows = (double)cut->weights[SEPARATOR], layer = cut->separator_size + 1.0;
-    double layer_edges = layer * cut->graph->edges / cut->graph->size + 1;
+    double layer_edges = layer * links->edges / links->size + 1;
     double layers = rows * rows * rows / (FLOPS_FOR_AN_EDGE * layer_edges);
     double for_flops = MIN(DEEPEST_FOR_FLOPS, (layers - 1) / 2);
-    double for_size = share >= large_share ? MIN(DEEPEST, cut->graph->size / (PARTS * layer)) : 0;
+    double for_size = share >= large_share ? MIN(DEEPEST, links->size / (PARTS * layer)) : 0;
     return (int32_t)MAX(for_flops, for_size);
 }
 
@@ -141,14 +141,13 @@ static aw_status run(tournament *self, double share, size_t threads, bool *is_re
         keep_best(self, l ? (self->starters << l) / MOST_STARTERS : 1);
     }
     entrant *winner = self->entrants;
-    int32_t depth = band_depth(&winner->cut, share);
+    int32_t depth = band_depth(&winner->cut, piece->levels, share);
     return depth > 0 ? refine_by_flow(&winner->cut, depth, winner->memory) : AW_OK;
 }
 
 aw_status find_separator(const hierarchy *piece, double share, size_t threads, bool *is_regular,
                          uint8_t *sides) {
-    tournament self;
-    self.piece = piece;
+    tournament self = {.piece = piece};
     aw_status status = run(&self, share, threads, is_regular);
     if (status == AW_OK) memcpy(sides, self.entrants[0].cut.sides, (size_t)piece->levels[0].size);
     for (int32_t i = 0; i < self.count; i++) free(self.entrants[i].memory);
