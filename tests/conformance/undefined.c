@@ -89,6 +89,15 @@ TEST(kernel_may_shuffle_a_variable_that_only_one_lane_has_set) {
               THREADS + 1);
 }
 
+TEST(kernel_fence_lets_one_lane_speak_for_its_warp) {
+    if (has_plain_compiler()) skip_because("fibers do not run in lock-step");
+    check_all(launch(KERNEL "__shared__ int s[128]; s[t] = zero; __syncthreads();"
+                            "s[t] = 5; __threadfence_block();"
+                            "if (t % 32 == 0) atomicAdd(&s[t + 31], 2);"
+                            "__syncthreads(); out[t] = s[t | 31]; }"),
+              7);
+}
+
 TEST(kernel_may_count_on_lock_step) {
     const char *source = KERNEL "\n__shared__ volatile int s[128]; s[t] = 1; __syncthreads();"
                                 "if (t < 32) for (int d = 32; d; d /= 2) s[t] += s[t + d];"

@@ -1,5 +1,6 @@
 /* On the CPU every kind of memory is the host's. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/sanitizer.h"
 
 #include "base/os/os.h"
 #include "base/parallel.h"
@@ -14,8 +15,12 @@ aw_status cpu_alloc(backend_device *device, aw_memory_kind kind UNUSED, size_t b
     /* Linux would promise it, and kill the process later. */
     if (bytes > device->info.memory_bytes)
         return fail(AW_ERROR_OUT_OF_MEMORY, "the machine has %zu", device->info.memory_bytes);
-    *pointer = os_alloc_aligned(256, bytes);
-    return *pointer ? AW_OK : out_of_host_memory();
+    /* As a GPU's driver does. A last warp that strays then spoils nothing of the host's. */
+    size_t held = round_up(bytes, 512);
+    *pointer = os_alloc_aligned(256, held);
+    if (!*pointer) return out_of_host_memory();
+    cpu_set_bounds(*pointer, bytes, held);
+    return AW_OK;
 }
 
 aw_status cpu_free(backend_device *device UNUSED, aw_memory_kind kind UNUSED, void *pointer) {

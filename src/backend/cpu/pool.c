@@ -1,6 +1,7 @@
 /* Pools on the CPU. A freed block can be taken again at once by the stream that freed it, and by
  * any other when that stream has got to the free. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/sanitizer.h"
 
 #include "base/os/os.h"
 
@@ -83,22 +84,6 @@ static aw_status grow(backend_device *device, cpu_pool *pool, size_t bytes, bloc
     return AW_OK;
 }
 
-#ifdef _WIN32
-static void set_bounds(const block *taken UNUSED, size_t bytes UNUSED) {}
-#else
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-__attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t bytes);
-__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
-/* In a program with AddressSanitizer, only what was asked for may be touched. */
-static void set_bounds(const block *taken, size_t bytes) {
-    if (!__asan_poison_memory_region) return;
-    __asan_poison_memory_region(taken + 1, taken->bytes);
-    __asan_unpoison_memory_region(taken + 1, bytes);
-}
-#endif
-
 static aw_status allocate(backend_device *device, void *handle, void *stream, size_t wanted,
                           void **pointer) {
     cpu_pool *pool = handle;
@@ -108,7 +93,7 @@ static aw_status allocate(backend_device *device, void *handle, void *stream, si
     aw_status status = taken ? AW_OK : grow(device, pool, bytes, &taken);
     if (status == AW_OK) {
         count_up(pool, AW_POOL_USED, AW_POOL_PEAK_USED, taken->bytes);
-        set_bounds(taken, wanted);
+        cpu_set_bounds(taken + 1, wanted, taken->bytes);
         *pointer = taken + 1;
     }
     os_unlock(&pool->lock);

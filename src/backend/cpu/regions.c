@@ -96,7 +96,8 @@ static uint64_t waiting_in_kind(const runner *self, unsigned warp, aw_cpu_cut ki
 }
 
 /* At 32 lanes a mask is binding, as on NVIDIA: every live lane in it must come to an operation of
- * the same kind with the same mask. At 64 whoever is here takes part, as on AMD. */
+ * the same kind with the same mask, and lanes that come though it omits them take part too. At 64
+ * whoever is here takes part, as on AMD. */
 static void release_full_groups(runner *self, unsigned cut, unsigned warp) {
     aw_cpu_threads *threads = &self->threads;
     aw_cpu_cut kind = self->kernel->cuts[cut];
@@ -104,8 +105,9 @@ static void release_full_groups(runner *self, unsigned cut, unsigned warp) {
     uint64_t here = threads->arrived[cut][warp] & ~self->released[warp];
     for (uint64_t rest = here, alike; rest; rest &= ~alike) {
         uint64_t mask = cpu_lanes_mask(threads, first + lowest_lane(rest), size);
-        uint64_t group = (mask | (rest & -rest)) & threads->live[warp];
-        alike = cpu_lanes_with_mask(threads, first, size, mask) & group;
+        alike = cpu_lanes_with_mask(threads, first, size, mask);
+        uint64_t group = (mask | (alike & rest)) & threads->live[warp];
+        alike &= group;
         if (size == 64)
             group = alike & here;
         else if (alike != group || (group & ~here && group & ~waiting_in_kind(self, warp, kind)))

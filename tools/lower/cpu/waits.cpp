@@ -136,10 +136,11 @@ static void call_before(Instruction *place, StringRef name) {
 }
 
 // Lock-step code needs every lane's earlier loads done before a volatile store, and that store
-// done before their later loads.
+// done before their later loads. One lane may also signal, after a fence, what its warp has stored.
 void mark_hidden_waits(Function &function) {
     if (function.isDeclaration()) return;
     for (Instruction *instruction : snapshot(function)) {
+        if (isa<FenceInst>(instruction)) call_before(instruction, "__aw_lock_step");
         auto *store = dyn_cast<StoreInst>(instruction);
         if (!store || !store->isVolatile() ||
             isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand())))
