@@ -39,6 +39,14 @@ void Divergence::leave_by(const BasicBlock *first) {
     }
 }
 
+// All threads that are still in the loop pass its branch, and agree there.
+bool Divergence::is_taken_at_once(const Flow &flow, const Loop &loop,
+                                  const BasicBlock *exit) const {
+    const BasicBlock *source = exit->getSinglePredecessor();
+    return source && !branches.contains(source) && flow.loops.getLoopFor(source) == &loop &&
+           flow.dominators.dominates(source, loop.getLoopLatch());
+}
+
 // Each side of the branch spreads its label forward, in order. A block that gets two labels is a
 // join, and spreads its own. When one block is left to visit, all threads have met.
 //
@@ -74,8 +82,12 @@ void Divergence::part_at(const Flow &flow, const BasicBlock *branch) {
             partial.insert_range(loop->blocks());
             SmallVector<BasicBlock *> exits;
             loop->getUniqueExitBlocks(exits);
-            joins.insert_range(exits);
-            for (const BasicBlock *exit : exits) goes_on |= spread(block, exit, exit);
+            for (const BasicBlock *exit : exits) {
+                const bool is_at_once = is_taken_at_once(flow, *loop, exit);
+                if (!is_at_once) joins.insert(exit);
+                const bool has_label = is_at_once && frontier.count(2 * flow.places.at(exit));
+                goes_on |= has_label || spread(block, exit, exit);
+            }
         } else {
             SmallVector<BasicBlock *> exits;
             loop->getUniqueExitBlocks(exits);

@@ -29,8 +29,9 @@ struct Flow {
 };
 
 struct Divergence {
-    Blocks partial; // some threads may run it while others are elsewhere
-    Blocks joins;   // threads may come to it by different edges, or from different iterations
+    Blocks branches; // threads may go different ways at its end
+    Blocks partial;  // some threads may run it while others are elsewhere
+    Blocks joins;    // threads may come to it by different edges, or from different iterations
 
     // Threads that enter these blocks are as good as ended, so the rest still count as together.
     Blocks leaving;
@@ -40,6 +41,7 @@ struct Divergence {
     void part_at(const Flow &flow, const BasicBlock *branch);
 
   private:
+    bool is_taken_at_once(const Flow &flow, const Loop &loop, const BasicBlock *exit) const;
     void leave_by(const BasicBlock *block);
 };
 

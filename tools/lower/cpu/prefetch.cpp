@@ -1,6 +1,6 @@
 // A GPU hides the wait for memory behind other warps. Here one block runs at a time, and it moves
 // on before the processor has learnt its pattern. AMD's processors do not even learn from masked
-// accesses. So each access fetches what it will want in the loop's next round, or in a later block.
+// accesses. So each access fetches what it will want in the loop's next turn, or in a later block.
 #include "cpu/regions.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -31,14 +31,17 @@ static Value *with_change(IRBuilder<> &builder, Value *value, Change change, uns
     return builder.Insert(changed);
 }
 
-static Value *in_next_round(IRBuilder<> &builder, Value *address, const Loop &loop) {
+static Value *in_later_round(IRBuilder<> &builder, Value *address, const Loop &loop,
+                             unsigned rounds) {
     return with_change(builder, address, [&](Instruction &each) -> Value * {
         auto *counter = dyn_cast<PHINode>(&each);
         if (!counter || counter->getParent() != loop.getHeader()) return nullptr;
         Value *step, *next = counter->getIncomingValueForBlock(loop.getLoopLatch());
         const bool is_stepped =
             match(next, m_c_Add(m_Specific(counter), m_Value(step))) && loop.isLoopInvariant(step);
-        return is_stepped ? builder.CreateAdd(counter, step) : nullptr;
+        if (!is_stepped) return nullptr;
+        return builder.CreateAdd(
+            counter, builder.CreateMul(step, ConstantInt::get(step->getType(), rounds)));
     });
 }
 
@@ -55,10 +58,12 @@ static bool may_be_global(Instruction &access) {
     return !is_block_local(access) && callee_name(object) != "__aw_private";
 }
 
-void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts, unsigned lanes) {
+void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts,
+                    const Sweeps &sweeps, unsigned lanes) {
     for (BasicBlock *block : flow.order) {
         const Loop *loop = flow.loops.getLoopFor(block);
         while (loop && !cuts.contains(loop->getHeader())) loop = loop->getParentLoop();
+        const unsigned rounds = sweeps.contains(loop) ? ROUNDS_IN_A_TURN : 1;
         SmallDenseSet<std::pair<const Value *, int64_t>> lines;
         for (Instruction &access : *block) {
             Value *address = getLoadStorePointerOperand(&access);
@@ -70,7 +75,7 @@ void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts, 
             if (!lines.insert({base, offset / LINE_BYTES}).second) continue;
 
             IRBuilder<> builder(&access);
-            Value *ahead = loop ? in_next_round(builder, address, *loop) : address;
+            Value *ahead = loop ? in_later_round(builder, address, *loop, rounds) : address;
             if (ahead == address) ahead = in_later_block(builder, address);
             for (int64_t at = 0; at < stride * lanes; at += LINE_BYTES)
                 call_named(builder, "__aw_prefetch", builder.getVoidTy(),

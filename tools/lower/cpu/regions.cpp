@@ -1,12 +1,10 @@
 // Where a kernel is cut.
 #include "cpu/regions.h"
 
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace lower::cpu {
-using namespace PatternMatch;
 
 void end_region(IRBuilderBase &builder, int next) {
     call_named(builder, "__aw_go", builder.getVoidTy(), {builder.getInt32(unsigned(next))});
@@ -34,11 +32,13 @@ static Value *own_word(IRBuilder<> &builder, size_t array, unsigned half = 0) {
                              builder.CreateZExt(thread, builder.getInt64Ty()));
 }
 
+// When all chunks store in order, each may spoil the words after its own.
 static void store_operands(IRBuilder<> &builder, CallInst &call, aw_cpu_cut kind, bool needs_mask,
-                           unsigned warp_size) {
+                           bool is_in_order, unsigned warp_size) {
     auto put = [&](Value *value, size_t array, unsigned half = 0) {
         Value *word = builder.CreateTrunc(value, builder.getInt32Ty());
-        builder.CreateStore(word, own_word(builder, array, half));
+        StoreInst *store = builder.CreateStore(word, own_word(builder, array, half));
+        if (is_in_order) mark_padded(*store);
     };
     const bool has_mask = kind >= AW_CPU_CUT_MEET_LANES;
     for (unsigned half = 0; has_mask && needs_mask && half < warp_size / 32; half++)
@@ -54,7 +54,7 @@ static Value *load_result(IRBuilder<> &builder, Type *type, unsigned warp_size) 
     for (unsigned half = 0; 32 * half < std::min(warp_size, type->getIntegerBitWidth()); half++) {
         LoadInst *word = builder.CreateLoad(
             builder.getInt32Ty(), own_word(builder, offsetof(aw_cpu_threads, results), half));
-        word->setMetadata("aw.padded", MDNode::get(builder.getContext(), {}));
+        mark_padded(*word);
         Value *wide = builder.CreateZExt(word, type);
         result = half ? builder.CreateOr(result, builder.CreateShl(wide, 32)) : wide;
     }
@@ -63,12 +63,14 @@ static Value *load_result(IRBuilder<> &builder, Type *type, unsigned warp_size) 
 
 // An operation takes its operands before its cut, and gives its result after it. Where all threads
 // come together, only a ballot needs to know their masks.
-static void lower_operation(const Region &region, unsigned warp_size) {
+static void lower_operation(const Region &region, const RegionOf &region_of, unsigned warp_size) {
     auto *call = cast<CallInst>(&*region.entry->getFirstNonPHIIt());
     if (call->arg_size() && !(region.is_convergent && region.kind == AW_CPU_CUT_MEET_LANES)) {
-        IRBuilder<> before(region.entry->getSinglePredecessor()->getTerminator());
+        BasicBlock *source = region.entry->getSinglePredecessor();
+        IRBuilder<> before(source->getTerminator());
         store_operands(before, *call, region.kind,
-                       !region.is_convergent || region.kind == AW_CPU_CUT_BALLOT, warp_size);
+                       !region.is_convergent || region.kind == AW_CPU_CUT_BALLOT,
+                       region.is_convergent && region_of.at(source)->is_convergent, warp_size);
     }
     IRBuilder<> after(call);
     if (!call->use_empty())
@@ -112,25 +114,6 @@ static void unshare_returns(Function &kernel) {
     removeUnreachableBlocks(kernel);
 }
 
-static bool depends_on_grid_size(const Value *value, unsigned depth = 0) {
-    const auto *instruction = dyn_cast<Instruction>(value);
-    if (!instruction || depth > 6) return false;
-    return callee_name(value) == "__aw_grid_size" ||
-           any_of(instruction->operand_values(),
-                  [&](const Value *operand) { return depends_on_grid_size(operand, depth + 1); });
-}
-
-// In `for (i = thread; i < n; i += all_threads)` a chunk would touch one line of each far page.
-// Cut, the block walks a stretch of memory before it jumps.
-static bool strides_over_grid(const Loop &loop, const Shapes &in_chunk) {
-    return any_of(loop.getHeader()->phis(), [&](PHINode &counter) {
-        Value *step, *next = counter.getIncomingValueForBlock(loop.getLoopLatch());
-        return in_chunk.of(&counter).stride &&
-               match(next, m_c_Add(m_Specific(&counter), m_Value(step))) &&
-               (isa<Argument>(step) || depends_on_grid_size(step));
-    });
-}
-
 // The blocks from which no cut can be reached.
 static Blocks blocks_after_all_cuts(const Flow &flow, const Cuts &cuts) {
     Blocks after(llvm::from_range, flow.order);
@@ -148,12 +131,6 @@ static Blocks blocks_after(const Blocks &firsts) {
         for (const BasicBlock *next : successors(rest.pop_back_val()))
             if (after.insert(next).second) rest.push_back(next);
     return after;
-}
-
-static void cut_at_loops_with_cuts(const Flow &flow, Cuts &cuts) {
-    for (const Loop *loop : flow.loops.getLoopsInPreorder())
-        if (any_of(loop->blocks(), [&](const BasicBlock *block) { return cuts.contains(block); }))
-            cuts.try_emplace(loop->getHeader(), AW_CPU_CUT_PLAIN);
 }
 
 // A block that can be reached from two regions begins a third, where their threads meet again.
@@ -195,20 +172,24 @@ static Blocks divergent_cuts(const Cuts &cuts, const Divergence &divergence) {
     return divergent;
 }
 
+static void prepare_loops(Function &kernel, const Vectors &vectors, Cuts &cuts) {
+    const Flow flow(kernel);
+    // The cuts decide in which order threads run, which must be the same in every image.
+    const Shapes in_widest_chunk(flow, 16);
+    const Sweeps sweeps = cut_at_loops(flow, in_widest_chunk, cuts);
+    if (vectors.masks_words) add_prefetches(flow, in_widest_chunk, cuts, sweeps, vectors.threads);
+    group_rounds(kernel, sweeps, cuts);
+}
+
 Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options &options) {
     Regions regions = {{}, Frame(vectors.threads)};
     move_variables_to_frame(kernel, regions.frame);
     Cuts cuts = cut_at_calls(kernel);
     unshare_returns(kernel);
 
+    prepare_loops(kernel, vectors, cuts);
+
     const Flow flow(kernel);
-    // The cuts decide in which order threads run, which must be the same in every image.
-    const Shapes in_widest_chunk(flow, 16);
-    for (const Loop *loop : flow.loops.getLoopsInPreorder())
-        if (strides_over_grid(*loop, in_widest_chunk))
-            cuts.try_emplace(loop->getHeader(), AW_CPU_CUT_PLAIN);
-    cut_at_loops_with_cuts(flow, cuts);
-    if (vectors.masks_words) add_prefetches(flow, in_widest_chunk, cuts, vectors.threads);
     const Shapes in_block(flow, blocks_after_all_cuts(flow, cuts));
     const Blocks after_leavers = blocks_after(in_block.divergence.thinning);
     cuts[&kernel.getEntryBlock()] = AW_CPU_CUT_PLAIN;
@@ -226,7 +207,8 @@ Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options
         regions.all.push_back(
             {block, cut->second, !divergent.contains(block), after_leavers.contains(block)});
         region_of[block] = &regions.all.back();
-        if (cut_of(*block->getFirstNonPHIIt())) lower_operation(regions.all.back(), options.lanes);
+        if (cut_of(*block->getFirstNonPHIIt()))
+            lower_operation(regions.all.back(), region_of, options.lanes);
     }
     separate_regions(flow, in_block, Shapes(flow, vectors.threads), region_of, regions);
     return regions;

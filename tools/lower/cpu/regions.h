@@ -4,6 +4,8 @@
 
 #include "cpu/shapes.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <set>
 
 namespace lower::cpu {
@@ -53,12 +55,24 @@ struct Regions {
 // uses no value of another, and ends in calls of __aw_go.
 Regions cut_into_regions(Function &kernel, const Vectors &vectors, const Options &options);
 
-// prefetch.cpp
+// sweeps.cpp
 
 using Cuts = DenseMap<const BasicBlock *, aw_cpu_cut>;
+using Sweeps = SmallSetVector<const Loop *, 4>;
+enum { ROUNDS_IN_A_TURN = 4 };
+
+// Cuts at the head of each loop that holds a cut or strides over the grid. Gives those that only do
+// the second.
+Sweeps cut_at_loops(const Flow &flow, const Shapes &in_chunk, Cuts &cuts);
+
+// Moves each sweep's cut to a loop around it. The Flow is then out of date.
+void group_rounds(Function &kernel, const Sweeps &sweeps, Cuts &cuts);
+
+// prefetch.cpp
 
 // Adds calls of __aw_prefetch.
-void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts, unsigned lanes);
+void add_prefetches(const Flow &flow, const Shapes &in_chunk, const Cuts &cuts,
+                    const Sweeps &sweeps, unsigned lanes);
 
 // regions_values.cpp
 

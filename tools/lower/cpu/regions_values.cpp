@@ -194,7 +194,7 @@ void Separator::store(IRBuilder<> &builder, Value *value, const Home &home, bool
     }
     if (value->getType() != home.type) value = builder.CreateZExt(value, home.type);
     StoreInst *store = builder.CreateStore(value, Frame::address(builder, home.item));
-    if (is_for_all_lanes) store->setMetadata("aw.padded", MDNode::get(builder.getContext(), {}));
+    if (is_for_all_lanes) mark_padded(*store);
 }
 
 Value *Separator::load(IRBuilder<> &builder, Instruction &value) {
@@ -202,7 +202,7 @@ Value *Separator::load(IRBuilder<> &builder, Instruction &value) {
     if (home.read) return builder.CreateLoad(home.type, home.read);
     LLVMContext &context = builder.getContext();
     LoadInst *load = builder.CreateLoad(home.type, Frame::address(builder, home.item));
-    load->setMetadata("aw.padded", MDNode::get(context, {}));
+    mark_padded(*load);
     if (!home.shape.is_varying()) {
         Constant *stride = builder.getInt64(uint64_t(home.shape.stride));
         load->setMetadata("aw.stride", MDNode::get(context, ConstantAsMetadata::get(stride)));

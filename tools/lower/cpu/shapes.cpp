@@ -180,7 +180,7 @@ void Shapes::solve(const Flow &flow) {
             }
             const Instruction *end = block->getTerminator();
             if (end->getNumSuccessors() > 1 && !of(end->getOperand(0)).is_uniform() &&
-                branches.insert(block).second) {
+                divergence.branches.insert(block).second) {
                 divergence.part_at(flow, block);
                 has_changed = true;
             }

@@ -28,6 +28,12 @@ struct Shape {
 bool is_same_in_block(const Value *call);
 bool is_thread_identity(const Value *call);
 
+// Such an access may touch the places of the lanes that do not run, and so needs no mask.
+inline bool is_padded(const Instruction &access) { return access.hasMetadata("aw.padded"); }
+inline void mark_padded(Instruction &access) {
+    access.setMetadata("aw.padded", MDNode::get(access.getContext(), {}));
+}
+
 // It has no effect and reads no memory, so threads with the same operands have the same result.
 bool is_pure(const Instruction &instruction);
 
@@ -43,7 +49,7 @@ class Shapes {
     }
 
     Shape of(const Value *value) const;
-    bool diverges(const BasicBlock *block) const { return branches.contains(block); }
+    bool diverges(const BasicBlock *block) const { return divergence.branches.contains(block); }
 
     Divergence divergence;
 
@@ -57,7 +63,6 @@ class Shapes {
 
     const unsigned lanes;
     DenseMap<const Value *, Shape> shapes;
-    Blocks branches;
 };
 
 } // namespace lower::cpu

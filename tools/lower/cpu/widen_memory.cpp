@@ -26,8 +26,6 @@ static unsigned word_bytes(Instruction &access) {
     return bits >= 8 && bits <= 64 && isPowerOf2_64(bits) ? unsigned(bits / 8) : 0;
 }
 
-static bool is_padded(const Instruction &access) { return access.hasMetadata("aw.padded"); }
-
 // Reverses the lanes if their addresses fall, which also undoes itself.
 Value *Widener::in_memory_order(Instruction &access, Value *vector) {
     const bool falls = shapes.of(getLoadStorePointerOperand(&access)).stride < 0;
