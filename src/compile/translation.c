@@ -98,6 +98,15 @@ static bool mentions(const aw_compile_options *options, const char *word) {
     return false;
 }
 
+static bool may_use_warps(const aw_compile_options *options) {
+    static const char *const starts[] = {"__shfl",     "__ballot", "__activemask", "__any",
+                                         "__all",      "__uni",    "__match",      "__reduce",
+                                         "__syncwarp", "##"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (mentions(options, starts[i])) return true;
+    return false;
+}
+
 /* The 16-bit types take longer to read than all the rest, so they come only if they may be used. */
 static void include_prelude(buffer *to, const aw_compile_options *options) {
     bool is_whole = !(options->flags & COMPILE_ONLY_NVRTCS_NAMES);
@@ -132,6 +141,7 @@ static void write_main(buffer *to, translation *unit, const compile_target *targ
         [AW_BACKEND_CUDA] = "AW_CUDA", [AW_BACKEND_HIP] = "AW_HIP", [AW_BACKEND_CPU] = "AW_CPU"};
     buffer_print(to, "#define %s 1\n#define AW_WARP_SIZE %d\n", macros[target->backend],
                  target->warp_size);
+    if (unit->is_plain_cxx && may_use_warps(options)) buffer_print(to, "#define AW_USES_WARPS_\n");
     include_prelude(to, options);
     /* They come after the prelude, which a define such as T or N would wreck. */
     buffer defines = {0};

@@ -88,9 +88,14 @@ inline aw_cpu_exchange aw_exchange(aw_cpu_exchange lane) {
 // A compiler must neither merge nor copy the calls that tell places apart.
 #ifdef __clang__
 #define AW_NOT_MERGED_ __attribute__((noinline, nomerge, convergent))
-#define AW_FLATTEN_ __attribute__((flatten))
 #else
 #define AW_NOT_MERGED_ __attribute__((noipa))
+#endif
+
+// Any `optimize` makes g++'s loop over the threads several times slower.
+#if defined(__clang__) || !defined(AW_USES_WARPS_)
+#define AW_FLATTEN_ __attribute__((flatten))
+#else
 #define AW_FLATTEN_                                                                              \
     __attribute__((flatten, optimize("no-crossjumping", "no-tree-tail-merge", "no-thread-jumps", \
                                      "no-split-paths", "no-unswitch-loops", "no-split-loops")))
