@@ -51,6 +51,7 @@ TEST(bench_gives_a_row_for_every_case) {
     check_row(find_row(report, "burn", "tf32"), "sgemm");
     check_row(find_row(report, "burn", "bf16"), NULL);
     check_row(find_row(report, "saxpy", "16M"), "a plain C loop");
+    check_row(find_row(report, "blocks", "axpy"), "loops split by hand");
     check_row(find_row(report, "module", ""), "dlopen");
     assert_true(json_is_false(json_object_get(find_row(report, "module", ""), "compiler_loaded")));
     json_decref(report);

@@ -114,7 +114,8 @@ BLOCK_BODY(scan) {
     float sums[BLOCK], before[BLOCK];
     EACH(t, BLOCK) sums[t] = in[b * BLOCK + t];
     for (int step = 1; step < BLOCK; step *= 2) {
-        EACH(t, BLOCK) before[t] = t >= step ? sums[t - step] : 0;
+        EACH(t, step) before[t] = 0;
+        for (int t = step; t < BLOCK; t++) before[t] = sums[t - step];
         EACH(t, BLOCK) sums[t] += before[t];
     }
     EACH(t, BLOCK) out[b * BLOCK + t] = sums[t];

@@ -84,6 +84,11 @@ static aw_status check_agreement(trial *self, float *ours, float *peers) {
 }
 
 static aw_status compare_all(bench *run, aw_module *module) {
+    /* Without Clang, barriers switch fibers and each row would take many seconds. Only a kernel
+     * that was lowered tells of its shared memory. */
+    aw_kernel *probe;
+    TRY(aw_module_kernel(module, "tree_sum", &probe));
+    bool is_lowered = aw_kernel_describe(probe)->static_shared_bytes > 0;
     float *arrays[3];
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         TRY(aw_alloc(run->device, AW_MEMORY_MAPPED, LENGTH * sizeof(float), &arrays[i]));
@@ -93,6 +98,7 @@ static aw_status compare_all(bench *run, aw_module *module) {
     for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
         trial self = {.run = run, .row = row, .work = row->work};
         self.work.in = arrays[0];
+        if (!is_lowered && row->loop != axpy_loop) continue;
         TRY(aw_module_kernel(module, row->kernel, &self.kernel));
         TRY(check_agreement(&self, arrays[1], arrays[2]));
         TRY(bench_compare(run, &(bench_case){.name = row->title,
