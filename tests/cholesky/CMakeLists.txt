@@ -7,5 +7,6 @@ anywarp_test(cholesky_threads LABELS threads COMMAND cholesky_tests --device cpu
              "@(supernodes|cpu_gives|repeats_on_two|lifetime_ends|solve_works|failure_after)_*")
 anywarp_test(cholesky_32_lanes COMMAND cholesky_tests --device cpu --kernels
              ENVIRONMENT ANYWARP_CPU_WARP=32)
+# One width for each of the CPU's two ways to compile.
 anywarp_test(cholesky_64_lanes COMMAND cholesky_tests --device cpu --kernels
-             ENVIRONMENT ANYWARP_CPU_WARP=64 LABELS memory)
+             ENVIRONMENT ANYWARP_CPU_WARP=64 ANYWARP_CXX=c++ LABELS memory)
