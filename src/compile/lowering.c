@@ -81,11 +81,12 @@ static aw_status run_clang(const lowering_tools *tools, const temp_folder *temp,
     static const char *const always[] = {
         "-xcuda", "--cuda-device-only", "--cuda-path=/nonexistent", "--offload-arch=sm_75",
         "--cuda-feature=+ptx80", "-nogpuinc", "-nogpulib", "-nostdinc", "-std=gnu++17", "-O3",
-        "-fno-strict-aliasing", "-Wno-c++11-narrowing", "-gline-tables-only",
-        "--cuda-noopt-device-debug", "-Xclang", "-disable-llvm-passes", "-Xclang",
-        "-disable-lifetime-markers", "-emit-llvm",
+        "-fno-strict-aliasing", "-Wno-c++11-narrowing", "-emit-llvm", "-c", "-MD",
+        /* anywarp-lower optimizes, and names the user's lines in its errors. */
+        "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
+        "-gline-tables-only", "--cuda-noopt-device-debug",
         /* A lane may pass a variable that it never set, as to a shuffle that reads another. */
-        "-Xclang", "-no-enable-noundef-analysis", "-c", "-MD"};
+        "-Xclang", "-no-enable-noundef-analysis"};
     TRY(translation_write(unit, temp));
     strings command = {0};
     strings_add(&command, "%s", tools->clang);

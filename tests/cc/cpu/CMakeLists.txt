@@ -6,8 +6,9 @@ cc_program(cc_volta ${here}/volta.cu)
 
 set(ANYWARP_CC_TEST_TARGETS cpu)
 cc_program(cc_strides ${here}/strides.cu)
+cc_program(cc_idle ${here}/idle.cu)
 foreach(level 1 3 4)
-    foreach(name volta strides divergence)
+    foreach(name volta strides idle divergence)
         anywarp_test(cc_${name}_at_level_${level} COMMAND ${bin}/cc_${name}
                      ENVIRONMENT ANYWARP_DEVICE=cpu ANYWARP_CPU_LEVEL=${level})
     endforeach()

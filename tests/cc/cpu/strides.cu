@@ -35,6 +35,11 @@ CASE(Records) {
            ((const char *)in)[i + n] + ((const short *)in)[2 * i] +
            int(((const long *)in)[i] >> 33);
 }
+CASE(Neighbours) {
+    const int2 falling = ((const int2 *)in)[400 + n - i];
+    return in[i] + 3 * in[i + 1] + 5 * in[i + 2] + 7 * in[i + 3] + in[~i + 500] + falling.x -
+           3 * falling.y + in[900 - 2 * i] + ((const char *)in)[500 - i];
+}
 CASE(Loops) {
     int sum = 0, k = 0;
     for (; k < n && in[i + k] % 5; k++) {
@@ -109,4 +114,6 @@ template <class... Cases> void check_all() {
     (check<Cases>(in, device_in, out), ...);
 }
 
-int main() { check_all<Rows, Bits, Clamps, Wraps, Records, Loops, OwnArrays, Switches>(); }
+int main() {
+    check_all<Rows, Bits, Clamps, Wraps, Records, Neighbours, Loops, OwnArrays, Switches>();
+}

@@ -210,7 +210,8 @@ static Image build_image(Module &module, const Level &level, const Job &job,
     if (options.optimization)
         run_passes(module, machine.get(),
                    "always-inline,globaldce,function(adce,early-cse,simplifycfg,"
-                   "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg,sink)");
+                   "instcombine<no-verify-fixpoint>,loop-mssa(licm),jump-threading,adce,"
+                   "simplifycfg,sink)");
     if (options.sanitize_address) run_passes(module, machine.get(), "asan");
 
     const std::vector<std::string> libraries = system_libraries();

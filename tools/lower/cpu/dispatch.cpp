@@ -224,7 +224,7 @@ void Dispatch::begin_region(const Region &region) {
 void Dispatch::add_code(const Region &region, Value *bits) {
     if (frame_for_debugger) builder.CreateStore(frame, frame_for_debugger);
     if (options.debug && !options.optimization) enter(builder.getInt32(0));
-    Value *mask = builder.CreateBitCast(bits, FixedVectorType::get(builder.getInt1Ty(), lanes));
+    Value *mask = widener.mask_of(bits);
     widener.add_region(region.entry, {mask, [&](const CallInst &call) { return answer(call); },
                                       [&](int target, Value *going) { go(region, target, going); },
                                       [&](Value *lane) { enter(lane); }});
@@ -293,8 +293,7 @@ void Dispatch::add_chunk_loop(const Region &region) {
         builder.CreateCondBr(builder.CreateIsNotNull(bits), body, tail);
         builder.SetInsertPoint(body);
     }
-    add_code(region,
-             lanes == 1 ? builder.getTrue() : builder.CreateTrunc(bits, builder.getIntNTy(lanes)));
+    add_code(region, lanes == 1 ? builder.getInt32(1) : bits);
 
     // One idle chunk has run, and has left the block's scalars as the rest of its row would.
     const std::optional<RowBound> bound = bound_on_row(region, regions);
@@ -356,7 +355,7 @@ void Dispatch::build() {
         begin_region(region);
         chunk = chunks;
         if (!frame_for_debugger && is_same_for_all(region, regions, flow))
-            add_code(region, builder.getIntN(lanes, 1));
+            add_code(region, builder.getInt32(1));
         else
             add_chunk_loop(region);
         end_region(region);

@@ -69,6 +69,17 @@ Value *Widener::with_lane(Value *vector, Value *scalar, Value *lane) {
     });
 }
 
+// Without registers for masks, LLVM would do the cast one bit at a time.
+Value *Widener::mask_of(Value *bits) {
+    if (lanes == 1 || vectors.masks_all_sizes)
+        return builder.CreateBitCast(builder.CreateTrunc(bits, builder.getIntNTy(lanes)),
+                                     wide_type(builder.getInt1Ty()));
+    SmallVector<uint32_t> own_bits;
+    for (unsigned lane = 0; lane < lanes; lane++) own_bits.push_back(1u << lane);
+    Value *own = ConstantDataVector::get(builder.getContext(), own_bits);
+    return builder.CreateICmpEQ(builder.CreateAnd(splat(bits), own), own);
+}
+
 Value *Widener::bits_of(Value *lanes_mask) {
     return builder.CreateBitCast(lanes_mask, builder.getIntNTy(lanes));
 }

@@ -49,6 +49,7 @@ class Widener {
 
     // widen.cpp
 
+    Value *mask_of(Value *bits);
     Value *bits_of(Value *lanes_mask);
     Value *any(Value *lanes_mask) { return builder.CreateIsNotNull(bits_of(lanes_mask)); }
     BasicBlock *new_block(const Twine &name = "");
@@ -68,6 +69,7 @@ class Widener {
     Value *lane_of(Value *vector, Type *type, Value *lane);
     Value *with_lane(Value *vector, Value *scalar, Value *lane);
     Value *first_lane();
+    Value *all_run() { return builder.CreateNot(any(builder.CreateNot(mask))); }
     Instruction *copy(Instruction &instruction, function_ref<Value *(Value *)> operand);
     Value *add_once(Instruction &instruction, function_ref<Value *(Value *)> operand, Value *lane);
     AllocaInst *new_array(Type *element);

@@ -52,7 +52,7 @@ Values Widener::either(Value *condition, function_ref<Values(bool)> side) {
     if (auto *known = dyn_cast<ConstantInt>(condition)) return side(known->isOne());
     BasicBlock *blocks[] = {new_block("scattered"), new_block("even")}, *after = new_block();
     builder.CreateCondBr(condition, blocks[1], blocks[0],
-                         MDBuilder(builder.getContext()).createBranchWeights(30, 1));
+                         MDBuilder(builder.getContext()).createLikelyBranchWeights());
     Values results[2];
     for (bool holds : {true, false}) {
         builder.SetInsertPoint(blocks[holds]);
@@ -77,7 +77,7 @@ Value *Widener::may_move_at_once(Instruction &access) {
         is_padded(access))
         return guard;
     if (words_in_stride(access) > word_count(access)) return builder.getFalse();
-    return all_hold(guard, builder.CreateNot(any(builder.CreateNot(mask))));
+    return all_hold(guard, all_run());
 }
 
 void Widener::add_prefetch(CallInst &call) {
@@ -137,7 +137,17 @@ void Widener::store_records(StoreInst &store, unsigned words) {
     Value *all = words == 1 ? parts[0]
                             : builder.CreateShuffleVector(concatenateVectors(builder, parts),
                                                           createInterleaveMask(lanes, words));
-    builder.CreateMaskedStore(all, lowest_address(store), Align(1), record_mask(store, words));
+    // AVX2's masked stores are several times slower than plain ones on AMD's processors.
+    const bool tries_plain = !vectors.masks_all_sizes && words == word_count(store);
+    Value *own = record_mask(store, words), *first = lowest_address(store);
+    either(tries_plain && !isa<Constant>(own) ? all_run() : builder.getFalse(),
+           [&](bool is_plain) -> Values {
+               if (is_plain)
+                   builder.CreateAlignedStore(all, first, Align(1));
+               else
+                   builder.CreateMaskedStore(all, first, Align(1), own);
+               return {};
+           });
 }
 
 static Value *gather_or_scatter(IRBuilderBase &builder, Type *type, ArrayRef<Value *> arguments) {

@@ -1,0 +1,76 @@
+// The CPU's code skips threads that have no work, and takes grid-stride loops a few rounds at a
+// time. Every thread must still do just its own work, in blocks of any shape.
+#include "check.h"
+
+#include <algorithm>
+#include <vector>
+
+enum { MOST_THREADS = 256, COUNT = 3001 };
+
+__device__ int thread() { return threadIdx.x + blockDim.x * threadIdx.y; }
+
+// Only the first threads of each row work, and fewer at each step.
+__global__ void count_steps(int *out, int first, int leaving) {
+    __shared__ int steps[MOST_THREADS];
+    steps[thread()] = 0;
+    if (thread() >= leaving) return;
+    __syncthreads();
+    for (int bound = first; bound > -3; bound -= 5) {
+        if ((int)threadIdx.x < bound && threadIdx.y != 1) steps[thread()]++;
+        __syncthreads();
+    }
+    if (threadIdx.x == first) steps[thread()] += 100;
+    __syncthreads();
+    if (threadIdx.x <= first + 20) out[thread()] = steps[thread()];
+}
+
+// Threads leave the loop in different rounds, by either way out, and go on together.
+__global__ void sweep(int *out, int *backward, int count, int stop) {
+    __shared__ int total;
+    if (threadIdx.x == 0) total = 0;
+    __syncthreads();
+    int i = blockIdx.x * blockDim.x + threadIdx.x, rounds = 0;
+    for (; i < count; i += gridDim.x * blockDim.x, rounds++) {
+        if (i % stop == stop - 1) break;
+        backward[count - 1 - i] = rounds + 1;
+    }
+    atomicAdd(&total, rounds + i);
+    __syncthreads();
+    if (threadIdx.x == 0) atomicAdd(out, total);
+}
+
+static void check_steps(int *out, dim3 size, int first, int leaving) {
+    std::fill_n(out, MOST_THREADS, -1);
+    count_steps<<<1, size>>>(out, first, leaving);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    for (int t = 0; t < int(size.x * size.y); t++) {
+        const int x = t % size.x;
+        int wanted = x == first ? 100 : 0;
+        for (int bound = first; bound > -3; bound -= 5) wanted += x < bound && t / size.x != 1;
+        CHECK(out[t] == (t < leaving && x <= first + 20 ? wanted : -1));
+    }
+}
+
+static void check_sweep(int *out, int threads, int count, int stop) {
+    std::fill_n(out, COUNT + 1, 0);
+    sweep<<<3, threads>>>(out, out + 1, count, stop);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    std::vector<int> wanted(COUNT + 1);
+    for (int t = 0; t < 3 * threads; t++) {
+        int i = t, rounds = 0;
+        for (; i < count && i % stop != stop - 1; i += 3 * threads) wanted[count - i] = ++rounds;
+        wanted[0] += rounds + i;
+    }
+    CHECK(std::equal(wanted.begin(), wanted.end(), out));
+}
+
+int main() {
+    int *out;
+    CHECK(cudaMallocManaged(&out, (COUNT + 1) * sizeof(int)) == cudaSuccess);
+    for (dim3 size : {dim3(256), dim3(70, 3), dim3(5, 9)})
+        for (int first : {0, 16, 33, 300})
+            for (int leaving : {1, 40, 256}) check_steps(out, size, first, leaving);
+    for (int threads : {64, 37})
+        for (int count : {0, 100, 4 * 3 * 64, int(COUNT)})
+            for (int stop : {13, 1 << 20}) check_sweep(out, threads, count, stop);
+}
