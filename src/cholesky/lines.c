@@ -51,6 +51,12 @@ void for_lines(const int64_t *starts, int32_t count, size_t workers, lines_body 
     parallel_for(workers, workers, work, &self);
 }
 
+void for_long_slices(const int64_t *starts, int32_t count, size_t workers, lines_body *body,
+                     void *context) {
+    loop self = {starts, count, (int64_t)workers, 0, body, context};
+    parallel_for(workers, workers, work, &self);
+}
+
 int64_t add_up(int64_t *starts, int64_t count) {
     int64_t total = starts[0] = 0;
     for (int64_t i = 1; i <= count; i++) starts[i] = total += starts[i];

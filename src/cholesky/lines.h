@@ -15,6 +15,10 @@ size_t workers_for(int64_t steps, size_t threads);
 void for_lines(const int64_t *starts, int32_t count, size_t workers, lines_body *body,
                void *context);
 
+/* The same with one slice for each worker, for a loop that leaves work over at each slice's end. */
+void for_long_slices(const int64_t *starts, int32_t count, size_t workers, lines_body *body,
+                     void *context);
+
 /* Turns lengths at starts[1] to starts[count] into starts, and gives their sum. */
 int64_t add_up(int64_t *starts, int64_t count);
 

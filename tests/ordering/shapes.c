@@ -102,7 +102,8 @@ TEST(minimum_degree_is_chosen_where_there_are_no_small_separators) {
 static double flops(double width, double height) { return width * height * height; }
 static double no_delay(double width UNUSED, double height UNUSED) { return 0; }
 
-/* On a random graph, minimum degree has the fewer flops and dissection the shorter chain. */
+/* Neither is like a mesh. Minimum degree has the fewer flops on the random graph, and a long chain
+ * on the path with hubs. */
 TEST(the_cost_model_chooses_between_the_orderings) {
     graph links = band_graph(6000, 3, 6000, 0, 1);
     cost_model serial = {.work = flops, .delay = no_delay, .workers = 1, .most_children = 32};
@@ -112,7 +113,8 @@ TEST(the_cost_model_chooses_between_the_orderings) {
     assert_int_equal(used, AW_ORDER_MINIMUM_DEGREE);
     check_permutation(order, links.size);
     free(order);
-    assert_int_equal(choice_for(links), AW_ORDER_NESTED_DISSECTION);
+    graph_free(&links);
+    assert_int_equal(choice_for(band_graph(3000, 1, 1, 12, 1)), AW_ORDER_NESTED_DISSECTION);
 }
 
 /* Only an order that starts from the free end of the path makes no fill. */

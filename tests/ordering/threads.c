@@ -43,14 +43,12 @@ static void make_plan(const aw_pattern *given, aw_cholesky_options options, size
     if (first.count)                            \
     assert_memory_equal(first.array, again.array, (size_t)first.count * sizeof *first.array)
 
-/* The hubs and the range give it assembly lists that are long enough for several threads. */
-TEST(the_number_of_threads_changes_no_plan) {
-    graph links = band_graph(20000, 2, 8, 40, 3);
+/* It frees the graph. */
+static void expect_same_plans(graph links, aw_cholesky_options options) {
     aw_pattern given = pattern_of(&links);
-    aw_cholesky_options options = {.ranges = &(aw_range){40, 12000}, .range_count = 1};
     plan first, again;
     make_plan(&given, options, 1, &first);
-    assert_true(first.source_count > 0);
+    assert_true(first.source_count > 0 || !options.range_count);
     for (size_t i = 0; i < 2; i++) {
         make_plan(&given, options, thread_counts[i], &again);
         EXPECT_SAME(row_at, size);
@@ -65,6 +63,65 @@ TEST(the_number_of_threads_changes_no_plan) {
     plan_free(&first);
     free((void *)given.starts);
     free((void *)given.indices);
+    graph_free(&links);
+}
+
+/* The hubs and the range give the first assembly lists that are long enough for several threads. */
+TEST(the_number_of_threads_changes_no_plan) {
+    expect_same_plans(band_graph(20000, 2, 8, 40, 3),
+                      (aw_cholesky_options){.ranges = &(aw_range){40, 12000}, .range_count = 1});
+    expect_same_plans(cube_graph(22), (aw_cholesky_options){0});
+    expect_same_plans(band_graph(9000, 4, 40, 0, 4),
+                      (aw_cholesky_options){.ordering = AW_ORDER_NATURAL});
+}
+
+/* The rows of a block come one after another, with both triangles or with either. */
+static aw_pattern expand(const graph *links, int32_t block, bool has_lower, bool has_upper) {
+    int32_t rows = links->size * block, count = 0;
+    int32_t *starts = calloc((size_t)rows + 1, sizeof *starts);
+    int32_t *indices = calloc((size_t)((links->starts[links->size] + links->size) * block * block),
+                              sizeof *indices);
+    for (int32_t row = 0; row < rows; starts[++row] = count) {
+        int32_t v = row / block;
+        for (int64_t e = links->starts[v]; e <= links->starts[v + 1]; e++) {
+            int32_t first = block * (e < links->starts[v + 1] ? links->neighbours[e] : v);
+            for (int32_t column = first; column < first + block; column++)
+                if (column == row || (column < row ? has_lower : has_upper))
+                    indices[count++] = column;
+        }
+    }
+    return *AW_PATTERN(.size = rows, .starts = starts, .indices = indices);
+}
+
+/* It is large enough for the slices of several threads to begin inside blocks. */
+TEST(every_value_of_a_plain_matrix_gets_its_place_on_any_count_of_threads) {
+    graph links = grid_graph(45, 45);
+    for (int triangles = 1; triangles <= 3; triangles++) {
+        aw_pattern given = expand(&links, 3, triangles & 1, triangles & 2);
+        pattern matrix;
+        plan made;
+        make_plan(&given, (aw_cholesky_options){0}, 7, &made);
+        assert_int_equal(made.supervariables.graph.size, links.size);
+        OK(pattern_read(&given, 7, &matrix));
+        int64_t count = pattern_value_count(&matrix);
+        int64_t *places = calloc((size_t)(count + 2 * given.size), sizeof *places);
+        plan_place_values(&made, &matrix, 7, places, places + count, places + count + given.size);
+        for (int32_t row = 0; row < matrix.size; row++) {
+            for (int64_t e = matrix.starts[row]; e < matrix.starts[row + 1]; e++) {
+                int32_t column = matrix.indices[e];
+                int32_t i = made.position_of[row], j = made.position_of[column];
+                bool is_read = column < row || (column > row && triangles == 2);
+                assert_int_equal(places[e],
+                                 is_read ? plan_locate(&made, MAX(i, j), MIN(i, j)) : -1);
+                assert_true(!is_read || places[e] >= 0);
+            }
+        }
+        free(places);
+        pattern_free(&matrix);
+        plan_free(&made);
+        free((void *)given.starts);
+        free((void *)given.indices);
+    }
     graph_free(&links);
 }
 

@@ -257,7 +257,7 @@ static aw_status amalgamate_with(amalgamation *self) {
     size_t workers = workers_for((int64_t)size * STEPS_FOR_A_VERTEX, self->plan->threads);
     self->candidate_room = (size_t)find_kin(self) + PADDING;
     if (!RAW_ARRAY(self->candidates, workers * self->candidate_room)) return out_of_host_memory();
-    for_lines(NULL, size, workers, visit_slice, self);
+    for_long_slices(NULL, size, workers, visit_slice, self);
     for (int32_t rank = 0; rank < size; rank++)
         if (!self->kin[rank].is_done) visit(self, 0, rank);
     settle(self);

@@ -132,7 +132,7 @@ aw_status list_rows(const tree *chosen, const int32_t *positions, const int32_t 
     if (has_memory) {
         for_lines(NULL, links->size, workers_for(links->size, workers), locate_vertices, &self);
         link_children(&self, next_supernode);
-        for_lines(self.work_starts, count, workers, list_slice, &self);
+        for_long_slices(self.work_starts, count, workers, list_slice, &self);
         for (int32_t f = 0; f < count; f++)
             if (!self.is_done[f]) list_one(&self, 0, f);
     }

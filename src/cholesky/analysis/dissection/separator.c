@@ -110,7 +110,7 @@ static void keep_best(tournament *self, int32_t most) {
  * the front's flops, which go with the cube of the separator's rows. A large piece also gets as
  * deep a band as is a small part of it. */
 static int32_t band_depth(const bisection *cut, const level *links, double share) {
-    enum { FLOPS_FOR_AN_EDGE = 2000, DEEPEST_FOR_FLOPS = 3, DEEPEST = 6, PARTS = 25 };
+    enum { FLOPS_FOR_AN_EDGE = 8000, DEEPEST_FOR_FLOPS = 2, DEEPEST = 6, PARTS = 25 };
     double rows = (double)cut->weights[SEPARATOR], layer = cut->separator_size + 1.0;
     double layer_edges = layer * links->edges / links->size + 1;
     double layers = rows * rows * rows / (FLOPS_FOR_AN_EDGE * layer_edges);
