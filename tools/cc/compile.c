@@ -111,6 +111,8 @@ static const char *add_host_front_end(build *self, const unit *file, front_ends 
             build_text(self, "%s/lib64/libcudart.a", self->toolkit));
     ADD(command, "--cuda-host-only");
     add_host_flags(self, file, command);
+    /* A build for nvcc means g++'s warnings by -Werror, and Clang has others. */
+    if (self->asked->persona == AS_NVCC) ADD(command, "-Wno-error");
     const char *output = build_file(self, file->source, "host.bc");
     finish(self, file, all, output);
     return output;
@@ -125,6 +127,8 @@ static const char *add_device_front_end(build *self, const unit *file, front_end
         "-disable-lifetime-markers", "--cuda-noopt-device-debug",
         asked->has_debug || asked->has_device_debug ? "-g" : "-gline-tables-only",
         asked->has_no_fusion ? "-ffp-contract=off" : "-ffp-contract=fast");
+    /* Lanes pass a variable to a shuffle that only the lane which is read has set. */
+    ADD(command, "-Xclang", "-no-enable-noundef-analysis");
     if (asked->has_fast_math) ADD(command, "-fgpu-approx-transcendentals");
     if (asked->flushes_denormals) ADD(command, "-fgpu-flush-denormals-to-zero");
     add_all(command, &asked->device);

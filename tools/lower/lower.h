@@ -20,8 +20,10 @@
 #include <vector>
 
 namespace llvm {
+class LoopInfo;
+class ScalarEvolution;
 class TargetMachine;
-}
+} // namespace llvm
 
 namespace lower {
 using namespace llvm;
@@ -130,6 +132,11 @@ std::string emit_code(Module &module, TargetMachine &machine);
 
 // Runs ld.lld -shared with these flags.
 std::string link_shared_library(StringRef object, ArrayRef<StringRef> flags);
+
+// nvidia_tuning.cpp
+
+void choose_unrolling(LoopInfo &loops, ScalarEvolution &evolution); // within the optimizer
+void keep_high_halves_as_shifts(Function &function);                // after it
 
 // The devices. Each gets a module of its own to change, with its lines.
 

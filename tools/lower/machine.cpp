@@ -1,6 +1,8 @@
 // LLVM's optimizer, code generators and linker.
 #include "lower.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
@@ -35,6 +37,16 @@ std::unique_ptr<TargetMachine> target_module(Module &module, StringRef triple_na
     return machine;
 }
 
+namespace {
+struct ChooseUnrolling : PassInfoMixin<ChooseUnrolling> {
+    static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+        choose_unrolling(analyses.getResult<LoopAnalysis>(function),
+                         analyses.getResult<ScalarEvolutionAnalysis>(function));
+        return PreservedAnalyses::all();
+    }
+};
+} // namespace
+
 void run_passes(Module &module, TargetMachine *machine, StringRef pipeline) {
     LoopAnalysisManager loops;
     FunctionAnalysisManager functions;
@@ -43,6 +55,11 @@ void run_passes(Module &module, TargetMachine *machine, StringRef pipeline) {
     PipelineTuningOptions tuning;
     tuning.SLPVectorization = true;
     PassBuilder builder(machine, tuning);
+    if (machine && machine->getTargetTriple().isNVPTX())
+        builder.registerVectorizerStartEPCallback(
+            [](FunctionPassManager &passes, OptimizationLevel) {
+                passes.addPass(ChooseUnrolling());
+            });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);

@@ -38,6 +38,7 @@ static Image lower_for_chip(Module &module, StringRef target, const Job &job) {
                                  "+ptx" + std::to_string(ptx_version(chip, job)), job.options);
     for (Function &function : module) limit_registers(function, job.options);
     optimize(module, *machine, job.options);
+    for (Function &function : module) keep_high_halves_as_shifts(function);
     return {("compute_" + chip).str(), emit_code(module, *machine), job.symbols};
 }
 

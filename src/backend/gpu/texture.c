@@ -185,6 +185,11 @@ static gpu_texture_description describe_texture(const gpu_texture_constants *the
     gpu_texture_description wanted = {.filter = theirs->filter[options->filter]};
     for (size_t axis = 0; axis < COUNT_OF(wanted.address); axis++)
         wanted.address[axis] = theirs->address[address_along(options, axis)];
+    /* The hardware reads a single row as the upper edge of a picture, and would blend the border.
+     */
+    aw_array_shape shape = array->base.layout.shape;
+    if (shape == AW_ARRAY_1D || shape == AW_ARRAY_1D_LAYERED)
+        wanted.address[1] = theirs->address[AW_ADDRESS_CLAMP];
     memcpy(wanted.border, options->border, sizeof wanted.border);
     if (is_read_as_integer(array->base.layout.type, options))
         wanted.flags |= theirs->read_as_integer;

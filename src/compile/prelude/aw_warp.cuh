@@ -26,7 +26,13 @@
 #ifdef AW_CC
 #define AW_LANES_(mask, place) (mask)
 #define AW_SHUFFLE_WORD_(mode, clamp, source) \
-    __nvvm_shfl_sync_##mode##_i32(lanes, word, offset, (32 - width) << 8 | clamp)
+    aw_if_present(lanes, source,              \
+                  __nvvm_shfl_sync_##mode##_i32(lanes, word, offset, (32 - width) << 8 | clamp))
+
+// From a lane outside the mask, NVIDIA reads whatever is in a register. Programs count on a 0.
+AW_INLINE_ unsigned aw_if_present(unsigned lanes, unsigned source, unsigned word) {
+    return !AW_IS_NVIDIA_ || lanes == ~0u || lanes >> source & 1 ? word : 0;
+}
 #else
 #define AW_LANES_(mask, place) aw_lanes(mask, place)
 #define AW_SHUFFLE_WORD_(mode, clamp, source) aw_read_lane(lanes, word, source)

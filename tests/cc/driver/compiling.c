@@ -57,6 +57,32 @@ TEST(a_kernel_that_calls_the_runtime_is_told_what_is_lacking) {
     CONTAINS(run.err, "a.cu:2:15: error: no matching function");
 }
 
+TEST(nvcc_does_not_stop_at_warnings_that_only_clang_gives) {
+    enter_new_folder();
+    write_here("a.cu", "struct s { int a, b; s() : b(1), a(2) {} };\n");
+    process run = process_run(
+        AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-Xcompiler", "-Wall,-Werror", "-c", "a.cu"),
+        NULL);
+    EXITS(run, 0);
+    CONTAINS(run.err, "warning: field 'b'");
+}
+
+TEST(ptx_has_what_nvidias_compiler_needs) {
+    enter_new_folder();
+    write_here("a.cu",
+               "__global__ void high(unsigned *x) { x[0] = x[1] * __umulhi(x[2], x[3]); }\n"
+               "__global__ void sum(const float *__restrict__ x, float *to, int n, int by) {\n"
+               "    float sum = 0;\n"
+               "    for (int i = threadIdx.x; i < n; i += by) sum += x[i];\n"
+               "    *to = sum;\n"
+               "}\n");
+    EXITS(process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-ptx", "a.cu"), NULL), 0);
+    const char *ptx = contents_of("a.ptx");
+    assert_int_equal(count_of(ptx, "{_,"), 0);
+    assert_int_equal(count_of(ptx, "shr.u64"), 1);
+    assert_in_range(count_of(ptx, "ld.global.nc"), 4 + 1, 8 + 1); /* and the loop's remainder */
+}
+
 TEST(a_signal_stops_the_tools_and_leaves_nothing) {
     enter_new_folder();
     write_here("a.c", "");

@@ -136,6 +136,21 @@ __global__ void waits_in_recursion(int *out, int zero) {
     out[t] = rotate_by_recursion(values, t, 3 + zero) + warp_sum(1);
 }
 
+// As NVIDIA's own sample of a reduction does, with a warp's worth of steps for eight lanes.
+__global__ void sums_past_its_mask(int *out, int zero) {
+    int t = this_thread(), sum = t + 1 + zero;
+    const unsigned mask = __ballot_sync(~0u, t < 8);
+    if (t < 8)
+        for (int by = 16; by; by /= 2) sum += __shfl_down_sync(mask, sum, by);
+    out[t] = t ? 0 : sum;
+}
+
+__global__ void shares_what_one_lane_has_set(int *out, int zero) {
+    int t = this_thread(), first;
+    if (t % 32 == 0) first = atomicAdd(&out[t], zero) + t + 1;
+    out[t] = __shfl_sync(~0u, first, 0);
+}
+
 int main() {
     // Rows that fill warps, and rows that straddle them.
     for (dim3 size : {dim3(96), dim3(24, 4), dim3(3, 4, 8)}) {
@@ -149,6 +164,8 @@ int main() {
         EACH_THREAD(loops_while_any_works, size, 6);
         EACH_THREAD(locks_among_warps, size, 3);
     }
+    EACH_THREAD(sums_past_its_mask, 32, t ? 0 : 36);
+    EACH_THREAD(shares_what_one_lane_has_set, 64, t / 32 * 32 + 1);
     EACH_THREAD(reduces_in_lock_step, 64, 63 * 64 / 2);
     EACH_THREAD(waits_in_recursion, 64, (t + 3) % 64 + 32);
     EACH_THREAD(waits_for_later_warp, 96, t % 32 ? 0 : 3 - t / 32);

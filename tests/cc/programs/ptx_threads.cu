@@ -134,7 +134,10 @@ __global__ void statements(unsigned thirty_two) {
     EXPECT(kept == (rank() == 7 ? 5 : 6));
 
     EXPECT(sum_of_pairs(2, 1, 0.5, int(rank()), 0.25) == rank() + 1.75);
-    EXPECT((1u << thirty_two) - 1 == ALL && -int(rank() + 9) >> thirty_two == -1);
+    // The hardware's shift, where the optimizer cannot reason from C++'s rules.
+    volatile unsigned all_below = (1u << thirty_two) - 1;
+    volatile int sign = -int(rank() + 9) >> thirty_two;
+    EXPECT(all_below == ALL && sign == -1);
 
     if (rank() % 3) leave();
     atomicAdd(&stayed, 1);
