@@ -99,6 +99,8 @@ static strings *begin_front_end(build *self, const unit *file, front_ends *all,
     pose_for_source(file->source, command);
     ADD(command, "-include", "aw_language.h");
     add_source_flags(self, file, true, command);
+    /* A build for nvcc means g++'s warnings by -Werror, and Clang has others. */
+    if (asked->persona == AS_NVCC) ADD(command, "-Wno-error");
     return command;
 }
 
@@ -111,8 +113,6 @@ static const char *add_host_front_end(build *self, const unit *file, front_ends 
             build_text(self, "%s/lib64/libcudart.a", self->toolkit));
     ADD(command, "--cuda-host-only");
     add_host_flags(self, file, command);
-    /* A build for nvcc means g++'s warnings by -Werror, and Clang has others. */
-    if (self->asked->persona == AS_NVCC) ADD(command, "-Wno-error");
     const char *output = build_file(self, file->source, "host.bc");
     finish(self, file, all, output);
     return output;

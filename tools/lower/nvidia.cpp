@@ -2,6 +2,7 @@
 #include "lower.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lower {
@@ -32,11 +33,22 @@ static void limit_registers(Function &function, const Options &options) {
         function.addFnAttr("nvvm.maxnreg", std::to_string(options.max_registers));
 }
 
+// So that an array which stays in local memory is read and written 16 bytes at a time.
+static void align_arrays(Function &function) {
+    for (Instruction &instruction : instructions(function))
+        if (auto *local = dyn_cast<AllocaInst>(&instruction))
+            if (local->getAllocatedType()->isArrayTy())
+                local->setAlignment(std::max(local->getAlign(), Align(16)));
+}
+
 static Image lower_for_chip(Module &module, StringRef target, const Job &job) {
     StringRef chip = target.split('_').second;
     auto machine = target_module(module, "nvptx64-nvidia-cuda", ("sm_" + chip).str(),
                                  "+ptx" + std::to_string(ptx_version(chip, job)), job.options);
-    for (Function &function : module) limit_registers(function, job.options);
+    for (Function &function : module) {
+        limit_registers(function, job.options);
+        align_arrays(function);
+    }
     optimize(module, *machine, job.options);
     for (Function &function : module) keep_high_halves_as_shifts(function);
     return {("compute_" + chip).str(), emit_code(module, *machine), job.symbols};

@@ -51,7 +51,7 @@ TEST(a_kernel_that_calls_the_runtime_is_told_what_is_lacking) {
     enter_new_folder();
     write_here("a.cu", "__global__ void kernel() { cudaGetLastError(); }\n"
                        "void host() { cudaGetLastError(1); }\n");
-    process run = process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-c", "a.cu"), NULL);
+    process run = RUN(text_of("%s/bin/nvcc", TOOLKIT), "-c", "a.cu");
     EXITS(run, 1);
     CONTAINS(run.err, "a.cu:1:28: error: anywarp lacks dynamic parallelism");
     CONTAINS(run.err, "a.cu:2:15: error: no matching function");
@@ -60,9 +60,7 @@ TEST(a_kernel_that_calls_the_runtime_is_told_what_is_lacking) {
 TEST(nvcc_does_not_stop_at_warnings_that_only_clang_gives) {
     enter_new_folder();
     write_here("a.cu", "struct s { int a, b; s() : b(1), a(2) {} };\n");
-    process run = process_run(
-        AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-Xcompiler", "-Wall,-Werror", "-c", "a.cu"),
-        NULL);
+    process run = RUN(text_of("%s/bin/nvcc", TOOLKIT), "-Xcompiler", "-Wall,-Werror", "-c", "a.cu");
     EXITS(run, 0);
     CONTAINS(run.err, "warning: field 'b'");
 }
@@ -76,7 +74,7 @@ TEST(ptx_has_what_nvidias_compiler_needs) {
                "    for (int i = threadIdx.x; i < n; i += by) sum += x[i];\n"
                "    *to = sum;\n"
                "}\n");
-    EXITS(process_run(AW_NAMES(text_of("%s/bin/nvcc", TOOLKIT), "-ptx", "a.cu"), NULL), 0);
+    SUCCEEDS(CC("--targets=compute_75", "-ptx", "a.cu"));
     const char *ptx = contents_of("a.ptx");
     assert_int_equal(count_of(ptx, "{_,"), 0);
     assert_int_equal(count_of(ptx, "shr.u64"), 1);
