@@ -8,9 +8,11 @@
 static bool ends_declarator(token at) { return strchr(";,(){}=", *at.start) != NULL; }
 static bool ends_statement(token at) { return strchr(";{}", *at.start) != NULL; }
 
-/* Whether the `volatile` at `at` is that of shared memory, or of a pointer that may lead there. */
+/* Whether the `volatile` at `at` is that of shared memory, of a pointer that may lead there, or of
+ * a type that either may have. */
 static bool may_be_shared(token before, token at) {
-    if (token_is(before, "__shared__")) return true;
+    if (token_is(before, "__shared__") || token_is(before, "typedef") || token_is(before, "="))
+        return true;
     for (; !ends_declarator(at); at = token_from(at.end))
         if (token_is(at, "__shared__") || strchr("*&[", *at.start)) return true;
     return false;
@@ -33,6 +35,14 @@ static bool statement_names_shared_array(const char *text, token at) {
     return false;
 }
 
+/* Whether a __syncwarp follows, before the next function. */
+static bool is_synchronized(token at) {
+    for (; at.start != at.end && !token_is(at, "__global__") && !token_is(at, "__device__");
+         at = token_from(at.end))
+        if (token_is(at, "__syncwarp")) return true;
+    return false;
+}
+
 /* A kernel's parameters cannot point to shared memory, and `*(volatile T *)flag` is how blocks
  * signal to each other. */
 unsigned line_of_volatile_sharing(const char *text) {
@@ -44,6 +54,7 @@ unsigned line_of_volatile_sharing(const char *text) {
         if (ends_declarator(at)) is_in_one_access = token_is(before, "*") && token_is(at, "(");
         if (!token_is(at, "volatile") || is_in_kernels_head || !may_be_shared(before, at)) continue;
         if (is_in_one_access && !statement_names_shared_array(text, at)) continue;
+        if (is_synchronized(at)) continue;
         unsigned line = 1;
         for (const char *c = text; c < at.start; c++) line += *c == '\n';
         return line;

@@ -129,7 +129,7 @@ static void refuse_lock_step_in(buffer *to, const char *name, const char *text) 
 }
 
 static void refuse_lock_step(buffer *to, const aw_compile_options *options) {
-    if (!mentions(options, "__shared__") || mentions(options, "__syncwarp")) return;
+    if (!mentions(options, "__shared__")) return;
     refuse_lock_step_in(to, options->name, options->source);
     for (const aw_header *header = options->headers; header->name; header++)
         refuse_lock_step_in(to, header->name, header->text);

@@ -37,6 +37,9 @@ AW_MATH_2_(fmod) AW_MATH_2_(hypot) AW_MATH_2_(nextafter) AW_MATH_2_(pow) AW_MATH
     extern "C" double y0(double) noexcept, y1(double) noexcept, yn(int, double) noexcept;
 } // namespace aw_c
 
+// g++ would turn a cast of rint back into the C library's lrint, which does not saturate.
+template <class To, class From> To aw_whole(From x) { return (To)x; }
+
 #define AW_OTHER_MATH_(T, f)                                                                    \
     extern "C" T fma##f(T, T, T) noexcept;                                                      \
     extern "C" T frexp##f(T, int *) noexcept;                                                   \
@@ -47,10 +50,10 @@ AW_MATH_2_(fmod) AW_MATH_2_(hypot) AW_MATH_2_(nextafter) AW_MATH_2_(pow) AW_MATH
     extern "C" T remquo##f(T, T, int *) noexcept;                                               \
     extern "C" T nan##f(const char *) noexcept;                                                 \
     extern "C" int ilogb##f(T) noexcept;                                                        \
-    extern "C" long lrint##f(T) noexcept;                                                       \
-    extern "C" long lround##f(T) noexcept;                                                      \
-    extern "C" long long llrint##f(T) noexcept;                                                 \
-    extern "C" long long llround##f(T) noexcept;                                                \
+    AW_YIELDING_ long lrint##f(T x) { return aw_whole<long>(rint##f(x)); }                      \
+    AW_YIELDING_ long lround##f(T x) { return aw_whole<long>(round##f(x)); }                    \
+    AW_YIELDING_ long long llrint##f(T x) { return aw_whole<long long>(rint##f(x)); }           \
+    AW_YIELDING_ long long llround##f(T x) { return aw_whole<long long>(round##f(x)); }         \
     extern "C" void sincos##f(T, T *, T *) noexcept;                                            \
     AW_YIELDING_ T j0##f(T x) { return aw_c::j0(x); }                                           \
     AW_YIELDING_ T j1##f(T x) { return aw_c::j1(x); }                                           \

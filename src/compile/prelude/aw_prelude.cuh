@@ -44,8 +44,11 @@ template <size_t Bytes> constexpr size_t aw_alignment() { return Bytes; }
 #define alignas(...) __attribute__((aligned(aw_alignment<__VA_ARGS__>())))
 #endif
 
-// Under CUDA's spelling the CPU reports compute capability 7.5.
+// Under CUDA's spelling the CPU reports compute capability 7.5. NVRTC leaves the system's
+// names free.
 #ifdef AW_CPU
+#undef linux
+#undef unix
 #undef __CUDA_ARCH__
 #define __CUDA_ARCH__ 750
 #define __CUDACC__ 1
