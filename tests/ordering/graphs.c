@@ -29,12 +29,28 @@ static graph graph_of(int32_t size, edge_list edges) {
     return made;
 }
 
-graph grid_graph(int32_t width, int32_t height) {
+static edge_list grid_edges(int32_t width, int32_t height) {
     int32_t size = width * height;
-    edge_list edges = edges_up_to(2 * size);
+    edge_list edges = edges_up_to(3 * size);
     for (int32_t v = 0; v < size; v++) {
         if (v % width) join(&edges, v, v - 1);
         if (v >= width) join(&edges, v, v - width);
+    }
+    return edges;
+}
+
+graph grid_graph(int32_t width, int32_t height) {
+    return graph_of(width * height, grid_edges(width, height));
+}
+
+/* Their lengths are such that no edge repeats. */
+graph grid_with_shortcuts(int32_t side, int32_t shortcuts, uint64_t seed) {
+    int32_t size = side * side;
+    edge_list edges = grid_edges(side, side);
+    for (int32_t i = 0; i < shortcuts; i++) {
+        int32_t from = i * (size / shortcuts);
+        int32_t length = 2 * side + (int32_t)(next_random(&seed) % (uint64_t)(size / 2 - 2 * side));
+        join(&edges, from, (from + length) % size);
     }
     return graph_of(size, edges);
 }

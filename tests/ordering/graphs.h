@@ -8,6 +8,7 @@
 
 /* All have weights of one. */
 graph grid_graph(int32_t width, int32_t height);
+graph grid_with_shortcuts(int32_t side, int32_t shortcuts, uint64_t seed);
 graph cube_graph(int32_t side);
 graph star_graph(int32_t leaves); /* the centre is vertex 0 */
 graph paths_graph(int32_t count, int32_t length);

@@ -68,6 +68,11 @@ TEST(a_cube_is_cut_along_diagonals) {
     assert_in_range(shapes.dissection.chain, 0, 680);
 }
 
+/* The grid alone has a chain of about 400, and each shortcut need add only one. */
+TEST(shortcuts_do_not_hide_a_grid) {
+    assert_in_range(order_all(grid_with_shortcuts(150, 200, 1)).dissection.chain, 0, 600);
+}
+
 TEST(a_tree_gets_a_short_chain_and_hardly_any_fill) {
     both_shapes shapes = order_all(band_graph(20000, 1, 20, 0, 1));
     assert_in_range(shapes.minimum_degree.chain, 900, 20000);

@@ -186,6 +186,35 @@ static void contract_slice(contraction *self, slice *part) {
     free(ends_at);
 }
 
+/* The ties are no longer needed, so it puts each cluster's strongest edge there. */
+static void find_strongest(contraction *self, slice *part) {
+    const level *coarse = self->coarse;
+    for (int32_t c = part->first_cluster; c < part->first_cluster + part->cluster_count; c++) {
+        int32_t strongest = 0;
+        for (int32_t e = coarse->starts[c]; e < coarse->ends[c]; e++)
+            if (!self->is_coarse_hub[coarse->neighbours[e]])
+                strongest = MAX(strongest, self->coarse_strengths[e]);
+        self->ties[c] = self->is_coarse_hub[c] ? 0 : strongest;
+    }
+}
+
+/* To cut an edge, a separator must take a whole cluster, however few of its members the edge has.
+ * So stray edges, such as a few random ones across a mesh, would hide the shape of the rest. */
+static void drop_weak_edges(contraction *self, slice *part) {
+    enum { TIMES_WEAKER = 6 };
+    const level *coarse = self->coarse;
+    for (int32_t c = part->first_cluster; c < part->first_cluster + part->cluster_count; c++) {
+        int32_t kept = coarse->starts[c];
+        for (int32_t e = kept; e < coarse->ends[c]; e++) {
+            int32_t other = coarse->neighbours[kept] = coarse->neighbours[e];
+            int32_t strength = self->coarse_strengths[kept] = self->coarse_strengths[e];
+            kept += strength > MIN(self->ties[c], self->ties[other]) / TIMES_WEAKER;
+        }
+        part->edges -= coarse->ends[c] - kept;
+        coarse->ends[c] = kept;
+    }
+}
+
 typedef struct slice_job {
     contraction *contraction;
     void (*step)(contraction *self, slice *part);
@@ -226,9 +255,14 @@ static aw_status add_level(contraction *self, int32_t depth, size_t threads, hie
     if (!self->coarse || !RAW_ARRAY(self->coarse_strengths, room)) return out_of_host_memory();
     for_slices(self, threads, renumber_slice);
     for_slices(self, threads, contract_slice);
+    if (self->lacks_memory) return out_of_host_memory();
+    if (into->level_count > EXACT_LEVELS) {
+        for_slices(self, threads, find_strongest);
+        for_slices(self, threads, drop_weak_edges);
+    }
     self->coarse->edges = 0;
     for (int32_t s = 0; s < count; s++) self->coarse->edges += self->slices[s].edges;
-    return self->lacks_memory ? out_of_host_memory() : AW_OK;
+    return AW_OK;
 }
 
 static aw_status add_levels(contraction *self, int32_t depth, size_t threads, hierarchy *into) {

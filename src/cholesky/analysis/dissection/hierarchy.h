@@ -1,6 +1,7 @@
 /* A graph and ever coarser pictures of it. A vertex of a coarse level stands for a cluster of the
  * level below, and two clusters are neighbours if any of their members are. So a separator of a
- * coarse level also separates all the finer ones. */
+ * coarse level also separates the finer ones, but for the weak edges that the levels after the
+ * first EXACT_LEVELS leave out. */
 #ifndef CHOLESKY_ANALYSIS_DISSECTION_HIERARCHY_H
 #define CHOLESKY_ANALYSIS_DISSECTION_HIERARCHY_H
 
@@ -17,6 +18,7 @@ typedef struct level {
 
 enum {
     MOST_LEVELS = 20,
+    EXACT_LEVELS = 2,   /* the finest, which have all their edges */
     COARSEST_SIZE = 80, /* a level with no more vertices gets no coarser one */
 };
 

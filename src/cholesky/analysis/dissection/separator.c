@@ -70,8 +70,27 @@ static aw_status project(entrant *self, const level *finer) {
     return AW_OK;
 }
 
+/* Cuts the edges that the coarser level had left out. */
+static void close_gaps(bisection *cut) {
+    const level links = *cut->graph;
+    uint8_t *sides = cut->sides, heavier = cut->weights[RIGHT] > cut->weights[LEFT];
+    for (int32_t v = 0; v < links.size; v++) {
+        if (sides[v] != heavier) continue;
+        bool is_open = false;
+        for (int32_t e = links.starts[v]; e < links.ends[v]; e++)
+            is_open |= sides[links.neighbours[e]] == !heavier;
+        if (!is_open) continue;
+        sides[v] = SEPARATOR;
+        cut->separator[cut->separator_size++] = v;
+        cut->weights[heavier] -= links.weights[v];
+        cut->weights[SEPARATOR] += links.weights[v];
+    }
+}
+
 static aw_status play(const tournament *all, entrant *self) {
+    bool may_have_gaps = self->memory && all->graph - all->piece->levels >= EXACT_LEVELS - 1;
     TRY(self->memory ? project(self, all->graph) : start(all, self));
+    if (may_have_gaps) close_gaps(&self->cut);
     if (self->number != LATECOMER || cost_of(self) < all->to_beat)
         refine_by_moves(&self->cut, all->starters > 2 ? 4 : 2, self->memory);
     return AW_OK;
@@ -138,7 +157,7 @@ static aw_status run(tournament *self, double share, size_t threads, bool *is_re
         if (has_latecomer)
             *is_regular = cost_of(&self->entrants[self->count - 1]) <=
                           (share >= large_share ? 1.25 : 1) * cost_of(self->entrants);
-        keep_best(self, l ? (self->starters << l) / MOST_STARTERS : 1);
+        keep_best(self, l ? (2 * self->starters << l) / MOST_STARTERS : 1);
     }
     entrant *winner = self->entrants;
     int32_t depth = band_depth(&winner->cut, piece->levels, share);
