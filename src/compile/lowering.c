@@ -81,7 +81,8 @@ static aw_status run_clang(const lowering_tools *tools, const temp_folder *temp,
     static const char *const always[] = {
         "-xcuda", "--cuda-device-only", "--cuda-path=/nonexistent", "--offload-arch=sm_75",
         "--cuda-feature=+ptx80", "-nogpuinc", "-nogpulib", "-nostdinc", "-std=gnu++17", "-O3",
-        "-fno-strict-aliasing", "-Wno-c++11-narrowing", "-emit-llvm", "-c", "-MD",
+        "-fno-strict-aliasing", "-fno-strict-float-cast-overflow", "-Wno-c++11-narrowing",
+        "-emit-llvm", "-c", "-MD",
         /* anywarp-lower optimizes, and names the user's lines in its errors. */
         "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
         "-gline-tables-only", "--cuda-noopt-device-debug",

@@ -47,6 +47,7 @@ TEST(kernel_may_divide_by_zero) {
 
 TEST(kernel_casts_saturate) {
     check_gives_or_stops(KERNEL "float z = zero; out[t] = (int)(z / z) == 0 && "
+                                "(int)3e9f == INT_MAX && (unsigned)-1.5 == 0 && "
                                 "(int)(3e9f + z) == INT_MAX && (unsigned)(z - 5.5f) == 0; }",
                          1, "out of range");
 }

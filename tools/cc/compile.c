@@ -123,8 +123,9 @@ static const char *add_device_front_end(build *self, const unit *file, front_end
                                         const char *target) {
     const request *asked = self->asked;
     strings *command = begin_front_end(self, file, all, target);
-    ADD(command, "--cuda-device-only", "-O3", "-fno-strict-aliasing", "-Xclang",
-        "-disable-lifetime-markers", "--cuda-noopt-device-debug",
+    ADD(command, "--cuda-device-only", "-O3", "-fno-strict-aliasing",
+        "-fno-strict-float-cast-overflow", "-Xclang", "-disable-lifetime-markers",
+        "--cuda-noopt-device-debug",
         asked->has_debug || asked->has_device_debug ? "-g" : "-gline-tables-only",
         asked->has_no_fusion ? "-ffp-contract=off" : "-ffp-contract=fast");
     /* Lanes pass a variable to a shuffle that only the lane which is read has set. */

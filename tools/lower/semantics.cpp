@@ -13,9 +13,10 @@ static void replace(Instruction &old, Value *value) {
 }
 
 // The hardware saturates, and programs count on it. To LLVM such a conversion is undefined, so it
-// would delete what follows from a constant that is out of range. As with nvcc, a narrow integer is
-// the low bits of an int.
-static void saturate_conversion(Instruction &cast) {
+// would delete what follows from a constant that is out of range. Clang is told to write LLVM's
+// saturating forms, or it would do that itself. As with nvcc, a narrow integer is the low bits of
+// an int.
+static void saturate_conversion(Instruction &cast, bool is_signed) {
     using namespace Intrinsic;
     const ID by_double_wide_signed[2][2][2] = {
         {{nvvm_f2ui_rz, nvvm_f2i_rz}, {nvvm_f2ull_rz, nvvm_f2ll_rz}},
@@ -25,7 +26,7 @@ static void saturate_conversion(Instruction &cast) {
     Value *real = cast.getOperand(0);
     bool is_double = real->getType()->isDoubleTy(), is_wide = cast.getType()->isIntegerTy(64);
     if (!is_double) real = builder.CreateFPExt(real, builder.getFloatTy());
-    ID convert = by_double_wide_signed[is_double][is_wide][isa<FPToSIInst>(cast)];
+    ID convert = by_double_wide_signed[is_double][is_wide][is_signed];
     replace(cast, builder.CreateTrunc(builder.CreateIntrinsic(convert, {real}), cast.getType()));
 }
 
@@ -86,7 +87,11 @@ void follow_nvcc(Module &module, const Module &library, const Options &options) 
             if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
                 setAtomicSyncScopeID(&instruction, device);
             else if (isa<FPToSIInst, FPToUIInst>(instruction))
-                saturate_conversion(instruction);
+                saturate_conversion(instruction, isa<FPToSIInst>(instruction));
+            else if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+                     call && is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
+                                          call->getIntrinsicID()))
+                saturate_conversion(instruction, call->getIntrinsicID() == Intrinsic::fptosi_sat);
             else if (StringRef name = maths_function_for(instruction); !name.empty())
                 call_maths_library(instruction, name);
         }
