@@ -113,20 +113,26 @@ template <class T> void check_type(const Values &values) {
 }
 
 // Every value comes back unchanged, a tie goes to the even neighbour, and the rest saturate.
-template <class T> __host__ __device__ bool converts(unsigned char bits, float smallest, float largest) {
-    float x = (float)__builtin_bit_cast(T, bits), next = (float)__builtin_bit_cast(T, (unsigned char)(bits + 1));
+template <class T>
+__host__ __device__ bool converts(unsigned char bits, float smallest, float largest) {
+    float x = (float)__builtin_bit_cast(T, bits),
+          next = (float)__builtin_bit_cast(T, (unsigned char)(bits + 1));
     if (!isfinite(x)) return true;
     if (T(x).__x != bits || (bits == 1 && x != smallest)) return false;
     if (fabsf(x) == largest) return T(2 * x).__x == bits && !(fabsf(next) < INFINITY && next != 0);
-    return T((x + next) / 2).__x == bits + (bits & 1) && T((x + next) / 2 * (1 + 1e-12)).__x == bits + 1;
+    return T((x + next) / 2).__x == bits + (bits & 1) &&
+           T((x + next) / 2 * (1 + 1e-12)).__x == bits + 1;
 }
 
 __global__ void check_8_bits(int *wrong) {
     unsigned char bits = threadIdx.x;
     float4 four = (float4)__nv_fp8x4_e4m3(make_float4(1, -2, 17, 1000));
-    atomicAdd(wrong, !converts<__nv_fp8_e4m3>(bits, 0x1p-9f, 448) + !converts<__nv_fp8_e5m2>(bits, 0x1p-16f, 57344) +
-        !converts<__hip_fp8_e4m3_fnuz>(bits, 0x1p-10f, 240) + !converts<__hip_fp8_e5m2_fnuz>(bits, 0x1p-17f, 57344) +
-        !(four.y == -2 && four.z == 16 && four.w == 448) + (__nv_cvt_float_to_fp8(1e6f, __NV_NOSAT, __NV_E5M2) != 0x7c));
+    atomicAdd(wrong, !converts<__nv_fp8_e4m3>(bits, 0x1p-9f, 448) +
+                         !converts<__nv_fp8_e5m2>(bits, 0x1p-16f, 57344) +
+                         !converts<__hip_fp8_e4m3_fnuz>(bits, 0x1p-10f, 240) +
+                         !converts<__hip_fp8_e5m2_fnuz>(bits, 0x1p-17f, 57344) +
+                         !(four.y == -2 && four.z == 16 && four.w == 448) +
+                         (__nv_cvt_float_to_fp8(1e6f, __NV_NOSAT, __NV_E5M2) != 0x7c));
 }
 
 int main() {

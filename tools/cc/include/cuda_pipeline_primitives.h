@@ -5,7 +5,8 @@
 
 #include "aw_language.h"
 
-AW_INLINE_ void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, size_t zeros = 0) {
+AW_INLINE_ void __pipeline_memcpy_async(void *to, const void *from, size_t bytes,
+                                        size_t zeros = 0) {
     if (zeros) {
         memcpy(to, from, bytes - zeros);
         memset((char *)to + bytes - zeros, 0, zeros);

@@ -14,8 +14,9 @@ enum __hip_fp8_interpretation_t {
     __HIP_E5M2_FNUZ = aw_e5m2_fnuz
 };
 
-#define AW_HIP_FLOAT8_(name, kind) \
-    AW_FLOAT8_TYPES_(__hip_fp8_##name, __hip_fp8x2_##name, __hip_fp8x4_##name, kind, __HIP_SATFINITE, )
+#define AW_HIP_FLOAT8_(name, kind)                                                   \
+    AW_FLOAT8_TYPES_(__hip_fp8_##name, __hip_fp8x2_##name, __hip_fp8x4_##name, kind, \
+                     __HIP_SATFINITE, )
 
 AW_HIP_FLOAT8_(e4m3, __HIP_E4M3)
 AW_HIP_FLOAT8_(e5m2, __HIP_E5M2)
