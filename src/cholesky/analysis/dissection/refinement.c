@@ -30,7 +30,7 @@ typedef struct pass {
 
 static void push(pass *self, int32_t vertex, int32_t gain) {
     queued *entries = self->entries;
-    float steps = (float)gain * self->buckets_per_weight + (NO_GAIN + 0.5F);
+    float steps = (float)gain * self->buckets_per_weight + ((float)NO_GAIN + 0.5F);
     int32_t bucket = (int32_t)MAX(0, MIN(steps, BUCKETS - 1)), head = bucket - BUCKETS;
     entries[vertex] = (queued){entries[head].next, head, gain};
     entries[entries[head].next].previous = vertex;
@@ -109,7 +109,7 @@ static void begin_pass(pass *self, bisection *cut, uint8_t to, void *scratch) {
     self->from = !to;
     self->entries = (queued *)scratch + BUCKETS;
     for (int32_t head = -BUCKETS; head < 0; head++) self->entries[head] = (queued){head, head, 0};
-    self->buckets_per_weight = STEPS_FOR_A_VERTEX * (float)links->size / (float)all;
+    self->buckets_per_weight = (float)STEPS_FOR_A_VERTEX * (float)links->size / (float)all;
     self->filled = 0;
     self->log = (int32_t *)(self->entries + links->size);
     self->log_size = 0;

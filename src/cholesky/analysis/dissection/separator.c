@@ -129,12 +129,12 @@ static void keep_best(tournament *self, int32_t most) {
  * the front's flops, which go with the cube of the separator's rows. A large piece also gets as
  * deep a band as is a small part of it. */
 static int32_t band_depth(const bisection *cut, const level *links, double share) {
-    enum { FLOPS_FOR_AN_EDGE = 8000, DEEPEST_FOR_FLOPS = 2, DEEPEST = 6, PARTS = 25 };
+    const double flops_for_an_edge = 8000, deepest_for_flops = 2, deepest = 6, parts = 25;
     double rows = (double)cut->weights[SEPARATOR], layer = cut->separator_size + 1.0;
     double layer_edges = layer * links->edges / links->size + 1;
-    double layers = rows * rows * rows / (FLOPS_FOR_AN_EDGE * layer_edges);
-    double for_flops = MIN(DEEPEST_FOR_FLOPS, (layers - 1) / 2);
-    double for_size = share >= large_share ? MIN(DEEPEST, links->size / (PARTS * layer)) : 0;
+    double layers = rows * rows * rows / (flops_for_an_edge * layer_edges);
+    double for_flops = MIN(deepest_for_flops, (layers - 1) / 2);
+    double for_size = share >= large_share ? MIN(deepest, links->size / (parts * layer)) : 0;
     return (int32_t)MAX(for_flops, for_size);
 }
 
