@@ -160,6 +160,7 @@ static aw_status run(tournament *self, double share, size_t threads, bool *is_re
         keep_best(self, l ? (2 * self->starters << l) / MOST_STARTERS : 1);
     }
     entrant *winner = self->entrants;
+    if (winner->number == LATECOMER) return AW_OK; /* a front has no ripples */
     int32_t depth = band_depth(&winner->cut, piece->levels, share);
     return depth > 0 ? refine_by_flow(&winner->cut, depth, winner->memory) : AW_OK;
 }
