@@ -63,12 +63,13 @@ static size_t in_bytes(size_t count, size_t unit) {
     return __builtin_mul_overflow(count, unit, &bytes) ? SIZE_MAX : bytes;
 }
 
-static copy_end end_of(cudaArray_const_t array, cudaPitchedPtr memory, cudaPos at) {
-    size_t x_bytes = in_bytes(at.x, array ? bytes_per_texel(&array->format) : 1);
-    return (copy_end){array, memory.ptr, x_bytes, at.y, at.z, memory.pitch, memory.ysize};
+static copy_end end_of(cudaArray_const_t array, cudaPitchedPtr memory, cudaPos at, size_t unit) {
+    return (copy_end){array, memory.ptr,   in_bytes(at.x, unit), at.y,
+                      at.z,  memory.pitch, memory.ysize};
 }
 
-/* Positions in an array are in texels, and so is the width if there is an array. */
+/* If there is an array, the width and both positions are in texels. CUDA's manual has bytes for the
+ * position in memory, but its runtime takes texels there too. */
 static cudaError_t copy_3d(const cudaMemcpy3DParms *copy, cudaStream_t stream, bool is_async) {
     NEED(copy);
     if ((copy->dstArray && copy->dstPtr.ptr) || (copy->srcArray && copy->srcPtr.ptr))
@@ -77,8 +78,8 @@ static cudaError_t copy_3d(const cudaMemcpy3DParms *copy, cudaStream_t stream, b
     size_t unit = array ? bytes_per_texel(&array->format) : 1;
     if (copy->srcArray && bytes_per_texel(&copy->srcArray->format) != unit)
         return refuse(cudaErrorInvalidValue, "the two arrays' texels differ in size");
-    return copy_box((box_copy){end_of(copy->dstArray, copy->dstPtr, copy->dstPos),
-                               end_of(copy->srcArray, copy->srcPtr, copy->srcPos),
+    return copy_box((box_copy){end_of(copy->dstArray, copy->dstPtr, copy->dstPos, unit),
+                               end_of(copy->srcArray, copy->srcPtr, copy->srcPos, unit),
                                in_bytes(copy->extent.width, unit), copy->extent.height,
                                copy->extent.depth, copy->kind},
                     stream, is_async);

@@ -1,5 +1,6 @@
 // LLVM's optimizer, code generators and linker.
 #include "lower.h"
+#include "nvidia_tuning.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -38,14 +39,25 @@ std::unique_ptr<TargetMachine> target_module(Module &module, StringRef triple_na
 }
 
 namespace {
-struct ChooseUnrolling : PassInfoMixin<ChooseUnrolling> {
-    static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-        choose_unrolling(analyses.getResult<LoopAnalysis>(function),
-                         analyses.getResult<ScalarEvolutionAnalysis>(function));
+struct HintLoops : PassInfoMixin<HintLoops> {
+    void (*hint)(LoopInfo &, ScalarEvolution &);
+
+    PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) const {
+        if (LoopInfo &loops = analyses.getResult<LoopAnalysis>(function); !loops.empty())
+            hint(loops, analyses.getResult<ScalarEvolutionAnalysis>(function));
         return PreservedAnalyses::all();
     }
 };
 } // namespace
+
+static void tune_for_nvidia(PassBuilder &builder) {
+    builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+        passes.addPass(HintLoops{{}, unroll_over_local_arrays});
+    });
+    builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+        passes.addPass(HintLoops{{}, choose_unrolling});
+    });
+}
 
 void run_passes(Module &module, TargetMachine *machine, StringRef pipeline) {
     LoopAnalysisManager loops;
@@ -54,12 +66,10 @@ void run_passes(Module &module, TargetMachine *machine, StringRef pipeline) {
     ModuleAnalysisManager modules;
     PipelineTuningOptions tuning;
     tuning.SLPVectorization = true;
+    // Unrolled loops have more accesses than LLVM expects, and their sums belong in registers too.
+    tuning.LicmMssaNoAccForPromotionCap = tuning.LicmMssaOptCap = 1000;
     PassBuilder builder(machine, tuning);
-    if (machine && machine->getTargetTriple().isNVPTX())
-        builder.registerVectorizerStartEPCallback(
-            [](FunctionPassManager &passes, OptimizationLevel) {
-                passes.addPass(ChooseUnrolling());
-            });
+    if (machine && machine->getTargetTriple().isNVPTX()) tune_for_nvidia(builder);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);

@@ -1,8 +1,9 @@
-// Where the PTX that LLVM would print serves NVIDIA's own compiler worse than nvcc's does.
-#include "lower.h"
+#include "nvidia_tuning.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,6 +12,37 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace lower {
+
+static bool steps_through_local_array(Instruction &instruction, const Loop &loop,
+                                      ScalarEvolution &evolution) {
+    Value *address = getLoadStorePointerOperand(&instruction);
+    return address && isa<AllocaInst>(getUnderlyingObject(address)) &&
+           SCEVExprContains(evolution.getSCEV(address), [&](const SCEV *part) {
+               const auto *steps = dyn_cast<SCEVAddRecExpr>(part);
+               return steps && steps->getLoop() == &loop;
+           });
+}
+
+// An array can live in registers only if every index is a constant. That is worth much more code
+// than LLVM allows by itself.
+void unroll_over_local_arrays(LoopInfo &loops, ScalarEvolution &evolution) {
+    constexpr uint64_t MOST_INSTRUCTIONS = 1200, MOST_TURNS = 65;
+    for (Loop *loop : loops.getLoopsInPreorder()) {
+        if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
+        uint64_t size = 0;
+        bool gains = false;
+        for (BasicBlock *block : loop->blocks())
+            for (Instruction &instruction : *block) {
+                size++;
+                gains = gains || steps_through_local_array(instruction, *loop, evolution);
+            }
+        const uint64_t turns = gains ? evolution.getSmallConstantTripCount(loop) : 0;
+        if (!turns || turns > MOST_TURNS || turns * size > MOST_INSTRUCTIONS) continue;
+        LLVMContext &context = loop->getHeader()->getContext();
+        MDNode *wholly = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
+        loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {}, {wholly}));
+    }
+}
 
 // The count of its instructions, or 0 unless it loads, and leaves the order of its loads free.
 static unsigned size_if_it_streams(const Loop &loop) {

@@ -67,15 +67,25 @@ TEST(nvcc_does_not_stop_at_warnings_that_only_clang_gives) {
 
 TEST(ptx_has_what_nvidias_compiler_needs) {
     enter_new_folder();
-    write_here("a.cu",
-               "__global__ void high(unsigned *x) { x[0] = x[1] * __umulhi(x[2], x[3]); }\n"
-               "__global__ void sum(const float *__restrict__ x, float *to, int n, int by) {\n"
-               "    float sum = 0;\n"
-               "    for (int i = threadIdx.x; i < n; i += by) sum += x[i];\n"
-               "    *to = sum;\n"
-               "}\n");
+    write_here(
+        "a.cu",
+        "__global__ void high(unsigned *x) { x[0] = x[1] * __umulhi(x[2], x[3]); }\n"
+        "__global__ void sum(const float *__restrict__ x, float *to, int n, int by) {\n"
+        "    float sum = 0;\n"
+        "    for (int i = threadIdx.x; i < n; i += by) sum += x[i];\n"
+        "    *to = sum;\n"
+        "}\n"
+        "__global__ void in_registers(float *x, int n) {\n"
+        "    float a[24] = {}, b[24] = {}, c[24] = {};\n"
+        "    while (n--)\n"
+        "        for (int k = 0; k < 24; k++) {\n"
+        "            a[k] += x[k] * x[n], b[k] += a[k] * x[n + k], c[k] += b[k] * x[n - k];\n"
+        "            if (!n) x[k] = c[k];\n"
+        "        }\n"
+        "}\n");
     SUCCEEDS(CC("--targets=compute_75", "-ptx", "a.cu"));
     const char *ptx = contents_of("a.ptx");
+    assert_int_equal(count_of(ptx, ".local"), 0);
     assert_int_equal(count_of(ptx, "{_,"), 0);
     assert_int_equal(count_of(ptx, "shr.u64"), 1);
     assert_in_range(count_of(ptx, "ld.global.nc"), 4 + 1, 8 + 1); /* and the loop's remainder */

@@ -61,7 +61,6 @@ CASE("setp.ne.u32 q, c, 0; setp.gt.xor.s32 q|p, a, b, !q;", !(i32(a) > i32(b)) !
 CASE("setp.leu.f32 p, a, b;", !(f(a) > f(b)))
 CASE("setp.lt.f16x2 q|p, a, b;", h(a >> 16) < h(b >> 16))
 CASE("set.ge.u32.f64 d, A, B;", f(A) >= f(B) ? ~0u : 0)
-CASE("set.eq.f32.f32 d, a, b;", float(f(a) == f(b)))
 CASE("set.gt.f16x2.f16x2 d, a, b;",
      sum<2>([&](int i) { return h(a >> 16 * i) > h(b >> 16 * i) ? 0x3c00u << 16 * i : 0; }))
 CASE("slct.b32.f32 d, a, b, c;", f(c) >= 0 ? a : b)

@@ -66,7 +66,7 @@ static void volumes(cudaStream_t stream) {
     struct cudaMemcpy3DParms part = {.srcArray = array,
                                      .srcPos = {1, 2, 0},
                                      .dstPtr = memory,
-                                     .dstPos = {8, 1, 1},
+                                     .dstPos = {2, 1, 1},
                                      .extent = {3, 2, 2},
                                      .kind = cudaMemcpyDeviceToDevice};
     struct cudaMemcpy3DParms out = {.srcPtr = memory,
