@@ -76,51 +76,57 @@ AW_PORTABLE_ float aw_from_float8(unsigned char bits, int kind) {
     }
 
 // `explicitly` is the keyword in CUDA, and nothing in HIP.
-#define AW_FLOAT8_TYPES_(One, Two, Four, kind, saturation, explicitly)                           \
-    struct One {                                                                                 \
-        unsigned char __x;                                                                       \
-        static constexpr auto __default_saturation = saturation;                                 \
-        static constexpr auto __default_interpret = kind;                                        \
-        One() = default;                                                                         \
-        template <class Number, class = decltype((float)Number())>                               \
-        AW_PORTABLE_ explicitly One(Number x) : __x(aw_to_float8(x, true, kind)) {}              \
-        AW_PORTABLE_ explicitly operator float() const { return aw_from_float8(__x, kind); }     \
-        AW_PORTABLE_ explicit operator double() const { return (float)*this; }                   \
-        AW_PORTABLE_ explicit operator __half() const { return __half((float)*this); }           \
-        AW_PORTABLE_ explicit operator __nv_bfloat16() const {                                   \
-            return __nv_bfloat16((float)*this);                                                  \
-        }                                                                                        \
-        AW_PORTABLE_ explicit operator bool() const { return (float)*this != 0; }                \
-        AW_FLOAT8_TO_(char)                                                                      \
-        AW_FLOAT8_TO_(signed char)                                                               \
-        AW_FLOAT8_TO_(unsigned char) AW_FLOAT8_TO_(short) AW_FLOAT8_TO_(int) AW_FLOAT8_TO_(long) \
-            AW_FLOAT8_TO_(long long) AW_FLOAT8_TO_(unsigned short) AW_FLOAT8_TO_(unsigned)       \
-                AW_FLOAT8_TO_(unsigned long) AW_FLOAT8_TO_(unsigned long long)                   \
-    };                                                                                           \
-    struct Two {                                                                                 \
-        unsigned short __x;                                                                      \
-        Two() = default;                                                                         \
-        template <class Pair, class = decltype(Pair::y)>                                         \
-        AW_PORTABLE_ explicitly Two(Pair v) : __x(aw_to_float8_pair(v, true, kind)) {}           \
-        AW_PORTABLE_ explicitly operator float2() const {                                        \
-            return {aw_from_float8(__x, kind), aw_from_float8(__x >> 8, kind)};                  \
-        }                                                                                        \
-        AW_PORTABLE_ explicit operator __half2() const {                                         \
-            return __float22half2_rn(operator float2());                                         \
-        }                                                                                        \
-    };                                                                                           \
-    struct Four {                                                                                \
-        unsigned __x;                                                                            \
-        Four() = default;                                                                        \
-        template <class Pair>                                                                    \
-        AW_PORTABLE_ Four(Pair low, Pair high)                                                   \
-            : __x(Two(low).__x | (unsigned)Two(high).__x << 16) {}                               \
-        AW_PORTABLE_ explicitly Four(float4 v) : Four(float2{v.x, v.y}, float2{v.z, v.w}) {}     \
-        AW_PORTABLE_ explicitly Four(double4 v) : Four(double2{v.x, v.y}, double2{v.z, v.w}) {}  \
-        AW_PORTABLE_ explicitly operator float4() const {                                        \
-            return {aw_from_float8(__x, kind), aw_from_float8(__x >> 8, kind),                   \
-                    aw_from_float8(__x >> 16, kind), aw_from_float8(__x >> 24, kind)};           \
-        }                                                                                        \
+#define AW_FLOAT8_TYPES_(One, Two, Four, kind, saturation, explicitly)                          \
+    struct One {                                                                                \
+        unsigned char __x;                                                                      \
+        static constexpr auto __default_saturation = saturation;                                \
+        static constexpr auto __default_interpret = kind;                                       \
+        One() = default;                                                                        \
+        template <class Number, class = decltype((float)Number())>                              \
+        AW_PORTABLE_ explicitly One(Number x) : __x(aw_to_float8(x, true, kind)) {}             \
+        AW_PORTABLE_ explicitly operator float() const { return aw_from_float8(__x, kind); }    \
+        AW_PORTABLE_ explicit operator double() const { return (float)*this; }                  \
+        AW_PORTABLE_ explicit operator __half() const { return __half((float)*this); }          \
+        AW_PORTABLE_ explicit operator __nv_bfloat16() const {                                  \
+            return __nv_bfloat16((float)*this);                                                 \
+        }                                                                                       \
+        AW_PORTABLE_ explicit operator bool() const { return (float)*this != 0; }               \
+        AW_FLOAT8_TO_(char);                                                                    \
+        AW_FLOAT8_TO_(signed char);                                                             \
+        AW_FLOAT8_TO_(unsigned char);                                                           \
+        AW_FLOAT8_TO_(short);                                                                   \
+        AW_FLOAT8_TO_(unsigned short);                                                          \
+        AW_FLOAT8_TO_(int);                                                                     \
+        AW_FLOAT8_TO_(unsigned);                                                                \
+        AW_FLOAT8_TO_(long);                                                                    \
+        AW_FLOAT8_TO_(unsigned long);                                                           \
+        AW_FLOAT8_TO_(long long);                                                               \
+        AW_FLOAT8_TO_(unsigned long long);                                                      \
+    };                                                                                          \
+    struct Two {                                                                                \
+        unsigned short __x;                                                                     \
+        Two() = default;                                                                        \
+        template <class Pair, class = decltype(Pair::y)>                                        \
+        AW_PORTABLE_ explicitly Two(Pair v) : __x(aw_to_float8_pair(v, true, kind)) {}          \
+        AW_PORTABLE_ explicitly operator float2() const {                                       \
+            return {aw_from_float8(__x, kind), aw_from_float8(__x >> 8, kind)};                 \
+        }                                                                                       \
+        AW_PORTABLE_ explicit operator __half2() const {                                        \
+            return __float22half2_rn(operator float2());                                        \
+        }                                                                                       \
+    };                                                                                          \
+    struct Four {                                                                               \
+        unsigned __x;                                                                           \
+        Four() = default;                                                                       \
+        template <class Pair>                                                                   \
+        AW_PORTABLE_ Four(Pair low, Pair high)                                                  \
+            : __x(Two(low).__x | (unsigned)Two(high).__x << 16) {}                              \
+        AW_PORTABLE_ explicitly Four(float4 v) : Four(float2{v.x, v.y}, float2{v.z, v.w}) {}    \
+        AW_PORTABLE_ explicitly Four(double4 v) : Four(double2{v.x, v.y}, double2{v.z, v.w}) {} \
+        AW_PORTABLE_ explicitly operator float4() const {                                       \
+            return {aw_from_float8(__x, kind), aw_from_float8(__x >> 8, kind),                  \
+                    aw_from_float8(__x >> 16, kind), aw_from_float8(__x >> 24, kind)};          \
+        }                                                                                       \
     };
 
 // The functions, for either prefix.
