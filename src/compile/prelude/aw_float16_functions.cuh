@@ -138,11 +138,13 @@ AW_BY_FLOAT_(tanh_approx, tanhf((float)a))
     AW_FUNCTION_ T &operator--(T &a) { return a -= T(ones); }                             \
     AW_FUNCTION_ T operator++(T &a, int) {                                                \
         const T old = a;                                                                  \
-        return ++a, old;                                                                  \
+        ++a;                                                                              \
+        return old;                                                                       \
     }                                                                                     \
     AW_FUNCTION_ T operator--(T &a, int) {                                                \
         const T old = a;                                                                  \
-        return --a, old;                                                                  \
+        --a;                                                                              \
+        return old;                                                                       \
     }
 
 AW_OPERATORS_(AW_T_, , __hdiv, , AW_RAW_{AW_OF_::one})

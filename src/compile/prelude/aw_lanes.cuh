@@ -54,7 +54,10 @@ struct aw_ballot_bits {
 
     aw_ballot_bits() = default;
     AW_INLINE_ explicit aw_ballot_bits(aw_lane_mask bits) : bits(bits) {}
-    AW_INLINE_ aw_ballot_bits &operator=(aw_lane_mask given) { return bits = given, *this; }
+    AW_INLINE_ aw_ballot_bits &operator=(aw_lane_mask given) {
+        bits = given;
+        return *this;
+    }
     AW_INLINE_ operator aw_lane_mask() const { return bits; }
     template <class T, class = typename aw_if<(sizeof(T) < 8 && T(2) == 2 && T(1) / 2 == 0)>::type>
     AW_INLINE_ operator T() const {

@@ -161,7 +161,9 @@ template <class Part> AW_PORTABLE_ unsigned aw_add_parts(unsigned a, unsigned b)
                                                       bool *low) {                         \
         bool is_a[2];                                                                      \
         unsigned picked = aw_pick<Part>(a, b, is_max, is_a);                               \
-        return *low = is_a[0], *high = is_a[1], picked;                                    \
+        *low = is_a[0];                                                                    \
+        *high = is_a[1];                                                                   \
+        return picked;                                                                     \
     }
 #define AW_ALL_STEPS_(which, is_max)                          \
     AW_SIGNED_STEPS_(which, s32, int, int, is_max)            \

@@ -75,6 +75,9 @@ hsa_status_t hsa_queue_create(hsa_agent_t handle, uint32_t size, hsa_queue_type3
     *self = (queue){.visible.hsa_queue = {.type = type, .base_address = packets, .size = size},
                     .gpu = OBJECT(agent, handle)->gpu,
                     .priority = HSA_AMD_QUEUE_PRIORITY_NORMAL};
+    /* HIP 6.4 tells queues apart by this, and crashes in a forked graph if it cannot. */
+    static _Atomic uint64_t next_id;
+    self->visible.hsa_queue.id = next_id++;
     *created = &self->visible.hsa_queue;
     hsa_status_t status = hsa_signal_create(0, 0, NULL, &(*created)->doorbell_signal);
     if (!status) start_thread(process_packets, self);

@@ -91,7 +91,10 @@ struct Piece {
     }
 
     static int read_number(const char *&at, Arguments &arguments, bool &is_star) {
-        if ((is_star = *at == '*')) return at++, arguments.take<int>();
+        if ((is_star = *at == '*')) {
+            at++;
+            return arguments.take<int>();
+        }
         int number = 0;
         for (; *at >= '0' && *at <= '9'; at++) number = 10 * number + (*at - '0');
         return number;

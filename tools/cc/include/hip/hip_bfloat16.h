@@ -36,7 +36,10 @@ AW_OLD_BFLOAT16_(-)
 AW_OLD_BFLOAT16_(*)
 AW_OLD_BFLOAT16_(/)
 AW_PORTABLE_ hip_bfloat16 operator+(hip_bfloat16 a) { return a; }
-AW_PORTABLE_ hip_bfloat16 operator-(hip_bfloat16 a) { return a.data ^= 0x8000, a; }
+AW_PORTABLE_ hip_bfloat16 operator-(hip_bfloat16 a) {
+    a.data ^= 0x8000;
+    return a;
+}
 AW_PORTABLE_ hip_bfloat16 &operator++(hip_bfloat16 &a) { return a += hip_bfloat16(1); }
 AW_PORTABLE_ hip_bfloat16 &operator--(hip_bfloat16 &a) { return a -= hip_bfloat16(1); }
 inline std::ostream &operator<<(std::ostream &to, hip_bfloat16 a) { return to << (float)a; }
