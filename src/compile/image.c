@@ -62,7 +62,7 @@ aw_status image_find(const image *self, symbol_kind kind, const char *name,
     return AW_ERROR_NOT_FOUND;
 }
 
-void image_free(image *self) {
+static void free_contents(image *self) {
     for (size_t i = 0; i < self->symbol_count; i++) {
         free(self->symbols[i].name);
         free(self->symbols[i].link_name);
@@ -72,7 +72,14 @@ void image_free(image *self) {
     }
     free(self->symbols);
     free(self->code);
-    if (self->wider) image_free(self->wider);
-    free(self->wider);
+}
+
+void image_free(image *self) {
+    free_contents(self);
+    for (image *each = self->wider, *next; each; each = next) {
+        next = each->wider;
+        free_contents(each);
+        free(each);
+    }
     *self = (image){0};
 }

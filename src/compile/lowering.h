@@ -17,6 +17,6 @@ void lowering_identify(const lowering_tools *tools, buffer *identity);
 
 /* Unless the target is this machine, the image comes with those for wider vectors. */
 aw_status lowering_compile(const lowering_tools *tools, const compile_target *target,
-                           const aw_compile_options *options, image *compiled, buffer *log);
+                           const aw_compile_options *given, image *compiled, buffer *log);
 
 #endif

@@ -101,7 +101,8 @@ int target_cpu_level(void) {
 static int cpu_rank(const char *kind) {
     if (!kind) return 0;
     if (!strcmp(kind, "-debug")) return os_is_being_debugged() ? 5 : 0;
-    int level = !*kind ? 1 : !strcmp(kind, "-v3") ? 3 : !strcmp(kind, "-v4") ? 4 : 0;
+    if (!*kind || !strcmp(kind, "-v1")) return 1;
+    int level = !strcmp(kind, "-v3") ? 3 : !strcmp(kind, "-v4") ? 4 : 0;
     return level <= target_cpu_level() ? level : 0;
 }
 

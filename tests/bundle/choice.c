@@ -43,6 +43,15 @@ TEST(choice_of_a_variant_is_for_its_chip_or_its_family_alone) {
     assert_string_equal(choices(NVIDIA("sm_120"), all), "");
 }
 
+TEST(choice_on_the_cpu_has_the_widest_vectors_first) {
+    const char *const *all = AW_NAMES("cpu-x86_64-32-v1", "cpu-x86_64-32-v4", "cpu-x86_64-32-v9",
+                                      "cpu-x86_64-32-v3", "cpu-x86_64-64-v1");
+    const char *by_level[] = {[1] = "cpu-x86_64-32-v1",
+                              [3] = "cpu-x86_64-32-v3 cpu-x86_64-32-v1",
+                              [4] = "cpu-x86_64-32-v4 cpu-x86_64-32-v3 cpu-x86_64-32-v1"};
+    assert_string_equal(choices(CPU("x86_64", 32), all), by_level[target_cpu_level()]);
+}
+
 TEST(choice_on_amd_and_the_cpu_is_exact) {
     const char *const *all = AW_NAMES("gfx90a", "gfx942", "gfx1100", "compute_75", "cpu-x86_64-32",
                                       "cpu-x86_64-64", "cpu-aarch64-32");

@@ -160,12 +160,13 @@ TEST(vendors_all_go_into_one_bundle) {
     EXITS(run, 0);
     assert_int_equal(value_in_the_bundle(), 43121);
     bundle opened = bundle_at("k.awb");
-    assert_string_equal(targets_of(&opened, NULL, 0),
-                        text_of("sm_75 sm_90 sm_90a compute_75 gfx801 gfx803 gfx90a gfx942 gfx1100 "
-                                "gfx1201 cpu-%s-32 cpu-%s-64",
-                                os_cpu_arch(), os_cpu_arch()));
+    enum { GPU_IMAGES = 10 };
+    CONTAINS(targets_of(&opened, NULL, 0),
+             "sm_75 sm_90 sm_90a compute_75 gfx801 gfx803 gfx90a gfx942 gfx1100 gfx1201 cpu-");
+    CONTAINS(opened.images[GPU_IMAGES].target, text_of("cpu-%s-32", os_cpu_arch()));
+    CONTAINS(opened.images[opened.count - 1].target, text_of("cpu-%s-64", os_cpu_arch()));
     /* The code itself says the same, but for the "a" of a variant. */
-    for (size_t i = 0; i < opened.count - 2; i++) {
+    for (size_t i = 0; i < GPU_IMAGES; i++) {
         const image *code = &opened.images[i];
         bundle bare;
         OK(foreign_read(code->code, code->code_size, &bare));

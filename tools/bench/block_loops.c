@@ -8,6 +8,7 @@
 
 enum { TILE = 16, BLOCK = 256, RADIUS = 3, SIDE = 32 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH(name, count) for (int name = 0; name < (count); name++)
 #define INLINE static inline __attribute__((always_inline))
 #define BLOCK_BODY(name)                                                                           \

@@ -1,5 +1,5 @@
-// The CPU's code skips threads that have no work, and takes grid-stride loops a few rounds at a
-// time. Every thread must still do just its own work, in blocks of any shape.
+// The CPU's code skips threads that have no work, takes grid-stride loops a few rounds at a time,
+// and joins atomics. Every thread must still do just its own work, in blocks of any shape.
 #include "check.h"
 
 #include <algorithm>
@@ -39,6 +39,23 @@ __global__ void sweep(int *out, int *backward, int count, int stop) {
     if (threadIdx.x == 0) atomicAdd(out, total);
 }
 
+// Each 1 is lost against 2^24, as it would not be if the lanes first added up their own.
+__global__ void add_in_turn(float *sums) {
+    __shared__ double own;
+    if (threadIdx.x == 0) own = 0;
+    __syncthreads();
+    if (threadIdx.x % 3) atomicAdd(&sums[0], 1.f), atomicAdd(&own, threadIdx.x);
+    __syncthreads();
+    atomicAdd(&sums[1], own);
+}
+
+static void check_sums(float *sums) {
+    sums[0] = 1 << 24, sums[1] = 0;
+    add_in_turn<<<50, 30>>>(sums);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    CHECK(sums[0] == 1 << 24 && sums[1] == 50 * 30 * 300);
+}
+
 static void check_steps(int *out, dim3 size, int first, int leaving) {
     std::fill_n(out, MOST_THREADS, -1);
     count_steps<<<1, size>>>(out, first, leaving);
@@ -67,6 +84,7 @@ static void check_sweep(int *out, int threads, int count, int stop) {
 int main() {
     int *out;
     CHECK(cudaMallocManaged(&out, (COUNT + 1) * sizeof(int)) == cudaSuccess);
+    check_sums((float *)out);
     for (dim3 size : {dim3(256), dim3(70, 3), dim3(5, 9)})
         for (int first : {0, 16, 33, 300})
             for (int leaving : {1, 40, 256}) check_steps(out, size, first, leaving);

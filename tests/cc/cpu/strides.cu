@@ -35,6 +35,14 @@ CASE(Records) {
            ((const char *)in)[i + n] + ((const short *)in)[2 * i] +
            int(((const long *)in)[i] >> 33);
 }
+CASE(ScatteredRecords) {
+    const int at = in[i + n] % 500;
+    const int4 four = ((const int4 *)in)[at];
+    const uchar4 bytes = ((const uchar4 *)in)[at];
+    const short2 halves = ((const short2 *)in)[at + 1];
+    return four.x + 3 * four.y + 5 * four.z + 7 * four.w + bytes.x + 9 * bytes.y + bytes.z -
+           bytes.w + 11 * halves.x - halves.y;
+}
 CASE(Neighbours) {
     const int2 falling = ((const int2 *)in)[400 + n - i];
     return in[i] + 3 * in[i + 1] + 5 * in[i + 2] + 7 * in[i + 3] + in[~i + 500] + falling.x -
@@ -48,6 +56,15 @@ CASE(Loops) {
         if (sum % 11 == 1) return -sum;
     }
     return sum + in[k];
+}
+__host__ __device__ __attribute__((noinline)) int2 search(const int *in, int from, int n) {
+    for (int k = from; k < from + n; k++)
+        if (in[k] % 7 == n % 7) return {k, in[k]};
+    return {-1, in[n]};
+}
+CASE(Calls) {
+    const int2 own = search(in, i, n), common = search(in, n, 20);
+    return own.x + 3 * own.y + common.x + (i % 3 ? search(in + i, 5, i % 9).y : 0);
 }
 CASE(OwnArrays) {
     int own[8];
@@ -82,14 +99,22 @@ template <class Case> __global__ void run(int *out, int count, int n, const int 
     }
 }
 
+// A small kernel that has no rows gets wider chunks.
+template <class Case>
+__global__ void run_flat(int *out, int count, int n, const int *in, Table table) {
+    int i = threadIdx.x + blockDim.x * blockIdx.x;
+    if (i < count && i % 13) ((int2 *)out)[i] = make_int2(Case::run(i, n, in, table), i);
+}
+
 template <class Case> void check(const std::vector<int> &in, const int *device_in, int *out) {
     const Table table = {{3, 1, 4, 1, 5, 9, 2, 6}};
     const int count = 301;
     std::vector<int2> got(count + 16);
-    for (dim3 size : {dim3(64), dim3(21, 3), dim3(1, 5)})
+    for (dim3 size : {dim3(64), dim3(21, 3), dim3(1, 5), dim3(171)})
         for (int n : {1, 7, 16, 31, 64, 100}) {
             CHECK(cudaMemset(out, 0, got.size() * sizeof(int2)) == cudaSuccess);
-            run<Case><<<2, size>>>(out, count, n, device_in, table);
+            (2 * size.x < count ? run<Case> : run_flat<Case>)<<<2, size>>>(out, count, n, device_in,
+                                                                           table);
             CHECK(cudaMemcpy(got.data(), out, got.size() * sizeof(int2), cudaMemcpyDefault) == 0);
             for (int i = 0; i < int(got.size()); i++) {
                 const bool is_written = i < count && i % 13;
@@ -115,5 +140,6 @@ template <class... Cases> void check_all() {
 }
 
 int main() {
-    check_all<Rows, Bits, Clamps, Wraps, Records, Neighbours, Loops, OwnArrays, Switches>();
+    check_all<Rows, Bits, Clamps, Wraps, Records, ScatteredRecords, Neighbours, Loops, Calls,
+              OwnArrays, Switches>();
 }

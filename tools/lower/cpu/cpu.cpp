@@ -23,15 +23,16 @@ struct Level {
 };
 } // namespace
 
-// The first runs on every processor. src/compile/target.c ranks the names.
+// The first runs on every processor. src/compile/target.c ranks the names. None is empty, since
+// anywarp 0.1.0 would take such an image for one that it can run.
 #ifdef __x86_64__
 static const StringRef architecture = "x86_64";
-static const Level levels[] = {{"", "x86-64", "", {1}},
+static const Level levels[] = {{"-v1", "x86-64", "", {1}},
                                {"-v3", "x86-64-v3", "+fast-gather", {8, true}},
                                {"-v4", "x86-64-v4", "", {16, true, true}}};
 #else
 static const StringRef architecture = "aarch64";
-static const Level levels[] = {{"", "generic", "", {4}}};
+static const Level levels[] = {{"-v1", "generic", "", {4}}};
 #endif
 static const Level for_debugger = {"-debug", levels[0].processor, "", {1}};
 
@@ -113,7 +114,8 @@ static void simplify(Module &module, const Options &options) {
     if (options.optimization) {
         run_passes(module, machine.get(), "thinlto-pre-link<O3>");
         for_each_function(module, expand_small_copies);
-        run_passes(module, machine.get(),
+        // For a processor with masks, it would join a thread's loads across gaps by using them.
+        run_passes(module, aim(module, levels[0], options).get(),
                    "function(sroa<modify-cfg>,scalarizer,instcombine<no-verify-fixpoint>,"
                    "load-store-vectorizer,adce)");
     } else {
@@ -177,7 +179,7 @@ static std::vector<std::string> system_libraries() {
     for (const char *name : {"libm.so.6", "libgcc_s.so.1", "libc.so.6"}) {
         link_map *found;
         void *library = dlopen(name, RTLD_LAZY);
-        if (!library || dlinfo(library, RTLD_DI_LINKMAP, &found))
+        if (!library || dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&found)))
             fail(Twine("code for the CPU needs ") + name + ": " + dlerror());
         paths.push_back(found->l_name);
     }
@@ -223,15 +225,13 @@ static Image build_image(Module &module, const Level &level, const Job &job,
     return image;
 }
 
-// "cpu" is every level, and a name such as "cpu-v3" is that one. "cpu-v1" is the first.
+// "cpu" is every level, and a name such as "cpu-v3" is that one.
 static std::vector<const Level *> chosen_levels(const Job &job) {
     std::vector<const Level *> chosen;
     for (StringRef target : job.targets) {
         bool is_known = false;
         for (const Level &level : levels) {
-            if (target != "cpu" &&
-                target.drop_front(3) != (level.name.empty() ? "-v1" : level.name))
-                continue;
+            if (target != "cpu" && target.drop_front(3) != level.name) continue;
             is_known = true;
             if (!is_contained(chosen, &level)) chosen.push_back(&level);
         }
@@ -254,9 +254,7 @@ static Images build_images(Module &module, ArrayRef<const Level *> chosen, const
 }
 
 // With -g there is also an image without optimization, which runs only under a debugger.
-Images lower_for_cpu(Module &module, const Job &given) {
-    const std::vector<Symbol> symbols = resolve_listed_names(module, given.symbols);
-    const Job job = {given.options, symbols, given.targets};
+static Images build_all_images(Module &module, const Job &job) {
     const std::vector<const Level *> chosen = chosen_levels(job);
     Options plain = job.options;
     plain.optimization = 0;
@@ -268,6 +266,11 @@ Images lower_for_cpu(Module &module, const Job &given) {
         return i ? build_images(copy, &for_debugger, job, plain)
                  : build_images(copy, chosen, job, job.options);
     });
+}
+
+Images lower_for_cpu(Module &module, const Job &job) {
+    const std::vector<Symbol> symbols = resolve_listed_names(module, job.symbols);
+    return build_all_images(module, {job.options, symbols, job.targets});
 }
 
 } // namespace lower

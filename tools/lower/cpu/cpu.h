@@ -109,7 +109,7 @@ void make_callable(Function &kernel);
 std::vector<Symbol> resolve_listed_names(Module &module, ArrayRef<Symbol> symbols);
 
 // Replaces the kernel by what the backend calls, and exports that as `link_name`.
-void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &vectors,
+void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &widest,
                    const Options &options);
 void export_variable(GlobalVariable &variable, const Symbol &symbol);
 

@@ -74,7 +74,7 @@ class Dispatch {
     void enter(Value *lane);
 
     void begin_region(const Region &region);
-    void add_code(const Region &region, Value *mask);
+    void add_code(const Region &region, Value *bits);
     void drop_ended_chunks();
     Value *lanes_to_run(const Region &region);
     void add_chunk_loop(const Region &region);

@@ -127,12 +127,36 @@ static unsigned most_threads(const Function &kernel) {
     return unsigned(std::min<uint64_t>(product, 1024));
 }
 
-void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &given,
+static bool has_rows(const Instruction &instruction) {
+    return callee_name(&instruction) == "__aw_thread_index" && constant_argument(&instruction, 0);
+}
+
+static bool gathers_more_with(Function &kernel, unsigned more_lanes, unsigned lanes) {
+    const Flow flow(kernel);
+    const Shapes narrow(flow, lanes), wide(flow, more_lanes);
+    return any_of(instructions(kernel), [&](const Instruction &access) {
+        const Value *address = getLoadStorePointerOperand(&access);
+        return address && wide.of(address).is_varying() && !narrow.of(address).is_varying();
+    });
+}
+
+// Vectors make code several times larger, and a huge kernel too slow to compile. In a small one the
+// loop over the chunks is much of the cost, and there are registers to spare, so a chunk takes two
+// vectors. But the rows of a 2D block are often too short for that.
+static Vectors choose_vectors(Function &kernel, Vectors widest) {
+    enum { MOST_INSTRUCTIONS_FOR_VECTORS = 30000, MOST_INSTRUCTIONS_FOR_PAIRS = 200 };
+    const unsigned size = kernel.getInstructionCount();
+    if (size > MOST_INSTRUCTIONS_FOR_VECTORS) return {1};
+    if (widest.masks_all_sizes && size <= MOST_INSTRUCTIONS_FOR_PAIRS &&
+        none_of(instructions(kernel), has_rows) &&
+        !gathers_more_with(kernel, 2 * widest.threads, widest.threads))
+        widest.threads *= 2;
+    return widest;
+}
+
+void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &widest,
                    const Options &options) {
-    // Vectors make code several times larger, and a huge kernel too slow to compile.
-    enum { MOST_INSTRUCTIONS_FOR_VECTORS = 30000 };
-    const Vectors vectors =
-        kernel.getInstructionCount() > MOST_INSTRUCTIONS_FOR_VECTORS ? Vectors{1} : given;
+    const Vectors vectors = choose_vectors(kernel, widest);
     Module &module = *kernel.getParent();
     IRBuilder<> builder(module.getContext());
     Constant *null = ConstantPointerNull::get(builder.getPtrTy());

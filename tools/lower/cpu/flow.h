@@ -42,7 +42,7 @@ struct Divergence {
 
   private:
     bool is_taken_at_once(const Flow &flow, const Loop &loop, const BasicBlock *exit) const;
-    void leave_by(const BasicBlock *block);
+    void leave_by(const BasicBlock *first);
 };
 
 } // namespace lower::cpu

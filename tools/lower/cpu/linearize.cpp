@@ -181,6 +181,8 @@ void Linearizer::end(Step &step) {
     builder.SetCurrentDebugLocation(block->getTerminator()->getDebugLoc());
     const SmallVector<const BasicBlock *> next(successors(block));
     Value *mask = widener.mask;
+    const auto *leaving = dyn_cast<ReturnInst>(block->getTerminator());
+    if (leaving && leaving->getReturnValue()) widener.add_return(leaving->getReturnValue());
     if (next.size() < 2) {
         if (!next.empty()) take_edge(block, next[0], mask, false);
         builder.CreateBr(jump_target(step, next));

@@ -148,8 +148,8 @@ static std::vector<Place> place_variables(Module &module, const Options &options
             for (Function *kernel : place.users)
                 place.depth = std::max(place.depth, depths[kernel]);
             const Align line(place.bytes >= 64 ? 64 : 16);
-            place.depth =
-                alignTo(place.depth + gap + place.bytes, std::max(line, *variable.getAlign()));
+            place.depth = alignTo(place.depth + gap + place.bytes,
+                                  std::max(line, variable.getAlign().valueOrOne()));
             if (place.depth + gap > AW_CPU_STATIC_SHARED_BYTES)
                 fail("a kernel has too much shared memory, with " + demangle(variable.getName()));
             for (Function *kernel : place.users) {

@@ -75,8 +75,9 @@ void move_variables_to_frame(Function &kernel, Frame &frame) {
     for (Instruction *instruction : snapshot(kernel)) {
         auto *variable = dyn_cast<AllocaInst>(instruction);
         if (!variable) continue;
-        const uint64_t bytes =
-            alignTo(*variable->getAllocationSize(kernel.getDataLayout()), variable->getAlign());
+        const uint64_t bytes = alignTo(
+            variable->getAllocationSize(kernel.getDataLayout()).value_or(TypeSize::getZero()),
+            variable->getAlign());
         uint64_t element = 0;
         SmallVector<Use *> accesses;
         const bool interleaves = frame.lanes > 1 && find_accesses(variable, element, accesses);
@@ -179,7 +180,9 @@ Home Separator::home_of(Instruction &value) {
         home.shape = in_chunk.of(&value);
     }
     if (!is_at_cut) {
-        IRBuilder<> builder(value.getParent(), *value.getInsertionPointAfterDef());
+        BasicBlock *block = value.getParent();
+        IRBuilder<> builder(block, isa<PHINode>(value) ? block->getFirstInsertionPt()
+                                                       : std::next(value.getIterator()));
         builder.SetCurrentDebugLocation(value.getDebugLoc());
         store(builder, &value, home, region.is_convergent);
     }

@@ -49,7 +49,8 @@ bool is_pure(const Instruction &instruction) {
 }
 
 Shape Shapes::of(const Value *value) const {
-    return lanes != 1 && isa<Instruction>(value) ? shapes.lookup(value) : uniform;
+    if (lanes == 1) return uniform;
+    return shapes.lookup_or(value, isa<Instruction>(value) ? Shape{} : uniform);
 }
 
 Shape Shapes::infer_identity(const CallInst &call) const {

@@ -40,7 +40,11 @@ bool is_pure(const Instruction &instruction);
 class Shapes {
   public:
     // For the threads of a chunk.
-    Shapes(const Flow &flow, unsigned lanes) : lanes(lanes) { solve(flow); }
+    Shapes(const Flow &flow, unsigned lanes, ArrayRef<const Value *> varying_arguments = {})
+        : lanes(lanes) {
+        for (const Value *argument : varying_arguments) shapes[argument] = {Shape::VARYING};
+        solve(flow);
+    }
 
     // For all the threads of a block, where no value is STRIDED.
     Shapes(const Flow &flow, const Blocks &leaving) : lanes(0) {

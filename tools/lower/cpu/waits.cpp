@@ -69,6 +69,9 @@ void choose_what_to_inline(Module &module, const Options &options) {
     for (Function &function : module) {
         for (Instruction &instruction : instructions(function))
             if (cut_of(instruction)) cast<CallInst>(instruction).setCannotMerge();
+        // The maths library marks the code for rare arguments so.
+        if (function.hasFnAttribute(Attribute::NoInline) && function.doesNotAccessMemory())
+            function.addFnAttr("aw-slow-path");
         if (waiting.contains(&function)) {
             if (!is_kernel(function)) always_inline(function);
             // While it waits, other threads write through their own __restrict__ pointers.

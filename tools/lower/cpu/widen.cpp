@@ -40,6 +40,7 @@ Type *Widener::wide_type(Type *type) {
 }
 
 Value *Widener::splat(Value *scalar) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): no operand is null
     if (is_simple(scalar->getType())) return builder.CreateVectorSplat(lanes, scalar);
     return assemble(builder, wide_type(scalar->getType()),
                     [&](unsigned i) { return splat(member(builder, scalar, i)); });
@@ -257,6 +258,8 @@ Value *Widener::add_vector(Instruction &instruction) {
         return builder.CreateInsertValue(operand(0), operand(1), unsigned(constant_index(2)));
     if (isa<SelectInst>(instruction) && is_simple(instruction.getOperand(0)->getType()))
         return blend(scalar_or_vector(instruction.getOperand(0)), operand(1), operand(2));
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && !isa<IntrinsicInst>(call))
+        return add_call(*call);
     if (!all_of(instruction.operand_values(),
                 [](Value *each) { return is_simple(each->getType()); }))
         return nullptr;
@@ -280,9 +283,10 @@ Instruction *Widener::widened(Instruction &instruction, function_ref<Value *(Val
 // Works out an address again where it is gathered from. Then the path that needs only its base
 // does not pay for it, and a gather can take indices of 32 bits.
 Value *Widener::vector_again(Value *original, unsigned depth) {
-    auto *instruction = dyn_cast<Instruction>(original);
     const Wide found = wide(original);
-    if (!found.vector) return depth ? found.scalar : splat(found.scalar);
+    if (!found.vector) return depth ? found.scalar : vector_of(original);
+    auto *instruction = dyn_cast<Instruction>(original);
+    if (!instruction) return found.vector;
     if (found.guard == builder.getTrue()) return ramp(found.scalar, shapes.of(original).stride);
     const bool is_cheap = isa<GetElementPtrInst, ZExtInst, SExtInst>(instruction) ||
                           (found.guard && isa<OverflowingBinaryOperator>(instruction));

@@ -94,7 +94,6 @@ class Widener {
     Wide add_load(LoadInst &load);
     void add_store(StoreInst &store);
     void add_prefetch(CallInst &call);
-    bool add_reduction(AtomicRMWInst &update);
     unsigned words_in_stride(Instruction &access);
     Value *in_memory_order(Instruction &access, Value *vector);
     Value *lowest_address(Instruction &access);
@@ -107,13 +106,25 @@ class Widener {
     Value *may_move_at_once(Instruction &access);
     SmallVector<Value *, 2> either(Value *condition, function_ref<SmallVector<Value *, 2>(bool)>);
 
+    // widen_calls.cpp
+
+    Value *add_call(CallInst &call);
+    void define_wide_copy(Function &original, Function &wide_copy) const;
+    void add_return(Value *value);
+
+    // widen_atomics.cpp
+
+    bool add_reduction(AtomicRMWInst &update);
+    void add_sum_in_order(AtomicRMWInst &update);
+
     Builder &builder;
     const Flow &flow;
     const Shapes &shapes;
     const Vectors vectors;
     const unsigned lanes;
     const Surroundings *around = nullptr;
-    Value *mask = nullptr; // of the block that is being added
+    Value *mask = nullptr;          // of the block that is being added
+    AllocaInst *returned = nullptr; // in the wide copy of a function that has a result
     DenseMap<const Value *, Wide> values;
     std::vector<AllocaInst *> variables;
 };

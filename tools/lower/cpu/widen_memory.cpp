@@ -4,7 +4,6 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace lower::cpu {
 
@@ -112,6 +111,12 @@ static Value *word_at(Builder &builder, Value *whole, unsigned i) {
     return whole->getType()->isStructTy() ? builder.CreateExtractValue(whole, i) : whole;
 }
 
+static Value *interleaved(Builder &builder, ArrayRef<Value *> parts, unsigned lanes) {
+    if (parts.size() == 1) return parts[0];
+    return builder.CreateShuffleVector(concatenateVectors(builder, parts),
+                                       createInterleaveMask(lanes, unsigned(parts.size())));
+}
+
 Value *Widener::load_records(LoadInst &load, unsigned words) {
     Type *type = FixedVectorType::get(word_of(load), lanes * words);
     auto load_from = [&](unsigned word) {
@@ -134,9 +139,7 @@ void Widener::store_records(StoreInst &store, unsigned words) {
     for (unsigned i = 0; i < words; i++)
         parts.push_back(
             in_memory_order(store, word_at(builder, value, std::min(i, word_count(store) - 1))));
-    Value *all = words == 1 ? parts[0]
-                            : builder.CreateShuffleVector(concatenateVectors(builder, parts),
-                                                          createInterleaveMask(lanes, words));
+    Value *all = interleaved(builder, parts, lanes);
     // AVX2's masked stores are several times slower than plain ones on AMD's processors.
     const bool tries_plain = !vectors.masks_all_sizes && words == word_count(store);
     Value *own = record_mask(store, words), *first = lowest_address(store);
@@ -182,20 +185,43 @@ Value *Widener::move_scattered(Value *addresses, Type *word, Value *stored) {
     return call;
 }
 
+// A gather costs as much for each byte as for each 64 bits, so neighbouring words move together.
+static unsigned words_in_piece(Instruction &access) {
+    return unsigned(MinAlign(word_count(access), 8 / std::max(word_bytes(access), 1u)));
+}
+
+static Type *piece_of(Instruction &access) {
+    const unsigned words = words_in_piece(access);
+    return words == 1 ? word_of(access)
+                      : Type::getIntNTy(access.getContext(), 8 * words * word_bytes(access));
+}
+
 Value *Widener::gather(LoadInst &load) {
-    Value *addresses = vector_again(load.getPointerOperand());
+    Value *addresses = vector_again(load.getPointerOperand()), *piece = nullptr;
+    const unsigned words = words_in_piece(load);
     return from_words(builder, wide_type(load.getType()), [&](unsigned i) {
-        return move_scattered(byte_address(builder, addresses, i * word_bytes(load)), word_of(load),
-                              nullptr);
+        if (i % words == 0) {
+            piece = move_scattered(byte_address(builder, addresses, uint64_t(i) * word_bytes(load)),
+                                   piece_of(load), nullptr);
+            piece =
+                builder.CreateBitCast(piece, FixedVectorType::get(word_of(load), lanes * words));
+        }
+        return builder.CreateShuffleVector(piece, createStrideMask(i % words, words, lanes));
     });
 }
 
 void Widener::scatter(StoreInst &store) {
     Value *addresses = vector_again(store.getPointerOperand());
     Value *value = vector_of(store.getValueOperand());
-    for (unsigned i = 0; i < word_count(store); i++)
-        move_scattered(byte_address(builder, addresses, i * word_bytes(store)), word_of(store),
-                       word_at(builder, value, i));
+    const unsigned words = words_in_piece(store);
+    for (unsigned first = 0; first < word_count(store); first += words) {
+        SmallVector<Value *> parts;
+        for (unsigned i = 0; i < words; i++) parts.push_back(word_at(builder, value, first + i));
+        // A member that was never set must not poison its neighbour.
+        Value *piece = builder.CreateFreeze(interleaved(builder, parts, lanes));
+        move_scattered(byte_address(builder, addresses, uint64_t(first) * word_bytes(store)),
+                       piece_of(store), builder.CreateBitCast(piece, wide_type(piece_of(store))));
+    }
 }
 
 Wide Widener::add_load(LoadInst &load) {
@@ -241,32 +267,6 @@ void Widener::add_store(StoreInst &store) {
     } else {
         scatter(store);
     }
-}
-
-// When all lanes update one integer and want nothing back, one update does for them all.
-bool Widener::add_reduction(AtomicRMWInst &update) {
-    static const std::pair<AtomicRMWInst::BinOp, Intrinsic::ID> reductions[] = {
-        {AtomicRMWInst::Add, Intrinsic::vector_reduce_add},
-        {AtomicRMWInst::Sub, Intrinsic::vector_reduce_add},
-        {AtomicRMWInst::And, Intrinsic::vector_reduce_and},
-        {AtomicRMWInst::Or, Intrinsic::vector_reduce_or},
-        {AtomicRMWInst::Xor, Intrinsic::vector_reduce_xor},
-        {AtomicRMWInst::Max, Intrinsic::vector_reduce_smax},
-        {AtomicRMWInst::Min, Intrinsic::vector_reduce_smin},
-        {AtomicRMWInst::UMax, Intrinsic::vector_reduce_umax},
-        {AtomicRMWInst::UMin, Intrinsic::vector_reduce_umin}};
-    const auto *found =
-        find_if(reductions, [&](const auto &row) { return row.first == update.getOperation(); });
-    Value *pointer = update.getPointerOperand();
-    if (found == std::end(reductions) || !update.use_empty() || !shapes.of(pointer).is_uniform())
-        return false;
-    Value *neutral = splat(getReductionIdentity(found->second, update.getType(), {}));
-    Value *total = builder.CreateUnaryIntrinsic(
-        found->second, builder.CreateSelect(mask, vector_of(update.getValOperand()), neutral));
-    add_once(
-        update, [&](Value *operand) { return operand == pointer ? wide(pointer).scalar : total; },
-        nullptr);
-    return true;
 }
 
 } // namespace lower::cpu
