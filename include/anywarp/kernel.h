@@ -85,7 +85,8 @@ AW_API aw_status aw_module_kernel(aw_module *module, const char *name, aw_kernel
 AW_API aw_status aw_module_global(aw_module *module, const char *name, void *pointer,
                                   size_t *bytes);
 
-/* Owned by the kernel. On the CPU, registers, static_shared_bytes and local_bytes are 0. */
+/* Owned by the kernel. On the CPU, registers and local_bytes are 0, and so is static_shared_bytes
+ * unless Clang compiled the kernel. */
 typedef struct aw_kernel_info {
     size_t registers;                /* for one thread; on AMD, its vector registers */
     size_t local_bytes;              /* for one thread: its stack, and what registers spill */
