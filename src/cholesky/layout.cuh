@@ -24,7 +24,8 @@ typedef struct supernode {
 typedef struct assembly_target {
     int64_t offset, first_source;
     int32_t source_count, height, width, leading;
-    int32_t is_diagonal, unused;
+    int32_t is_diagonal;
+    uint32_t rank; /* by offset, within its phase */
 } assembly_target;
 
 /* With a width, element (r, c) loses the sum over w < width of

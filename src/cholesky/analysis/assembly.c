@@ -213,7 +213,8 @@ static void list_targets(const assembly_lists *self, const strip *own, int32_t s
                               .height = target_height(self, own, row),
                               .width = own->width,
                               .leading = into->supernodes[into->supernode_at[own->column]].leading,
-                              .is_diagonal = row == own->column};
+                              .is_diagonal = row == own->column,
+                              .rank = (uint32_t)(self->target_starts[s] + i)};
         source += sources;
     }
     for (const root_row *at = own->first; at < own->end; at++) {
@@ -283,6 +284,7 @@ static aw_status list_phase(assembly_lists *self) {
     int64_t sources = add_up(self->source_starts, strips);
     for (int32_t s = 0; s < strips; s++) rows += strip_width(self, self->strip_firsts[s]);
 
+    if (targets > UINT32_MAX) return out_of_host_memory();
     TRY(EXTEND(into->targets, into->target_count, targets));
     TRY(EXTEND(into->sources, into->source_count, sources));
     TRY(EXTEND(into->assembly_rows, into->assembly_row_count, rows));

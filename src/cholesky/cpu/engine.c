@@ -101,18 +101,11 @@ static void describe_rows(cpu_tables *self, const plan *tree) {
     }
 }
 
-static int by_offset(const void *a, const void *b) {
-    const assembly_target *x = a, *y = b;
-    return (x->offset > y->offset) - (x->offset < y->offset);
-}
-
 /* Neighbours in the factor have many of their sources in common. */
 static void sort_targets(cpu_tables *self, const plan *tree) {
-    if (!tree->target_count) return;
-    memcpy(self->targets, tree->targets, (size_t)tree->target_count * sizeof *self->targets);
     for (const phase *p = tree->phases; p < tree->phases + plan_phase_count(tree); p++)
-        qsort(self->targets + p->first_target, (size_t)(p->end_target - p->first_target),
-              sizeof *self->targets, by_offset);
+        for (int64_t t = p->first_target; t < p->end_target; t++)
+            self->targets[p->first_target + tree->targets[t].rank] = tree->targets[t];
 }
 
 static aw_status prepare(symbolic *analysis) {

@@ -1,31 +1,65 @@
 /* Fills the factor a page at a time, so that it goes through the cache once. */
 #include "cholesky/cpu/engine.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "base/parallel.h"
+#include "cholesky/arrays.h"
+#include "cholesky/lines.h"
 
 static const double page_time = 2; /* microseconds */
 
 static int64_t page_count(const plan *self) { return (self->factor_size + PAGE - 1) / PAGE; }
 
+/* A counting sort of the values by page. Each part of them has its own counts. */
+typedef struct sorting {
+    int64_t *places, count, pages, parts;
+    int64_t *ends;    /* for each part and page: its count of values, and then its next entry */
+    int64_t *entries; /* NULL while it counts */
+} sorting;
+
+static void sort_parts(void *context, size_t begin, size_t end) {
+    const sorting job = *(const sorting *)context;
+    for (int64_t part = (int64_t)begin; part < (int64_t)end; part++) {
+        int64_t *ends = job.ends + part * job.pages, last = job.count * (part + 1) / job.parts;
+        for (int64_t i = job.count * part / job.parts; i < last; i++) {
+            if (job.places[i] < 0) continue;
+            int64_t at = ends[job.places[i] / PAGE]++;
+            if (job.entries) job.entries[at] = i * PAGE + job.places[i] % PAGE;
+        }
+    }
+}
+
+static void sort_values(sorting *job, cpu_tables *self) {
+    size_t parts = (size_t)job->parts;
+    parallel_for(parts, parts, sort_parts, job);
+    int64_t total = 0;
+    for (int64_t page = 0; page < job->pages; page++) {
+        self->page_starts[page] = total;
+        for (int64_t part = 0; part < job->parts; part++) {
+            int64_t *end = &job->ends[part * job->pages + page], count = *end;
+            *end = total;
+            total += count;
+        }
+    }
+    self->page_starts[job->pages] = total;
+    job->entries = self->entries;
+    parallel_for(parts, parts, sort_parts, job);
+}
+
 aw_status cpu_place_values(cpu_tables *self, const symbolic *analysis) {
     int64_t count = pattern_value_count(&analysis->pattern), pages = page_count(&analysis->plan);
-    int64_t *places = malloc((size_t)(count + 1) * sizeof *places), *starts = self->page_starts;
-    if (!places) return out_of_host_memory();
-    plan_place_values(&analysis->plan, &analysis->pattern, analysis->threads, places,
-                      self->diagonal_places, self->diagonal_values);
-    for (int32_t row = 0; row < analysis->plan.size; row++)
-        if (self->diagonal_values[row] >= 0)
-            places[self->diagonal_values[row]] = self->diagonal_places[row];
-
-    memset(starts, 0, (size_t)(pages + 1) * sizeof *starts);
-    for (int64_t i = 0; i < count; i++)
-        if (places[i] >= 0) starts[places[i] / PAGE]++;
-    for (int64_t page = 0; page < pages; page++) starts[page + 1] += starts[page];
-    for (int64_t i = count; i-- > 0;)
-        if (places[i] >= 0) self->entries[--starts[places[i] / PAGE]] = i * PAGE + places[i] % PAGE;
-    free(places);
-    return AW_OK;
+    int64_t parts = MIN((int64_t)workers_for(count, analysis->threads), 1 + count / (pages + 1));
+    sorting job = {.count = count, .pages = pages, .parts = parts};
+    bool has_memory = RAW_ARRAY(job.places, count) && NEW_ARRAY(job.ends, parts * pages);
+    if (has_memory) {
+        plan_place_values(&analysis->plan, &analysis->pattern, analysis->threads, job.places,
+                          self->diagonal_places, self->diagonal_values);
+        for (int32_t row = 0; row < analysis->plan.size; row++)
+            if (self->diagonal_values[row] >= 0)
+                job.places[self->diagonal_values[row]] = self->diagonal_places[row];
+        sort_values(&job, self);
+    }
+    FREE_ALL(job.places, job.ends);
+    return has_memory ? AW_OK : out_of_host_memory();
 }
 
 typedef struct loading {
