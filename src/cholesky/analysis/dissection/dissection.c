@@ -104,7 +104,7 @@ static aw_status make_piece(const split *self, uint8_t side) {
     int64_t before = self->parent->graphs.weight;
     made->vertices = vertices;
     made->is_regular = self->parent->is_regular;
-    made->peelings = self->weights[!side] < before / 32 ? self->parent->peelings + 1 : 0;
+    made->peelings = self->weights[!side] < before / 16 ? self->parent->peelings + 1 : 0;
     TRY_OR_UNDO(
         hierarchy_restrict(&self->parent->graphs, self->sides, side, self->threads, &made->graphs),
         piece_free(made));

@@ -169,6 +169,7 @@ aw_status find_separator(const hierarchy *piece, double share, size_t threads, b
                          uint8_t *sides) {
     tournament self = {.piece = piece};
     aw_status status = run(&self, share, threads, is_regular);
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a hierarchy has a level
     if (status == AW_OK) memcpy(sides, self.entrants[0].cut.sides, (size_t)piece->levels[0].size);
     for (int32_t i = 0; i < self.count; i++) free(self.entrants[i].memory);
     return status;

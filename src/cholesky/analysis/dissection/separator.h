@@ -18,13 +18,14 @@ typedef struct bisection {
 } bisection;
 
 /* Lower is better. It is the separator's weight, with a penalty that is slight for sides of nearly
- * one weight, and has no bound as a side vanishes. */
+ * one weight. Cutting off a scrap leaves all the work to do, so it comes after any other cut. */
 static inline double bisection_cost(const int64_t weights[3]) {
     double left = (double)weights[LEFT], right = (double)weights[RIGHT];
     double all = left + right + (double)weights[SEPARATOR];
     if (left * right <= 0) return INFINITY;
     double skew = all * all / (4 * left * right) - 1;
-    return ((double)weights[SEPARATOR] + 0.5) * (1 + 2.5 * skew);
+    double cost = ((double)weights[SEPARATOR] + 0.5) * (1 + 2.5 * skew);
+    return 16 * MIN(left, right) < left + right ? cost * all : cost;
 }
 
 /* refinement.c. The scratch is for one thread. */
