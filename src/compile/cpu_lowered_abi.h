@@ -65,6 +65,8 @@ typedef struct aw_cpu_lowered_kernel {
     unsigned static_shared_bytes, max_block_threads;
     unsigned may_wait_for_blocks;
     unsigned notes_ends; /* whether it ever changes `live` */
+    /* NULL, or a faster form whose chunks run along y. Their indices have x and y exchanged. */
+    const struct aw_cpu_lowered_kernel *transposed;
 } aw_cpu_lowered_kernel;
 
 #endif

@@ -192,8 +192,9 @@ static int schedule(aw_cpu_threads *threads) {
             if (choose(self, cut)) return (int)cut;
 }
 
-static void divide_into_chunks(runner *self) {
-    const unsigned *size = self->block.size;
+static void divide_into_chunks(runner *self, bool is_transposed) {
+    const unsigned *given = self->block.size;
+    const unsigned size[] = {given[is_transposed], given[!is_transposed], given[2]};
     unsigned most = self->kernel->chunk_threads, warp_size = self->warp_size;
     const unsigned wanted[] = {size[0], size[1], size[2], most, warp_size};
     if (!memcmp(self->chunked_for, wanted, sizeof wanted)) return;
@@ -280,8 +281,11 @@ aw_status cpu_run_regions(const cpu_grid *grid, size_t begin, size_t end) {
     if (!self || !cpu_block_begin(&self->block, grid, begin)) return out_of_host_memory();
     self->grid = grid;
     self->kernel = cpu_lowered(grid->kernel);
+    /* With shorter columns, the idle lanes would cost more than the gathers. */
+    bool is_transposed = self->kernel->transposed && self->block.size[1] >= 4;
+    if (is_transposed) self->kernel = self->kernel->transposed;
     self->warp_size = grid->warp_size;
-    divide_into_chunks(self);
+    divide_into_chunks(self, is_transposed);
     if (!reserve_frames(self) || !reserve_cuts(self)) return out_of_host_memory();
     return run_until_abandoned(self, end - begin);
 }

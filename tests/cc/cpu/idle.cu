@@ -1,5 +1,6 @@
 // The CPU's code skips threads that have no work, takes grid-stride loops a few rounds at a time,
-// and joins atomics. Every thread must still do just its own work, in blocks of any shape.
+// joins atomics, and may run along columns. Every thread must still do just its own work, in blocks
+// of any shape.
 #include "check.h"
 
 #include <algorithm>
@@ -56,6 +57,31 @@ static void check_sums(float *sums) {
     CHECK(sums[0] == 1 << 24 && sums[1] == 50 * 30 * 300);
 }
 
+__device__ __noinline__ int place() {
+    return threadIdx.x + 100 * threadIdx.y + 10000 * threadIdx.z;
+}
+
+// Here threadIdx.y runs along memory.
+__global__ void shift_columns(int *out, int rows) {
+    __shared__ int tile[2][20][20];
+    const int x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
+    if (x >= rows) return;
+    tile[z][x][y] = place();
+    __syncthreads();
+    out[400 * z + 20 * x + y] = y + 1 < blockDim.y ? tile[z][x][y + 1] : blockDim.x;
+}
+
+static void check_columns(int *out, dim3 size) {
+    std::fill_n(out, 800, -1);
+    shift_columns<<<1, size>>>(out, 11);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    for (unsigned i = 0; i < 800; i++) {
+        const unsigned x = i / 20 % 20, y = i % 20, z = i / 400;
+        const int wanted = y + 1 < size.y ? x + 100 * (y + 1) + 10000 * z : size.x;
+        CHECK(out[i] == (x < 11 && x < size.x && y < size.y && z < size.z ? wanted : -1));
+    }
+}
+
 static void check_steps(int *out, dim3 size, int first, int leaving) {
     std::fill_n(out, MOST_THREADS, -1);
     count_steps<<<1, size>>>(out, first, leaving);
@@ -85,6 +111,7 @@ int main() {
     int *out;
     CHECK(cudaMallocManaged(&out, (COUNT + 1) * sizeof(int)) == cudaSuccess);
     check_sums((float *)out);
+    for (dim3 size : {dim3(16, 16), dim3(7, 19, 2), dim3(20, 3)}) check_columns(out, size);
     for (dim3 size : {dim3(256), dim3(70, 3), dim3(5, 9)})
         for (int first : {0, 16, 33, 300})
             for (int leaving : {1, 40, 256}) check_steps(out, size, first, leaving);

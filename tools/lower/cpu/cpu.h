@@ -99,6 +99,14 @@ void choose_routes(Module &module);
 
 inline bool is_kernel(const Function &function) { return function.hasFnAttribute("aw-kernel"); }
 
+// width.cpp
+
+Vectors choose_vectors(Function &kernel, Vectors widest);
+
+// If threadIdx.y is the one that runs along memory, and warps do not matter, gives a copy of the
+// kernel in which the indices x and y have changed places. It has the attribute "aw-transposed".
+Function *transposed_copy(Function &kernel, const Vectors &vectors);
+
 // entry.cpp
 
 // Makes a kernel an ordinary function, and reads its parameters in place if it can.

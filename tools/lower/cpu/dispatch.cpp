@@ -167,6 +167,7 @@ void Dispatch::go(const Region &from, int target, Value *mask) {
 
 void Dispatch::enter(Value *lane) {
     Value *x = builder.CreateAdd(chunk_field(0), lane), *y = chunk_field(sizeof(unsigned));
+    if (kernel.hasFnAttribute("aw-transposed")) std::swap(x, y);
     call_named(builder, "__aw_enter", builder.getVoidTy(),
                {block, x, y, chunk_field(2 * sizeof(unsigned))});
 }

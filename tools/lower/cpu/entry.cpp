@@ -110,8 +110,7 @@ static Constant *hidden_table(Module &module, Constant *data) {
     return new GlobalVariable(module, data->getType(), true, GlobalValue::PrivateLinkage, data);
 }
 
-static void export_fields(Module &module, StringRef name, ArrayRef<Constant *> fields) {
-    Constant *data = ConstantStruct::getAnon(fields);
+static void export_data(Module &module, StringRef name, Constant *data) {
     new GlobalVariable(module, data->getType(), true, GlobalValue::ExternalLinkage, data, name);
 }
 
@@ -127,36 +126,9 @@ static unsigned most_threads(const Function &kernel) {
     return unsigned(std::min<uint64_t>(product, 1024));
 }
 
-static bool has_rows(const Instruction &instruction) {
-    return callee_name(&instruction) == "__aw_thread_index" && constant_argument(&instruction, 0);
-}
-
-static bool gathers_more_with(Function &kernel, unsigned more_lanes, unsigned lanes) {
-    const Flow flow(kernel);
-    const Shapes narrow(flow, lanes), wide(flow, more_lanes);
-    return any_of(instructions(kernel), [&](const Instruction &access) {
-        const Value *address = getLoadStorePointerOperand(&access);
-        return address && wide.of(address).is_varying() && !narrow.of(address).is_varying();
-    });
-}
-
-// Vectors make code several times larger, and a huge kernel too slow to compile. In a small one the
-// loop over the chunks is much of the cost, and there are registers to spare, so a chunk takes two
-// vectors. But the rows of a 2D block are often too short for that.
-static Vectors choose_vectors(Function &kernel, Vectors widest) {
-    enum { MOST_INSTRUCTIONS_FOR_VECTORS = 30000, MOST_INSTRUCTIONS_FOR_PAIRS = 200 };
-    const unsigned size = kernel.getInstructionCount();
-    if (size > MOST_INSTRUCTIONS_FOR_VECTORS) return {1};
-    if (widest.masks_all_sizes && size <= MOST_INSTRUCTIONS_FOR_PAIRS &&
-        none_of(instructions(kernel), has_rows) &&
-        !gathers_more_with(kernel, 2 * widest.threads, widest.threads))
-        widest.threads *= 2;
-    return widest;
-}
-
-void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &widest,
-                   const Options &options) {
-    const Vectors vectors = choose_vectors(kernel, widest);
+// Replaces the kernel by its code, and gives its aw_cpu_lowered_kernel.
+static Constant *lower_kernel(Function &kernel, const Symbol &symbol, const Vectors &vectors,
+                              const Options &options, Constant *transposed) {
     Module &module = *kernel.getParent();
     IRBuilder<> builder(module.getContext());
     Constant *null = ConstantPointerNull::get(builder.getPtrTy());
@@ -182,25 +154,36 @@ void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &widest
         return hidden_table(module, ConstantDataArray::get(module.getContext(), list));
     };
     auto number = [&](uint64_t value) { return builder.getInt32(uint32_t(value)); };
-    export_fields(module, symbol.link_name,
-                  {null, number(sizes.size()), table(sizes), fibers, by_regions, table(cuts),
-                   number(cuts.size()), number(vectors.threads), number(frame_bytes),
-                   number(frame_stride),
-                   number(kernel.getFnAttributeAsParsedInteger("aw-shared-bytes")),
-                   number(most_threads(kernel)), number(kernel.hasFnAttribute("aw-spins")),
-                   number(notes_ends)});
-    if (by_regions == null) return;
+    Constant *entry = ConstantStruct::getAnon(
+        {null, number(sizes.size()), table(sizes), fibers, by_regions, table(cuts),
+         number(cuts.size()), number(vectors.threads), number(frame_bytes), number(frame_stride),
+         number(kernel.getFnAttributeAsParsedInteger("aw-shared-bytes")),
+         number(most_threads(kernel)), number(kernel.hasFnAttribute("aw-spins")),
+         number(notes_ends), transposed ? hidden_table(module, transposed) : null});
+    if (by_regions == null) return entry;
     // Device code can take a kernel's address, though it cannot call it.
     kernel.replaceAllUsesWith(by_regions);
     kernel.eraseFromParent();
+    return entry;
+}
+
+void export_kernel(Function &kernel, const Symbol &symbol, const Vectors &widest,
+                   const Options &options) {
+    Module &module = *kernel.getParent();
+    const Vectors vectors = choose_vectors(kernel, widest);
+    Function *copy = transposed_copy(kernel, vectors);
+    Constant *transposed = copy ? lower_kernel(*copy, symbol, vectors, options, nullptr) : nullptr;
+    export_data(module, symbol.link_name,
+                lower_kernel(kernel, symbol, vectors, options, transposed));
 }
 
 void export_variable(GlobalVariable &variable, const Symbol &symbol) {
     const uint64_t bytes = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
     variable.setLinkage(GlobalValue::InternalLinkage);
     variable.setConstant(false);
-    export_fields(*variable.getParent(), symbol.link_name,
-                  {&variable, ConstantInt::get(Type::getInt64Ty(variable.getContext()), bytes)});
+    Constant *size = ConstantInt::get(Type::getInt64Ty(variable.getContext()), bytes);
+    export_data(*variable.getParent(), symbol.link_name,
+                ConstantStruct::getAnon({&variable, size}));
 }
 
 } // namespace lower::cpu
