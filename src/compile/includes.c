@@ -1,5 +1,6 @@
 #include "compile/includes.h"
 
+#include "base/os/os.h"
 #include "base/sources.h"
 
 #include <string.h>

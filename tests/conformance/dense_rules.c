@@ -105,6 +105,20 @@ TEST(dense_nrm2_neither_overflows_nor_underflows) {
     }
 }
 
+/* Each update of the last pivot is under half of its last place, but their sum is 30 places. */
+TEST(dense_potrf_keeps_small_updates_of_a_large_diagonal) {
+    needs_blas();
+    enum { N = 128, COUNT = 2 };
+    const float on = 1024, off = 0.125F;
+    static float a[COUNT * N * N];
+    for (int i = 0; i < COUNT * N * N; i++) a[i] = i % N == i / N % N ? on : off;
+    float *factors = upload(a, sizeof a);
+    OK(aw_spotrf_strided(stream, AW_LOWER, N, factors, N, N * N, COUNT, NULL));
+    const float *last = download(&factors[N * N - 1], sizeof *last);
+    double pivot = (double)(on - off) * (on + (N - 1) * off) / (on + (N - 2) * off);
+    assert_true(fabs(*last / sqrt(pivot) - 1) <= 2 * FLT_EPSILON);
+}
+
 TEST(dense_members_may_be_interleaved) {
     needs_blas();
     double *both = upload((double[]){4, 2, 9, 3, -1, 10, -1, 5}, sizeof(double[8]));

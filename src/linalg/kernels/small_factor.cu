@@ -104,6 +104,15 @@ __global__ void __launch_bounds__(Side *Side *Members, 2)
 #pragma unroll
         for (int r = c; r < Tiles; r++)
             cells[packed(r, c)] = exists(r, c) ? corner[(r * down + c * across) * Side] : 0;
+    // A large diagonal would round away each small update, so it joins only their sum.
+    const bool has_diagonal = own_row == own_column;
+    if (has_diagonal) {
+#pragma unroll
+        for (int c = 0; c < Tiles; c++) {
+            roots[own_column + c * Side] = cells[packed(c, c)];
+            cells[packed(c, c)] = 0;
+        }
+    }
 
     int bad = 0;
 #pragma unroll
@@ -113,6 +122,7 @@ __global__ void __launch_bounds__(Side *Side *Members, 2)
             int j = tile * Side + step;
             T *column = all_columns[member][step % 2];
             if (own_column == step) {
+                if (has_diagonal) cells[packed(tile, tile)] += roots[j];
 #pragma unroll
                 for (int r = tile; r < Tiles; r++)
                     column[own_row + r * Side] = cells[packed(r, tile)];
