@@ -20,7 +20,7 @@ static void expect_same_orders(graph links, int32_t count) {
 }
 
 /* The first has the edges for coarsening in several slices. */
-TEST(the_number_of_threads_changes_no_order) {
+TEST(threads_change_no_order) {
     expect_same_orders(band_graph(9000, 6, 60, 0, 1), 9000);
     expect_same_orders(grid_graph(70, 70), 70 * 69);
     expect_same_orders(band_graph(3000, 3, 3000, 5, 2), 2990);
@@ -67,7 +67,7 @@ static void expect_same_plans(graph links, aw_cholesky_options options) {
 }
 
 /* The hubs and the range give the first assembly lists that are long enough for several threads. */
-TEST(the_number_of_threads_changes_no_plan) {
+TEST(threads_change_no_plan) {
     expect_same_plans(band_graph(20000, 2, 8, 40, 3),
                       (aw_cholesky_options){.ranges = &(aw_range){40, 12000}, .range_count = 1});
     expect_same_plans(cube_graph(22), (aw_cholesky_options){0});
@@ -94,7 +94,7 @@ static aw_pattern expand(const graph *links, int32_t block, bool has_lower, bool
 }
 
 /* It is large enough for the slices of several threads to begin inside blocks. */
-TEST(every_value_of_a_plain_matrix_gets_its_place_on_any_count_of_threads) {
+TEST(threads_give_every_value_of_a_plain_matrix_its_place) {
     graph links = grid_graph(45, 45);
     for (int triangles = 1; triangles <= 3; triangles++) {
         aw_pattern given = expand(&links, 3, triangles & 1, triangles & 2);
@@ -141,7 +141,7 @@ static void *call(void *argument) {
     return NULL;
 }
 
-TEST(other_callers_change_nothing) {
+TEST(threads_of_other_callers_change_nothing) {
     graph links = grid_graph(SIDE, SIDE);
     static caller callers[4];
     for (caller *at = callers; at < callers + COUNT_OF(callers); at++) {
