@@ -1,6 +1,7 @@
 #include "compile/lowering.h"
 
 #include "base/os/own_file.h"
+#include "compile/dialect.h"
 #include "compile/identity.h"
 #include "compile/target.h"
 #include "compile/temp_folder.h"
@@ -166,8 +167,8 @@ static aw_status read_images(const temp_folder *temp, const aw_compile_options *
     return status;
 }
 
-aw_status lowering_compile(const lowering_tools *tools, const compile_target *target,
-                           const aw_compile_options *given, image *compiled, buffer *log) {
+static aw_status compile_once(const lowering_tools *tools, const compile_target *target,
+                              const aw_compile_options *given, image *compiled, buffer *log) {
     aw_compile_options options = *given;
     options.flags |= COMPILE_FOR_LOWERING;
     translation unit;
@@ -182,5 +183,42 @@ aw_status lowering_compile(const lowering_tools *tools, const compile_target *ta
         temp_folder_close(&temp);
     }
     translation_free(&unit);
+    return status;
+}
+
+/* Replaces the text with a mended one, which `owner` keeps. */
+static bool mend(const char *log, const char *name, const char **text, strings *owner) {
+    buffer mended = {0};
+    bool is_mended = dialect_mend(log, name, *text, &mended);
+    if (is_mended) strings_take(owner, &mended);
+    buffer_free(&mended);
+    if (!is_mended || owner->failed) return false;
+    *text = owner->items[owner->count - 1];
+    return true;
+}
+
+aw_status lowering_compile(const lowering_tools *tools, const compile_target *target,
+                           const aw_compile_options *given, image *compiled, buffer *log) {
+    size_t count = 0;
+    while (given->headers[count].name) count++;
+    aw_header *headers = calloc(count + 1, sizeof *headers);
+    if (!headers) return out_of_host_memory();
+    aw_compile_options options = *given;
+    options.headers = memcpy(headers, given->headers, count * sizeof *headers);
+    strings texts = {0};
+    aw_status status;
+    bool is_mended;
+    do {
+        buffer said = {0};
+        status = compile_once(tools, target, &options, compiled, &said);
+        const char *errors = status == AW_ERROR_COMPILE ? buffer_text(&said) : "";
+        is_mended = mend(errors, options.name, &options.source, &texts);
+        for (size_t i = 0; i < count; i++)
+            is_mended |= mend(errors, headers[i].name, &headers[i].text, &texts);
+        if (!is_mended) buffer_append(log, buffer_text(&said), said.size);
+        buffer_free(&said);
+    } while (is_mended);
+    strings_free(&texts);
+    free(headers);
     return status;
 }

@@ -127,18 +127,15 @@ static void wait_for(job *jobs, size_t count, size_t allowed) {
     }
 }
 
-static void show_logs(const job *jobs, size_t count) {
+static void merge_logs(const job *jobs, size_t count, buffer *merged) {
     strings seen = {0};
-    buffer shown = {0};
     for (size_t i = 0; i < count; i++) {
         char *log;
         size_t size;
         if (!jobs[i].log || jobs[i].error || !build_read(jobs[i].log, &log, &size)) continue;
-        diagnostics_merge(log, &seen, &shown);
+        diagnostics_merge(log, &seen, merged);
         free(log);
     }
-    fputs(buffer_text(&shown), stderr);
-    buffer_free(&shown);
     strings_free(&seen);
 }
 
@@ -151,27 +148,35 @@ static bool has_succeeded(const job *ended, const strings *command) {
     return complain(0, "%s ended with %s", program, cause);
 }
 
-static bool run_jobs(build *self, const strings *commands, job *jobs, size_t count) {
+static bool run_jobs(build *self, const strings *commands, job *jobs, size_t count, buffer *log) {
     size_t at_once = (size_t)MAX(os_cpu_count(), 2);
     for (size_t i = 0; i < count && !ending_signal; i++) {
         if (self->asked->is_verbose || self->asked->is_dry_run) print_command(&commands[i]);
         if (self->asked->is_dry_run) continue;
-        if (count > 1) jobs[i].log = build_text(self, "%s/%zu.log", self->scratch, i);
+        if (log) jobs[i].log = build_text(self, "%s/%zu.log", self->scratch, i);
         jobs[i].error = start(self, &commands[i], &jobs[i]);
         wait_for(jobs, count, at_once - 1);
     }
     wait_for(jobs, count, 0);
     if (ending_signal) return false;
-    show_logs(jobs, count);
+    merge_logs(jobs, count, log);
     for (size_t i = 0; i < count; i++)
         if (!has_succeeded(&jobs[i], &commands[i])) return false;
     return true;
 }
 
-bool build_run(build *self, strings *commands, size_t count) {
+bool build_try(build *self, const strings *commands, size_t count, buffer *log) {
     job *jobs = calloc(count, sizeof *jobs);
-    bool is_done = jobs ? run_jobs(self, commands, jobs, count) : complain(0, "out of memory");
+    bool is_done = jobs ? run_jobs(self, commands, jobs, count, log) : complain(0, "out of memory");
     free(jobs);
+    return is_done;
+}
+
+bool build_run(build *self, strings *commands, size_t count) {
+    buffer log = {0};
+    bool is_done = build_try(self, commands, count, count > 1 ? &log : NULL);
+    fputs(buffer_text(&log), stderr);
+    buffer_free(&log);
     for (size_t i = 0; i < count; i++) strings_free(&commands[i]);
     return is_done;
 }

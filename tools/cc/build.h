@@ -31,6 +31,9 @@ void build_end(build *self);
 /* Runs the commands side by side, and frees them. What several of them print appears once. */
 bool build_run(build *self, strings *commands, size_t count);
 
+/* The same, but it keeps the commands, and their messages go to `log` unless that is NULL. */
+bool build_try(build *self, const strings *commands, size_t count, buffer *log);
+
 /* The caller frees `bytes`. */
 bool build_read(const char *path, char **bytes, size_t *size);
 

@@ -1,6 +1,7 @@
 #include "cc/compile.h"
 
 #include "cc/languages.h"
+#include "cc/mending.h"
 #include "cc/poses.h"
 #include "cc/rules.h"
 #include "cc/targets.h"
@@ -34,6 +35,8 @@ static void add_host_flags(const build *self, const unit *file, strings *command
     bool is_hipcc = asked->persona == AS_HIPCC ||
                     (asked->persona == AS_ANYWARP && file->language == LANGUAGE_HIP);
     strings_add(command, "-O%s", asked->level ? asked->level : is_hipcc ? "3" : "0");
+    /* Programs that check a kernel's wrapped integers get away with it under nvcc and g++. */
+    if (file->language == LANGUAGE_CUDA) ADD(command, "-fwrapv");
     add_all(command, &asked->host);
     if (!asked->is_instrumented) return;
     /* The files of --coverage belong beside the output, and not in the scratch folder. */
@@ -139,7 +142,9 @@ static const char *add_device_front_end(build *self, const unit *file, front_end
 }
 
 static bool run_front_ends(build *self, unit *file, front_ends *all) {
-    if (!build_run(self, all->commands, all->count)) return false;
+    if (!(has_device_code(file->language) ? run_with_mending(self, all->commands, all->count)
+                                          : build_run(self, all->commands, all->count)))
+        return false;
     for (size_t i = 0; i < all->count && all->rules[i] && !self->asked->is_dry_run; i++) {
         char *rule;
         size_t size;
