@@ -8,7 +8,7 @@ set(ANYWARP_CC_TEST_TARGETS cpu)
 cc_program(cc_strides ${here}/strides.cu)
 cc_program(cc_idle ${here}/idle.cu)
 foreach(level 1 3 4)
-    foreach(name volta strides idle divergence)
+    foreach(name volta strides idle divergence exchanges)
         anywarp_test(cc_${name}_at_level_${level} COMMAND ${bin}/cc_${name}
                      ENVIRONMENT ANYWARP_DEVICE=cpu ANYWARP_CPU_LEVEL=${level})
     endforeach()

@@ -2,6 +2,8 @@
 // is done once, before they part.
 #include "cpu/cpu.h"
 
+#include "cpu/exchanges.h"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Target/TargetMachine.h>
@@ -130,6 +132,9 @@ static void simplify(Module &module, const Options &options) {
         mark_hidden_waits(function);
     });
     run_passes(module, machine.get(), "function(loop-simplify,lcssa)");
+    for_each_function(module, [](Function &function) {
+        if (is_kernel(function)) mark_exchanges(function);
+    });
     choose_routes(module);
     lay_out_shared_memory(module, options);
     forget_memory_effects(module);
