@@ -29,7 +29,7 @@ static cudaError_t fault_in(const char *reason) {
     bool is_vendors = strstr(reason, " gave ") != NULL;
     if (is_vendors && number >= cudaErrorIllegalAddress && number < cudaErrorLaunchFailure)
         return (cudaError_t)number;
-    return strstr(reason, "ssertion") ? cudaErrorAssert : cudaErrorLaunchFailure;
+    return strstr(reason, "ssert") ? cudaErrorAssert : cudaErrorLaunchFailure;
 }
 
 cudaError_t error_with(cudaError_t if_invalid, aw_status status) {

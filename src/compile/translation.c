@@ -122,10 +122,10 @@ static void refuse_lock_step_in(buffer *to, const char *name, const char *text) 
     if (!line) return;
     buffer_print(to, "#ifndef AW_NO_LOCK_STEP\n");
     set_line(to, name, line);
-    buffer_print(to,
-                 "#error volatile shared memory without __syncwarp counts on lock-step, which on "
-                 "the CPU needs Clang 22 and anywarp-lower. Install them, or add __syncwarp, or "
-                 "define AW_NO_LOCK_STEP if the lanes do not count on it\n#endif\n");
+    buffer_print(to, "#error volatile shared memory without barriers counts on lock-step, which on "
+                     "the CPU needs Clang 22 and anywarp-lower. Install them, or put __syncwarp "
+                     "between the accesses of one lane and another, or "
+                     "define AW_NO_LOCK_STEP if the lanes do not count on it\n#endif\n");
 }
 
 static void refuse_lock_step(buffer *to, const aw_compile_options *options) {

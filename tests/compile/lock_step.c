@@ -3,6 +3,8 @@
 
 #include "compile/translation.h"
 
+#define HEAD "__device__ void f(volatile int *s, int *out) { "
+
 static const struct {
     unsigned line;
     const char *text;
@@ -16,6 +18,20 @@ static const struct {
     {1, "typedef volatile int word;"},
     {1, "using word = volatile int;"},
     {1, "__device__ void f(volatile int *s) {}\n__global__ void k() { __syncwarp(); }"},
+    {1, HEAD "s[t] += s[t + 2]; s[t] += s[t + 1]; __syncwarp(); }"},
+    {1, HEAD "for (int d = 16; d; d /= 2) s[t] += s[t + d]; __syncwarp(); }"},
+    {1, HEAD "do { s[t] = s[t] + s[t + d]; } while (d /= 2); __syncwarp(); }"},
+    {1, HEAD "s[t] += s[t - 1]; __syncwarp(); }"},
+    {1, HEAD "int x = s[t ^ 1]; s[t] = x; __syncwarp(); }"},
+    {1, HEAD "__syncwarp(); s[t] = 1; out[t] = s[0]; }"},
+    {1, "void f(int *s) { ((volatile int *)s)[t] += ((volatile int *)s)[t - 1]; __syncwarp(); }"},
+    {1, "typedef volatile int word; void f(word *s) { s[t] += s[t - 1]; __syncwarp(); }"},
+    {2, "#define ADD(a, d) a[t] += a[t + d]\n" HEAD "ADD(s, 2); ADD(s, 1); __syncwarp(); }"},
+    {0, "#define ADD(a, d) a[t] += a[t + d]; __syncwarp()\n" HEAD "ADD(s, 2); ADD(s, 1); }"},
+    {0, HEAD "for (int d = 16; d; d /= 2) { if (t < d) s[t] += s[t + d]; __syncwarp(); } }"},
+    {0, HEAD "int x = s[t - 1]; __syncwarp(); s[t] += x; __syncwarp(); out[t] = s[0]; }"},
+    {0, HEAD "s[t] = 1; s[t] += s[t]; out[0] = out[1]; __syncwarp(); }"},
+    {0, "void f() { __shared__ volatile int s[64]; s[t] = 1; __syncthreads(); x = s[63 - t]; }"},
     {0, "__device__ void f(volatile int *s) { s[0] = 1; __syncwarp(); }"},
     {0, "__shared__ int s[64]; __global__ void k(volatile int *flag, volatile int *other) {}"},
     {0, "__shared__ int s[64]; void f(int *p) { while (!*(const volatile int *)p) {} }"},

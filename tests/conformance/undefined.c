@@ -112,6 +112,20 @@ TEST(kernel_may_count_on_lock_step) {
     CONTAINS(aw_last_error(), "kernel.cu:2:");
 }
 
+TEST(kernel_shared_memory_is_never_constructed) {
+    if (info->backend == AW_BACKEND_HIP) skip_because("hipRTC refuses these forms");
+    check_all(launch("struct sum { int value = 9; };" KERNEL
+                     "\n__device__ __shared__ int one;\n__shared__ sum s[128];\n"
+                     "s[t].value = 4; one = 1; __syncthreads(); out[t] = s[t ^ 1].value + one; }"),
+              5);
+}
+
+TEST(kernel_reads_a_clock) {
+    if (info->backend != AW_BACKEND_CPU) skip_because("a GPU has its vendor's");
+    check_all(
+        launch(KERNEL "auto first = clock64(); out[t] = clock64() >= first; (void)clock(); }"), 1);
+}
+
 TEST(kernel_ballot_keeps_all_of_its_lanes) {
     check_all(launch(KERNEL "auto rest = __ballot_sync(~0u, 1); aw_lane_mask whole = rest;"
                             "rest &= rest - 1; whole &= ~rest;"

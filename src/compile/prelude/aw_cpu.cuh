@@ -79,6 +79,10 @@ inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
 inline void __nanosleep(unsigned) {}
 
+typedef long clock_t;
+inline long long clock64() { return (long long)aw_this_block->nanoseconds(); }
+inline clock_t clock() { return (clock_t)clock64(); }
+
 inline aw_cpu_exchange aw_exchange(aw_cpu_exchange lane) {
     aw_turn_given_up waiting;
     aw_this_block->exchange(aw_this_block, aw_thread(), &lane);

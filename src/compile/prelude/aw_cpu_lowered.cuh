@@ -18,6 +18,8 @@ __device__ void operator delete[](void *memory, __SIZE_TYPE__) noexcept { free(m
 
 #include "aw_clang.cuh"
 
+typedef long clock_t;
+
 #define assert(condition) \
     ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __func__))
 
