@@ -56,9 +56,7 @@ void solver_analyze(void) {
     const matrix *a = &current->a;
     check(aw_cholesky_analyze(
         device, AW_PATTERN(.size = a->rows, .starts = a->starts, .indices = a->columns),
-        AW_CHOLESKY_OPTIONS(.members = current->batch, .right_sides = current->right_hand_sides,
-                            .threads = threads),
-        &solver));
+        AW_CHOLESKY_OPTIONS(.members = current->batch, .threads = threads), &solver));
     wait_for(aw_cholesky_reserve(solver, 0));
 }
 

@@ -97,7 +97,8 @@ typedef struct aw_cholesky_options {
 #define AW_CHOLESKY_OPTIONS(...) AW_OPTIONS_(aw_cholesky_options, __VA_ARGS__)
 
 /* With right_sides and memory_limit both 0, a solve that is not captured takes memory for as many
- * right-hand sides as it has, up to 128 and to half of device_bytes or 16 MiB. */
+ * right-hand sides as it has, up to 128, and to half of device_bytes or a sixteenth of the
+ * device's memory, whichever is more. */
 
 /* Works on the host alone, and keeps no pointer of the caller's. */
 AW_API aw_status aw_cholesky_analyze(aw_device *device, const aw_pattern *matrix,

@@ -54,6 +54,9 @@ typedef struct solve_workspace {
     int64_t capacity; /* right-hand sides of each member */
 } solve_workspace;
 
+/* So many, or more, are solved by matrix products. */
+enum { MANY_RIGHT_SIDES = 4 };
+
 /* Right-hand sides and their solutions, with the defaults filled in. */
 typedef struct vectors {
     const void *b;
@@ -90,8 +93,11 @@ typedef struct engine {
                       const aw_values_options *options);
     aw_status (*eliminate)(aw_stream *stream, const numeric *factor, phase_span phases);
     /* Copies b to x, and then goes forward, backward or both. The workspace has room for all. */
-    aw_status (*solve)(aw_stream *stream, const numeric *factor, void *workspace, sweep_span way,
-                       vectors rhs);
+    aw_status (*solve)(aw_stream *stream, const numeric *factor, solve_workspace workspace,
+                       sweep_span way, vectors rhs);
+    /* The same by matrix products. A column's bits do not depend on the others, or their count. */
+    aw_status (*solve_many)(aw_stream *stream, const numeric *factor, solve_workspace workspace,
+                            sweep_span way, vectors rhs);
     /* The loops over safeguards.cuh. */
     aw_status (*for_items)(aw_stream *stream, const numeric *factor, const item_job *job);
     aw_status (*inspect)(aw_stream *stream, const numeric *factor, const inspection *job);

@@ -17,7 +17,12 @@ typedef struct supernode {
     int32_t parent;      /* in the same phase, or else -1 */
     int32_t first_child; /* in the plan's children */
     int32_t child_count;
+    int32_t round; /* of its phase. It starts only when the earlier rounds are done. */
+    int32_t unused;
 } supernode;
+
+/* Where column j of a packed lower triangle would have its row 0. */
+#define PACKED_COLUMN(j, order) ((int64_t)(j) * (2 * (order)-1 - (j)) >> 1)
 
 /* Extend-add between phases. A block of the factor, and the roots of one phase that add to it.
  * Blocks on the diagonal have only their lower triangle. */

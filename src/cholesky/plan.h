@@ -58,7 +58,8 @@ typedef struct plan {
     int32_t *in_parent; /* beside `rows`, for those past the pivots: which of the parent's it is */
 
     /* Elements for one member. A supernode may write its contribution block once all its children
-     * are done, and it lasts until its parent is done or, for a root, its phase. */
+     * and the earlier rounds are done, and it lasts until its parent is done or, for a root, its
+     * phase. */
     int64_t factor_size, contributions_size;
 
     int64_t target_count, source_count, assembly_row_count, row_source_count;
@@ -81,6 +82,10 @@ typedef struct cost_model {
     double workers;        /* for each member */
     int32_t most_children; /* a supernode with more children has them moved to an earlier phase */
     int32_t padded_above;  /* a taller panel has its columns aligned to 4 elements */
+    int32_t aligned_above; /* the same for 16, which makes whole lines of the cache; 0 for never */
+    /* Contribution blocks that go to a parent are packed, and subtrees may take turns at the same
+     * memory, in rounds. */
+    bool saves_memory;
 } cost_model;
 
 /* The steps of the analysis, which are timed. */

@@ -3,12 +3,16 @@
 
 aw_status solver_solve(aw_stream *stream, const aw_cholesky *solver, const numeric *factor,
                        sweep_span way, vectors rhs) {
+    /* The whole count decides, so that no bit depends on the width of the workspace. */
+    const engine *ops = solver->analysis->engine;
+    bool are_many = rhs.count >= MANY_RIGHT_SIDES;
     int64_t at_once = solver->workspace.capacity;
     int64_t step = rhs.leading * (int64_t)scalars[factor->value_type].bytes;
     for (int64_t first = 0; first < rhs.count && solver->info.rows; first += at_once) {
         vectors some = {(const char *)rhs.b + first * step, (char *)rhs.x + first * step,
                         MIN(at_once, rhs.count - first), rhs.leading, rhs.stride};
-        TRY(solver->analysis->engine->solve(stream, factor, solver->workspace.memory, way, some));
+        TRY((are_many ? ops->solve_many : ops->solve)(stream, factor, solver->workspace, way,
+                                                      some));
     }
     return AW_OK;
 }

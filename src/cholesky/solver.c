@@ -207,22 +207,24 @@ static void auxiliary_drop(aw_cholesky *solver, auxiliary *dropped) {
 
 /* The narrower workspaces stay, for the graphs and the queued work that use them. */
 void solver_make_room(aw_cholesky *solver, int64_t right_hand_sides) {
-    enum { MOST_AT_ONCE = 128, ALWAYS_WORTH_IT = 1 << 24 }; /* the second in bytes */
+    enum { MOST_AT_ONCE = 128, SHARE_OF_THE_DEVICE = 16 };
     static const char kind;
     if (solver->options.right_sides || solver->options.memory_limit) return;
     const engine *ops = solver->analysis->engine;
-    size_t most_bytes = MAX(solver->info.device_bytes / 2, ALWAYS_WORTH_IT);
-    int64_t capacity = solver->workspace.capacity;
-    while (capacity < MIN(right_hand_sides, MOST_AT_ONCE) &&
-           ops->workspace_bytes(&solver->factor, 2 * capacity) <= most_bytes)
-        capacity *= 2;
-    if (capacity == solver->workspace.capacity) return;
-    auxiliary made = {.kind = &kind, .variant = capacity, .depends_on_members = true}, *added;
-    solve_workspace wider = {.capacity = capacity};
-    size_t bytes = ops->workspace_bytes(&solver->factor, capacity);
-    if (auxiliary_add(solver, &made, sizeof made, DEVICE_ARRAYS({&wider.memory, 1, bytes, NULL}),
-                      &added) == AW_OK)
-        solver->workspace = wider;
+    size_t most_bytes = MAX(solver->info.device_bytes / 2,
+                            aw_device_describe(solver->device)->memory_bytes / SHARE_OF_THE_DEVICE);
+    solve_workspace wider = solver->workspace;
+    while (wider.capacity < MIN(right_hand_sides, MOST_AT_ONCE) &&
+           ops->workspace_bytes(&solver->factor, 2 * wider.capacity) <= most_bytes)
+        wider.capacity *= 2;
+    for (; wider.capacity > solver->workspace.capacity; wider.capacity /= 2) {
+        auxiliary made = {.kind = &kind, .variant = wider.capacity, .depends_on_members = true};
+        auxiliary *added;
+        size_t bytes = ops->workspace_bytes(&solver->factor, wider.capacity);
+        if (auxiliary_add(solver, &made, sizeof made,
+                          DEVICE_ARRAYS({&wider.memory, 1, bytes, NULL}), &added) == AW_OK)
+            solver->workspace = wider;
+    }
 }
 
 static void drop_members(aw_cholesky *self) {

@@ -37,12 +37,14 @@ TEST(cpu_is_right_with_each_instruction_set) {
             trial t = trial_begin(problem, &options);
             cpu_tables_of(&t)->instructions = set;
             expect_works(&t);
+            expect_solves(&t, 4 + 5 * (int64_t)seed % 27, true, false);
             expect_zeros_above_the_diagonal(&t);
         }
     }
 }
 
 TEST(cpu_gives_the_same_bits_on_any_count_of_threads) {
+    enum { MANY = 5 };
     static const int64_t counts[] = {1, 2, 5, 16};
     const sparse_problem problems[] = {
         tiled_problem(AW_PRECISION_DOUBLE, 2),
@@ -50,7 +52,7 @@ TEST(cpu_gives_the_same_bits_on_any_count_of_threads) {
         problem_create((problem_recipe){first_seed, SHAPE_GRID, 2500, 1, 4, .members = 1}),
         problem_create((problem_recipe){first_seed, SHAPE_BUNDLE, 2000, 3, 9, .members = 1})};
     for (size_t p = 0; p < COUNT_OF(problems); p++) {
-        int64_t size = problems[p].members * problems[p].rows;
+        int64_t size = MANY * problems[p].members * problems[p].rows;
         const double *first = NULL;
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
             trial t = trial_begin(problems[p], AW_CHOLESKY_OPTIONS(.threads = counts[c]));
@@ -58,6 +60,7 @@ TEST(cpu_gives_the_same_bits_on_any_count_of_threads) {
             void *x = upload_reals(stream, false, random_reals(size, 1), size);
             trial_factor(&t);
             OK(aw_cholesky_solve(stream, t.solver, NULL, x, x));
+            OK(aw_cholesky_solve(stream, t.solver, AW_VECTORS(.count = MANY), x, x));
             const double *solved = download_reals(stream, false, x, size);
             if (!first) first = solved;
             EXPECT(&t, relative_difference(solved, first, size) == 0);

@@ -2,7 +2,7 @@
 #include "cholesky/trial.h"
 
 static void expect_sweep(trial *t, direction way, int64_t from, int64_t to, uint64_t *seed) {
-    int64_t count = 1 + draw(seed, 4), layout = draw(seed, 4);
+    int64_t count = 1 + draw(seed, 6), layout = draw(seed, 4);
     sides vectors = sides_create(t, count, layout & 1, layout & 2);
     __typeof__(&aw_cholesky_forward) sweep =
         way == FORWARD ? aw_cholesky_forward : aw_cholesky_backward;

@@ -111,7 +111,7 @@ TEST(repeats_in_a_graph_with_new_values) {
         sparse_problem problem = varied_problem(1800 + seed);
         aw_cholesky_options options = varied_options(&problem, 1800 + seed);
         trial t = trial_begin(problem, &options);
-        sides vectors = sides_create(&t, 3, true, false);
+        sides vectors = sides_create(&t, 3 + (int64_t)(seed % 2), true, false);
         size_t bytes = (size_t)problem.members * sizeof(aw_cholesky_report);
         void *reports = fixture_upload(stream, fixture_memory(1, bytes), bytes);
         OK(aw_cholesky_reserve(t.solver, 0));

@@ -14,10 +14,11 @@ static void expect_two_children_work(int32_t width, int32_t rest, aw_precision p
                              .huge_block = rest,
                              .precision = precision};
     trial t = trial_begin(problem_create(recipe),
-                          AW_CHOLESKY_OPTIONS(.ordering = AW_ORDER_NATURAL, .right_sides = 2));
+                          AW_CHOLESKY_OPTIONS(.ordering = AW_ORDER_NATURAL, .right_sides = 4));
     trial_factor(&t);
     expect_reports(&t, t.last_cut);
     expect_solves(&t, 1 + width % 2, true, false);
+    expect_solves(&t, 4, true, false);
     end_trials();
 }
 
@@ -51,6 +52,7 @@ TEST(supernodes_that_are_wide_and_tall_have_children_and_parents) {
     trial_factor(&t);
     expect_reports(&t, t.last_cut);
     expect_solves(&t, 3, true, true);
+    expect_solves(&t, 5, true, true);
 }
 
 TEST(supernodes_that_are_leaves_of_each_width) {
@@ -70,7 +72,7 @@ TEST(supernodes_that_are_leaves_of_each_width) {
         assert_true(width > LEAF_WIDTH || made->phases[0].leaves_end > 0);
         trial_factor(&t);
         expect_reports(&t, t.last_cut);
-        expect_solves(&t, 3, true, width & 1);
+        expect_solves(&t, 3 + width % 2, true, width & 2);
     }
 }
 

@@ -9,13 +9,23 @@ __global__ void __launch_bounds__(THREADS)
     tile<T> cells;
     for (int i = 0; i < 32; i++)
         cells(i % 4, i / 4) = c[cells.row(i % 4) + cells.column(i / 4) * TILE];
-    fetch_slab(slabs.left, a, TILE, rows, depth);
-    fetch_slab(slabs.right, b, TILE, rows, depth);
-    await_slabs();
-    for (int k = 0; k < SLAB; k += 4)
-        cells.subtract(slabs.left + k * PITCH, slabs.right + k * PITCH, 0, TILE);
+    slab_copy<T> left, right;
+    left.start_at(a, TILE, rows);
+    right.start_at(b, TILE, rows);
+    for (int first = 0; first < depth; first += SLAB) {
+        left.begin(slabs.left, TILE, depth - first);
+        right.begin(slabs.right, TILE, depth - first);
+        close_slabs();
+        left.end(slabs.left);
+        right.end(slabs.right);
+        await_slabs();
+        for (int k = 0; k < SLAB; k += 4)
+            cells.subtract(slabs.left + k * PITCH, slabs.right + k * PITCH, 0, TILE);
+        __syncthreads();
+    }
     for (int i = 0; i < 32; i++)
-        c[cells.row(i % 4) + cells.column(i / 4) * TILE] = cells(i % 4, i / 4);
+        if (cells.row(i % 4) < rows && cells.column(i / 4) < rows)
+            c[cells.row(i % 4) + cells.column(i / 4) * TILE] = cells(i % 4, i / 4);
 }
 
 // Factors a panel of four columns, with a thread for each row.

@@ -1,7 +1,9 @@
-/* Usage: cholesky_inverse_tests [PATTERN [DEVICE]] */
+/* Usage: cholesky_inverse_tests [PATTERN [DEVICE [kernels]]]
+ * With the last word, the CPU runs the GPUs' kernels. */
 #include "trial.h"
 
 aw_stream *stream;
+uint64_t engine_flags;
 
 static int tear_down(void **state) {
     (void)state;
@@ -24,6 +26,7 @@ static int run_on(const char *id, const char *pattern) {
 
 int main(int argc, char **argv) {
     const char *pattern = argc > 1 ? argv[1] : NULL;
+    if (argc > 3) engine_flags = AW_CHOLESKY_KERNELS;
     if (argc > 2) return run_on(argv[2], pattern) != 0;
     int failures = !aw_device_at(0);
     for (size_t i = 0; aw_device_at(i); i++) failures += run_on(aw_device_at(i)->id, pattern);

@@ -12,6 +12,7 @@ trial trial_analyze(sparse_problem problem, aw_cholesky_options options) {
     options.struct_size = sizeof options;
     options.precision = problem.recipe.precision;
     options.members = problem.members;
+    options.flags |= engine_flags;
     OK(aw_cholesky_analyze(aw_stream_device(stream), &problem.pattern, &options, &current));
     return (trial){problem, current, aw_cholesky_describe(current)};
 }

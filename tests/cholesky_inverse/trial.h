@@ -6,6 +6,7 @@
 
 /* Open during each test. */
 extern aw_stream *stream;
+extern uint64_t engine_flags; /* AW_CHOLESKY_KERNELS, or 0 */
 
 /* A problem and its solver, which last until the next trial begins or the test ends. */
 typedef struct trial {

@@ -1,3 +1,4 @@
+#include "cholesky/solver.h"
 #include "cholesky_iterate/operands.h"
 
 static aw_status refine(trial *t, const sides *v, const aw_iteration_options *options,
@@ -38,6 +39,24 @@ TEST(refine_reaches_the_accuracy_of_the_values) {
             EXPECT(&t, reports[i].iterations > 0 || recipe.precision != AW_PRECISION_MIXED);
         }
     }
+}
+
+TEST(refine_takes_many_columns_together) {
+    enum { COUNT = 18, MEMBERS = 2 };
+    trial t = trial_begin(
+        problem_create((problem_recipe){first_seed, SHAPE_GRID, 16, 2, 5,
+                                        .precision = AW_PRECISION_MIXED, .members = MEMBERS}),
+        NULL);
+    trial_factor(&t);
+    sides v = sides_create(&t, COUNT, true, false);
+    const double *before = download_x(&t, &v);
+    aw_iteration_report reports[MEMBERS * COUNT];
+    OK(refine(&t, &v, NULL, reports));
+    expect_true_reports(&t, &v, reports);
+    expect_gaps_kept(&t, &v, before);
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        EXPECT(&t, reports[i].residual <= default_tolerance(&t));
+    EXPECT(&t, t.solver->workspace.capacity >= COUNT);
 }
 
 /* A bundle's normal equations are badly scaled, and singular but for their damping. */

@@ -4,7 +4,8 @@
 TEST(cholesky_factors_and_solves) {
     const char *suite = BUILD_DIR "/bin/cholesky_tests";
     /* These are all in double, so that the kernels are compiled just once. */
-    const char *chosen = "@(fronts_that_*|fronts_with_*|lifetime_*|repeats_on_two_streams_*)";
+    const char *chosen =
+        "@(supernodes_that_*|supernodes_with_*|lifetime_*|repeats_on_two_streams_*)";
     process run = run_over_mocks(7, AW_NAMES(suite, "--device", "hip:1", "--size", "1", chosen),
                                  AW_NAMES("HIP_MOCK_DEVICES=gfx90a,gfx942"));
     EXITS(run, 0);

@@ -107,7 +107,7 @@ static void eliminate_whole(const frontal *self) {
 
 /* The pieces are the tiles of the lower triangle, by columns. Each is finished in one go, waiting
  * for the tiles on its left as it needs them. progress[i] counts those done in the row i. */
-static void eliminate_tile(const void *context, int64_t piece) {
+static void eliminate_tile(const void *context, worker *runner UNUSED, int64_t piece) {
     const frontal *self = context;
     const tiling *t = &self->tiling;
     atomic_int *progress = self->owner->progress;

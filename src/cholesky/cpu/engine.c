@@ -38,6 +38,7 @@ static cpu_tables lay_out(const symbolic *analysis, arena *memory) {
     self.phases = arena_take(memory, plan_phase_count(tree), sizeof *self.phases);
     self.tasks = arena_take(memory, tree->supernode_count, sizeof *self.tasks);
     self.stack_places = arena_take(memory, tree->supernode_count, sizeof *self.stack_places);
+    self.owed_places = arena_take(memory, tree->supernode_count, sizeof *self.owed_places);
     self.runs = arena_take(memory, tree->row_count, sizeof *self.runs);
     self.caller_rows = arena_take(memory, tree->row_count, sizeof *self.caller_rows);
     self.targets = arena_take(memory, tree->target_count, sizeof *self.targets);
@@ -83,7 +84,7 @@ static size_t scratch_bytes(const numeric *factor) { return cpu_scratch_at(facto
 static size_t workspace_bytes(const numeric *factor, int64_t capacity) {
     arena parts = {0};
     arena_take(&parts, factor->members * capacity,
-               (size_t)factor->plan->row_count * sizeof(double));
+               (size_t)(factor->plan->size + factor->plan->row_count) * sizeof(double));
     return parts.used;
 }
 
@@ -111,6 +112,7 @@ static void sort_targets(cpu_tables *self, const plan *tree) {
 static aw_status prepare(symbolic *analysis) {
     cpu_tables *self = analysis->schedule = malloc(sizeof *self);
     if (!self) return out_of_host_memory();
+    if (!analysis->tables) __builtin_unreachable(); /* which the analyzer cannot know */
     *self = lay_out(analysis, &(arena){analysis->tables, 0});
     self->instructions = best_instruction_set();
     self->stack_size = stack_size(&analysis->plan);
@@ -124,6 +126,6 @@ static aw_status prepare(symbolic *analysis) {
 
 static aw_status load_kernels(numeric *factor UNUSED) { return AW_OK; }
 
-const engine cpu_engine = {costs,     table_bytes,   scratch_bytes, workspace_bytes,
-                           prepare,   load_kernels,  cpu_load,      cpu_eliminate,
-                           cpu_solve, cpu_for_items, cpu_inspect};
+const engine cpu_engine = {costs,     table_bytes,    scratch_bytes, workspace_bytes,
+                           prepare,   load_kernels,   cpu_load,      cpu_eliminate,
+                           cpu_solve, cpu_solve_many, cpu_for_items, cpu_inspect};

@@ -31,6 +31,9 @@ typedef struct cpu_tables {
      * the plan's place. The stack is small and used over and over, so it stays in the cache. */
     int32_t *stack_places;
     int32_t stack_size; /* elements */
+    /* For each supernode, where a solve for many right-hand sides keeps the rows past its pivots,
+     * among the plan's rows. For a root that is their own place. */
+    int64_t *owed_places;
 
     uint8_t *runs;            /* beside plan.in_parent: see `extension` */
     int32_t *caller_rows;     /* beside plan.rows */
@@ -110,8 +113,10 @@ aw_status cpu_place_values(cpu_tables *self, const symbolic *analysis);
 aw_status cpu_load(aw_stream *stream, const numeric *factor, const void *values,
                    const aw_values_options *options);
 aw_status cpu_eliminate(aw_stream *stream, const numeric *factor, phase_span phases);
-aw_status cpu_solve(aw_stream *stream, const numeric *factor, void *workspace, sweep_span way,
-                    vectors rhs);
+aw_status cpu_solve(aw_stream *stream, const numeric *factor, solve_workspace workspace,
+                    sweep_span way, vectors rhs);
+aw_status cpu_solve_many(aw_stream *stream, const numeric *factor, solve_workspace workspace,
+                         sweep_span way, vectors rhs);
 aw_status cpu_for_items(aw_stream *stream, const numeric *factor, const item_job *job);
 aw_status cpu_inspect(aw_stream *stream, const numeric *factor, const inspection *job);
 

@@ -99,6 +99,28 @@ static void stack_contributions(const scheduler *s, const task *t) {
     }
 }
 
+/* The same for a solve, at the two ends of each subtree's own rows, of which it then touches few.
+ */
+static void stack_owed_rows(const scheduler *s, const task *t) {
+    const supernode *all = s->tree->supernodes;
+    int64_t *places = s->self->owed_places;
+    for (int32_t root = t->supernodes.end - 1; root >= t->supernodes.first;
+         root -= s->sizes[root]) {
+        int32_t first = MAX(t->supernodes.first, root + 1 - s->sizes[root]);
+        int64_t ends[2] = {all[first].rows, all[root].rows};
+        places[root] = all[root].rows + all[root].width;
+        for (int32_t index = first; index < root; index++) {
+            const supernode *f = &all[index];
+            int32_t end = s->is_odd[index], owed = f->height - f->width;
+            places[index] = end ? ends[1] - owed : ends[0];
+            ends[end] += end ? -owed : owed;
+            if (!f->child_count) continue;
+            int32_t eldest = s->tree->children[f->first_child];
+            ends[!end] = places[eldest] + (end ? 0 : all[eldest].height - all[eldest].width);
+        }
+    }
+}
+
 static int heavier_first(const void *a, const void *b) {
     const task *x = a, *y = b;
     if (x->subtree_time != y->subtree_time) return x->subtree_time < y->subtree_time ? 1 : -1;
@@ -125,8 +147,10 @@ static void schedule_phase(scheduler *s, size_t threads, int32_t index) {
     make_tasks(s, p, threads > 1 ? MAX(share, shortest_task) : INFINITY);
     made->tasks.end = s->task_count;
     sort_tasks(s, made->tasks);
-    for (int32_t t = made->tasks.first; t < made->tasks.end; t++)
+    for (int32_t t = made->tasks.first; t < made->tasks.end; t++) {
         stack_contributions(s, &s->self->tasks[t]);
+        stack_owed_rows(s, &s->self->tasks[t]);
+    }
 }
 
 aw_status cpu_schedule(cpu_tables *self, const symbolic *analysis) {

@@ -13,7 +13,8 @@ static void run_tasks(const numeric *factor, size_t threads, int64_t count, task
                       const void *context) {
     cpu_scratch parts = cpu_scratch_at(factor, factor->scratch);
     for (size_t i = 0; i < threads; i++)
-        parts.workers[i] = (worker){.stack = parts.stacks + i * parts.stack_bytes,
+        parts.workers[i] = (worker){.number = (int64_t)i,
+                                    .stack = parts.stacks + i * parts.stack_bytes,
                                     .progress = parts.progress + i * parts.progress_size};
     workers_run(parts.workers, threads, count * factor->members, body, context);
 }

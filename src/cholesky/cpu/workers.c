@@ -25,12 +25,12 @@ static void back_off(int *rounds) {
 }
 
 /* The offer is read only after a piece of it is claimed, when its owner cannot replace it. */
-static bool take_piece(worker *owner) {
+static bool take_piece(worker *self, worker *owner) {
     int64_t unclaimed = owner->pieces_unclaimed;
     do {
         if (!unclaimed) return false;
     } while (!atomic_compare_exchange_weak(&owner->pieces_unclaimed, &unclaimed, unclaimed - 1));
-    owner->body(owner->context, owner->piece_count - unclaimed);
+    owner->body(owner->context, self, owner->piece_count - unclaimed);
     owner->pieces_unfinished--;
     return true;
 }
@@ -47,7 +47,7 @@ static void help_or_back_off(worker *self, int *rounds) {
         chosen = other;
         fewest = at_work;
     }
-    if (chosen && take_piece(chosen))
+    if (chosen && take_piece(self, chosen))
         *rounds = 0;
     else
         back_off(rounds);
@@ -79,7 +79,7 @@ void workers_share(worker *self, int64_t piece_count, piece_body *body, const vo
     self->piece_count = piece_count;
     self->pieces_unfinished = piece_count;
     self->pieces_unclaimed = piece_count;
-    while (take_piece(self)) continue;
+    while (take_piece(self, self)) continue;
     for (int rounds = 0; self->pieces_unfinished;) back_off(&rounds);
 }
 

@@ -14,7 +14,7 @@ enum { CACHE_LINE = 64 };
 typedef struct worker_group worker_group;
 typedef struct worker worker;
 typedef void task_body(const void *context, worker *self, int64_t task);
-typedef void piece_body(const void *context, int64_t piece);
+typedef void piece_body(const void *context, worker *runner, int64_t piece);
 
 struct worker {
     /* What it offers to the others, who watch this cache line. */
@@ -26,6 +26,7 @@ struct worker {
 
     /* Its own. */
     _Alignas(CACHE_LINE) worker_group *group;
+    int64_t number;
     void *stack;
     atomic_int *progress; /* for its pieces to wait on */
 };

@@ -4,11 +4,8 @@
 //                                 u(R) = the children's u - L(R, J) y(J)
 //     backward, from the roots    x(J) = L(J, J)' \ (y(J) - L(R, J)' x(R))
 //
-// S is the factor's type, and T the vectors'. Tiles on the diagonal are solved by substitution:
-// their inverses would cost digits on ill-conditioned matrices.
-#include "cholesky/gpu/handover.cuh"
-
-constexpr int HALF = TILE / 2, PITCH = TILE + 1;
+// S is the factor's type, and T the vectors'. Each right-hand side has tasks of its own.
+#include "cholesky/gpu/diagonal_tile.cuh"
 
 template <class S, class T> struct rhs_view {
     const S *factor;
@@ -35,73 +32,14 @@ __global__ void begin_solve(const T *b, int64_t rows, solve_memory memory,
         rhs_view<T, T> own(memory, index);
         const T *from = b + (own.x - (T *)memory.x);
         for (int64_t i = first; i < rows && from != own.x; i += step) own.x[i] = from[i];
-        for (int64_t i = first; i < memory.work_size; i += step) ((bits *)own.work)[i] = ~bits(0);
+        for (int64_t i = first; i < memory.given; i += step) ((bits *)own.work)[i] = ~bits(0);
     }
 }
-
-// A thread has one row of a tile, and every other column.
-template <class S, class T>
-__device__ __forceinline__ void load_row(T (&cells)[HALF], const S *corner, int64_t leading,
-                                         int rows, int columns) {
-    int row = threadIdx.x % TILE, half = threadIdx.x / TILE;
-    const S *at = corner + row + half * leading;
-    if (row >= rows) columns = 0;
-#pragma unroll
-    for (int q = 0; q < HALF; q++, at += 2 * leading)
-        cells[q] = 2 * q + half < columns ? load_once(at) : 0;
-}
-
-// Each row is divided by its pivot beforehand, so that only a shuffle and a multiply-add lie
-// between one unknown and the next. The first warp solves. Each of its 32 lanes has two rows, and
-// the rest of a wider warp repeats them.
-template <class T> struct diagonal_tile {
-    T below[TILE * PITCH]; // by columns, with zeros on and above the diagonal
-    T inverses[TILE];      // 1 past the pivots
-
-    template <class S>
-    __device__ __forceinline__ void load(const S *corner, int64_t leading, int rows, int pivots) {
-        int row = threadIdx.x % TILE, half = threadIdx.x / TILE;
-        T cells[HALF], own = row < pivots ? corner[row * (leading + 1)] : 1;
-        load_row(cells, corner, leading, rows, min(pivots, row));
-        T inverse = 1 / own;
-#pragma unroll
-        for (int q = 0; q < HALF; q++) below[(2 * q + half) * PITCH + row] = cells[q] * inverse;
-        if (half == 0) inverses[row] = inverse;
-    }
-
-    template <bool IsForward>
-    __device__ __forceinline__ void substitute(T (&pair)[2], int pivots) const {
-        constexpr int run = 8;
-        int lane = threadIdx.x % HALF;
-        T scales[2] = {inverses[lane], inverses[lane + HALF]};
-        for (int i = 0; i < 2 && IsForward; i++) pair[i] *= scales[i];
-#pragma unroll
-        for (int done = 0; done < TILE; done += run) {
-            int first = IsForward ? done : TILE - run - done, half = first / HALF;
-            if (first >= pivots) continue;
-            T factors[run][2];
-#pragma unroll
-            for (int i = 0; i < 2 * run; i++) {
-                int unknown = first + i / 2, own = lane + i % 2 * HALF;
-                factors[i / 2][i % 2] =
-                    below[IsForward ? unknown * PITCH + own : own * PITCH + unknown];
-            }
-#pragma unroll
-            for (int step = 0; step < run; step++) {
-                int i = IsForward ? step : run - 1 - step;
-                T known = __shfl_sync(AW_FULL_MASK, pair[half], (first + i) % HALF, HALF);
-                pair[half] -= factors[i][half] * known;
-                if (done < HALF) pair[1 - half] -= factors[i][1 - half] * known;
-            }
-        }
-        for (int i = 0; i < 2 && !IsForward; i++) pair[i] *= scales[i];
-    }
-};
 
 // A task is a row of tiles. It leaves the solution for its pivots, and the parent's share for the
 // other rows.
 template <class S, class T>
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void TASK_BOUNDS(SOLVE_BLOCKS, 2)
     forward_tiles(tree_tables tree, task_list list, solve_memory memory) {
     __shared__ diagonal_tile<T> diagonal;
     __shared__ T known[2][TILE], sums[THREADS];
@@ -127,14 +65,17 @@ __global__ void __launch_bounds__(THREADS, 4)
             if (place >= 0) sum += await_number(contribution + place);
         }
         for (int first = 0; first < min(first_row, own.width); first += TILE) {
-            T cells[HALF], parts[4] = {}, *found = known[first / TILE % 2];
+            T cells[HALF] = {}, parts[4] = {}, *found = known[first / TILE % 2];
             load_row(cells, panel + int64_t(first) * own.leading, own.leading, rows,
-                     own.width - first);
+                     own.width - first, own.width - first);
             if (half == 0)
                 found[row] = first + row < own.width ? await_number(work + first + row) : 0;
             __syncthreads();
 #pragma unroll
-            for (int q = 0; q < HALF; q++) parts[q % 4] += cells[q] * found[2 * q + half];
+            for (int q = 0; q < HALF; q++) {
+                if (2 * q % GROUP == 0 && q && 2 * q >= own.width - first) break;
+                parts[q % 4] += cells[q] * found[2 * q + half];
+            }
             sum -= (parts[0] + parts[1]) + (parts[2] + parts[3]);
         }
         sums[threadIdx.x] = sum;
@@ -158,7 +99,7 @@ __global__ void __launch_bounds__(THREADS, 4)
 // A task is a column of tiles, taken from the bottom, whose rows are solved soonest. A thread has 8
 // rows and 4 columns of each, so that loads are wide and the sums at the end short.
 template <class S, class T>
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void TASK_BOUNDS(SOLVE_BLOCKS, 2)
     backward_tiles(tree_tables tree, task_list list, solve_memory memory) {
     __shared__ diagonal_tile<T> diagonal;
     __shared__ T known[2][TILE], sums[TILE], given[TILE];
@@ -187,16 +128,18 @@ __global__ void __launch_bounds__(THREADS, 4)
 
         T parts[4] = {};
         for (int turn = 0; first >= top; first -= TILE, turn ^= 1) {
-            T cells[4][8];
+            T cells[4][8] = {};
             const S *at = panel + first + own_row + int64_t(own_column) * own.leading;
 #pragma unroll
-            for (int c = 0; c < 4; c++, at += 16 * int64_t(own.leading))
+            for (int c = 0; c < 4; c++, at += 16 * int64_t(own.leading)) {
+                if (c && 16 * c >= pivots) break;
 #pragma unroll
                 for (int r = 0; r < 8; r++)
                     cells[c][r] =
                         own_column + 16 * c < pivots && first + own_row + 8 * r < own.height
                             ? load_once(at + 8 * r)
                             : 0;
+            }
             if (thread < TILE) {
                 int next = first > top ? numbers[first - TILE + thread] : -1;
                 known[turn][thread] = number < 0 ? 0
@@ -207,9 +150,11 @@ __global__ void __launch_bounds__(THREADS, 4)
             }
             __syncthreads();
 #pragma unroll
-            for (int r = 0; r < 8; r++)
+            for (int c = 0; c < 4; c++) {
+                if (c && 16 * c >= pivots) break;
 #pragma unroll
-                for (int c = 0; c < 4; c++) parts[c] += cells[c][r] * known[turn][own_row + 8 * r];
+                for (int r = 0; r < 8; r++) parts[c] += cells[c][r] * known[turn][own_row + 8 * r];
+            }
         }
 #pragma unroll
         for (int c = 0; c < 4; c++) {
@@ -233,16 +178,15 @@ __global__ void __launch_bounds__(THREADS, 4)
     }
 }
 
-// LEAF_LANES threads for each leaf. Those past the last leaf get an empty one.
-template <class S, class T> struct leaf {
+// LEAF_LANES threads for each leaf. It has at most `Width` pivots.
+template <class S, class T, int Width> struct leaf {
     supernode shape;
     const int32_t *numbers;
     const S *panel;
 
-    __device__ leaf(const tree_tables &tree, int64_t first, int64_t count) {
+    __device__ leaf(const tree_tables &tree, leaf_list list) {
         int64_t index = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / LEAF_LANES;
-        shape = tree.supernodes[first + (index < count ? index : 0)].shape;
-        if (index >= count) shape.width = shape.height = 0;
+        shape = leaf_at(tree, list, index);
         numbers = tree.rows + shape.rows;
     }
 
@@ -250,28 +194,35 @@ template <class S, class T> struct leaf {
         return column < shape.width ? panel[row + int64_t(column) * shape.leading] : 0;
     }
 
+    __device__ __forceinline__ void load_pivots(const T *x, T (&found)[Width]) const {
+#pragma unroll
+        for (int j = 0; j < Width; j++) found[j] = j < shape.width ? x[numbers[j]] : 0;
+    }
+
     // After all its lanes have read them.
-    __device__ __forceinline__ void store_pivots(T *x, const T (&found)[LEAF_WIDTH]) const {
+    __device__ __forceinline__ void store_pivots(T *x, const T (&found)[Width]) const {
         __syncwarp();
 #pragma unroll
-        for (int j = 0; j < LEAF_WIDTH; j++)
-            if (j < shape.width && j == threadIdx.x % LEAF_LANES) x[numbers[j]] = found[j];
+        for (int j = 0; j < Width; j++)
+            if (j < shape.width && j % LEAF_LANES == threadIdx.x % LEAF_LANES)
+                x[numbers[j]] = found[j];
     }
 };
 
-template <class S, class T>
+template <class S, class T, int Width>
 __global__ void __launch_bounds__(THREADS)
-    forward_leaves(tree_tables tree, int64_t first, int64_t count, solve_memory memory) {
-    leaf<S, T> own(tree, first, count);
-    int width = own.shape.width;
+    forward_leaves(tree_tables tree, leaf_list list, solve_memory memory) {
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
         rhs_view<S, T> vectors(memory, index);
+        leaf<S, T, Width> own(tree, list);
+        int width = own.shape.width;
         own.panel = vectors.factor + own.shape.panel;
-        T found[LEAF_WIDTH] = {};
+        if (Width > LEAF_WIDTH) prefetch_panel<LEAF_LANES>(own.panel, width * own.shape.leading);
+        T found[Width];
+        own.load_pivots(vectors.x, found);
 #pragma unroll
-        for (int j = 0; j < LEAF_WIDTH; j++) {
+        for (int j = 0; j < Width; j++) {
             if (j >= width) break;
-            found[j] = vectors.x[own.numbers[j]];
 #pragma unroll
             for (int k = 0; k < j; k++) found[j] -= own.at(j, k) * found[k];
             found[j] /= own.at(j, j);
@@ -281,36 +232,38 @@ __global__ void __launch_bounds__(THREADS)
              row += LEAF_LANES) {
             T sum = 0;
 #pragma unroll
-            for (int j = 0; j < LEAF_WIDTH; j++) sum -= own.at(row, j) * found[j];
-            vectors.work[own.shape.rows + row] = sum;
+            for (int j = 0; j < Width; j++) sum -= own.at(row, j) * found[j];
+            vectors.work[own.shape.rows + row] = awaitable(sum);
         }
     }
 }
 
-template <class S, class T>
+template <class S, class T, int Width>
 __global__ void __launch_bounds__(THREADS)
-    backward_leaves(tree_tables tree, int64_t first, int64_t count, solve_memory memory) {
-    leaf<S, T> own(tree, first, count);
-    int width = own.shape.width;
+    backward_leaves(tree_tables tree, leaf_list list, solve_memory memory) {
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
         rhs_view<S, T> vectors(memory, index);
+        leaf<S, T, Width> own(tree, list);
+        int width = own.shape.width;
         own.panel = vectors.factor + own.shape.panel;
-        T found[LEAF_WIDTH] = {};
+        if (Width > LEAF_WIDTH) prefetch_panel<LEAF_LANES>(own.panel, width * own.shape.leading);
+        T found[Width] = {}, given[Width];
+        own.load_pivots(vectors.x, given);
         for (int row = width + threadIdx.x % LEAF_LANES; row < own.shape.height;
              row += LEAF_LANES) {
             T known = vectors.x[own.numbers[row]];
 #pragma unroll
-            for (int j = 0; j < LEAF_WIDTH; j++) found[j] -= own.at(row, j) * known;
+            for (int j = 0; j < Width; j++) found[j] -= own.at(row, j) * known;
         }
 #pragma unroll
-        for (int j = LEAF_WIDTH - 1; j >= 0; j--) {
+        for (int j = Width - 1; j >= 0; j--) {
 #pragma unroll
             for (int flip = 1; flip < LEAF_LANES; flip *= 2)
                 found[j] += __shfl_xor_sync(AW_FULL_MASK, found[j], flip);
             if (j >= width) continue;
-            found[j] += vectors.x[own.numbers[j]];
+            found[j] += given[j];
 #pragma unroll
-            for (int k = j + 1; k < LEAF_WIDTH; k++)
+            for (int k = j + 1; k < Width; k++)
                 if (k < width) found[j] -= own.at(k, j) * found[k];
             found[j] /= own.at(j, j);
         }

@@ -1,5 +1,6 @@
 // Selected inversion, as inversion_tables.cuh describes it. Nearly every step is a matrix product
 // within a supernode. A step says what its operands are, and by_tiles or by_strips multiplies them.
+#include "cholesky/gpu/tile.cuh"
 #include "cholesky/inverse/inversion_tables.cuh"
 
 __device__ inline int64_t first_thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
@@ -18,10 +19,9 @@ template <class T> struct panels {
           start(member * tables.factor_size + of.panel), leading(of.leading), width(of.width),
           height(of.height) {}
 
-    __device__ T l(int i, int j) const { return all_l[start + i + j * leading]; }
-    __device__ T &w(int i, int j) const { return all_w[start + i + j * leading]; }
-    __device__ T &z(int i, int j) const { return all_z[start + i + j * leading]; }
-    __device__ T lower_w(int i, int j) const { return i >= j ? w(i, j) : T(0); }
+    __device__ const T &l(int i, int j) const { return all_l[start + i + j * leading]; }
+    __device__ T &w(int i, int j) const { return (all_w + (start + j * leading))[i]; }
+    __device__ T &z(int i, int j) const { return (all_z + (start + j * leading))[i]; }
 };
 
 // A thread for each column of L inverts its part of a triangle on the diagonal.
@@ -42,14 +42,15 @@ __global__ void invert_triangles(inversion_tables tables, const int32_t *superno
 }
 
 // A step stores, for each (i, j) of a piece, the sum of left(i, k) right(k, j) over its range of k.
+// Those give addresses. Where W(J) is an operand, its part above the diagonal is not read.
 template <class T> struct step : panels<T> {
     int first_k, end_k;
 
     __device__ step(const inversion_tables &tables, const piece &part, int64_t member)
         : panels<T>(tables, tables.supernodes[part.supernode], member) {}
 
-    // Whether neighbours along k are neighbours in memory, around left(i, k).
-    __device__ bool left_runs_along_k(int, int) const { return false; }
+    __device__ static bool has_left(int, int) { return true; }
+    __device__ static bool has_right(int, int) { return true; }
 };
 
 // Joining two triangles of order `span` takes W21 = -W22 (L21 W11). Z holds the inner product.
@@ -59,8 +60,9 @@ template <class T> struct begin_join : step<T> {
         : step<T>(tables, part, member) {
         this->first_k = part.column, this->end_k = part.row & -span;
     }
-    __device__ T left(int i, int k) const { return this->l(i, k); }
-    __device__ T right(int k, int j) const { return this->lower_w(k, j); }
+    __device__ const T *left(int i, int k) const { return &this->l(i, k); }
+    __device__ const T *right(int k, int j) const { return &this->w(k, j); }
+    __device__ static bool has_right(int k, int j) { return k >= j; }
     __device__ void store(int i, int j, T sum) const { this->z(i, j) = sum; }
 };
 
@@ -69,8 +71,9 @@ template <class T> struct end_join : step<T> {
         : step<T>(tables, part, member) {
         this->first_k = part.row & -span, this->end_k = part.row + part.height;
     }
-    __device__ T left(int i, int k) const { return this->lower_w(i, k); }
-    __device__ T right(int k, int j) const { return this->z(k, j); }
+    __device__ const T *left(int i, int k) const { return &this->w(i, k); }
+    __device__ static bool has_left(int i, int k) { return i >= k; }
+    __device__ const T *right(int k, int j) const { return &this->z(k, j); }
     __device__ void store(int i, int j, T sum) const { this->w(i, j) = -sum; }
 };
 
@@ -80,32 +83,29 @@ template <class T> struct w_below : step<T> {
         : step<T>(tables, part, member) {
         this->first_k = part.column, this->end_k = this->width;
     }
-    __device__ T left(int i, int k) const { return this->l(i, k); }
-    __device__ T right(int k, int j) const { return this->lower_w(k, j); }
+    __device__ const T *left(int i, int k) const { return &this->l(i, k); }
+    __device__ const T *right(int k, int j) const { return &this->w(k, j); }
+    __device__ static bool has_right(int k, int j) { return k >= j; }
     __device__ void store(int i, int j, T sum) const { this->w(i, j) = -sum; }
 };
 
 // Z(R, J) = Z(R, R) W(R)
 template <class T> struct z_below : step<T> {
     const T *member_z;
-    const ancestor *ancestors;
-    const int32_t *owners, *ancestor_rows;
+    const ancestor_column *columns;
+    const int32_t *ancestor_rows;
 
     __device__ z_below(const inversion_tables &tables, const piece &part, int64_t member, int)
         : step<T>(tables, part, member), member_z(this->all_z + member * tables.factor_size),
-          ancestors(tables.ancestors + tables.first_ancestors[part.supernode]),
-          owners(tables.owners + tables.supernodes[part.supernode].rows),
-          ancestor_rows(tables.ancestor_rows) {
+          columns(tables.ancestors.columns + tables.supernodes[part.supernode].rows),
+          ancestor_rows(tables.ancestors.rows) {
         this->first_k = this->width, this->end_k = this->height;
     }
-    __device__ bool left_runs_along_k(int i, int k) const { return k > i; }
-    __device__ T left(int i, int k) const {
-        int row = max(i, k), column = min(i, k);
-        const ancestor &owner = ancestors[owners[column]];
-        return member_z[owner.panel + ancestor_rows[owner.rows + row] +
-                        ancestor_rows[owner.rows + column] * owner.leading];
+    __device__ const T *left(int i, int k) const {
+        ancestor_column column = columns[min(i, k)];
+        return member_z + column.start + ancestor_rows[column.rows + max(i, k)];
     }
-    __device__ T right(int k, int j) const { return this->w(k, j); }
+    __device__ const T *right(int k, int j) const { return &this->w(k, j); }
     __device__ void store(int i, int j, T sum) const { this->z(i, j) = sum; }
 };
 
@@ -115,11 +115,13 @@ template <class T> struct z_pivots : step<T> {
         : step<T>(tables, part, member) {
         this->first_k = part.row, this->end_k = this->height;
     }
-    __device__ bool left_runs_along_k(int, int) const { return true; }
-    __device__ T left(int i, int k) const { return this->lower_w(k, i); }
-    __device__ T right(int k, int j) const {
-        return k < this->width ? this->lower_w(k, j) : this->z(k, j);
+    __device__ const T *left(int i, int k) const { return &this->w(k, i); }
+    __device__ static bool has_left(int i, int k) { return k >= i; }
+    __device__ const T *right(int k, int j) const {
+        return (k < this->width ? this->all_w : this->all_z) + k +
+               (this->start + j * this->leading);
     }
+    __device__ static bool has_right(int k, int j) { return k >= j; }
     __device__ void store(int i, int j, T sum) const { this->z(i, j) = sum; }
 };
 
@@ -135,68 +137,97 @@ __global__ void by_strips(inversion_tables tables, const piece *strips, int64_t 
         T sums[STRIP_COLUMNS] = {};
 #pragma unroll 4
         for (int k = product.first_k; k < product.end_k; k++) {
-            T left = product.left(i, k);
+            T left = product.has_left(i, k) ? *product.left(i, k) : 0;
             for (int c = 0; c < STRIP_COLUMNS; c++)
-                if (c < strip.width) sums[c] += left * product.right(k, strip.column + c);
+                if (c < strip.width && product.has_right(k, strip.column + c))
+                    sums[c] += left * *product.right(k, strip.column + c);
         }
         for (int c = 0; c < STRIP_COLUMNS; c++)
             if (c < strip.width) product.store(i, strip.column + c, sums[c]);
     }
 }
 
-constexpr int DEPTH = 16;                               // of k, between barriers
-constexpr int SHARE = DEPTH * TILE_SIZE / TILE_THREADS; // a thread's part of a slice
-constexpr int APART = 16;                               // between the rows or columns of a thread
-constexpr int SUMS = TILE_SIZE / APART;                 // that it has, each way
-static_assert(APART * APART == TILE_THREADS, "the threads must cover a tile");
-
-// DEPTH columns of a tile's left operand, or rows of its right one.
-template <class T> using slice = T[DEPTH][TILE_SIZE + 1];
-
-// Neighbouring threads read neighbouring elements, whichever way the operand is stored.
-// `element` is asked only for lines below `lines` and depths below `depth`.
-template <class T, class Element>
-__device__ inline void load_slice(slice<T> &to, bool runs_along_k, int lines, int depth,
-                                  Element element) {
-    for (int n = 0; n < SHARE; n++) {
-        int index = threadIdx.x + n * TILE_THREADS;
-        int line = runs_along_k ? index / DEPTH : index % TILE_SIZE;
-        int k = runs_along_k ? index % DEPTH : index / TILE_SIZE;
-        to[k][line] = line < lines && k < depth ? element(line, k) : T(0);
-    }
-}
-
-template <class Step>
-__global__ void __launch_bounds__(TILE_THREADS)
-    by_tiles(inversion_tables tables, const piece *tiles, int64_t count, int span) {
+// A slab of the left operand and one of the right for each tile, on their way to shared memory an
+// element at a time. A quad takes neighbours in depth and a warp neighbouring lines, which fills
+// whole sectors whichever way an operand is stored.
+template <class Step, int Tiles> struct operands {
     typedef typename Step::real T;
-    // Two of each take turns, so that one barrier a turn is enough.
-    __shared__ slice<T> lefts[2], rights[2];
-    int turn = 0, x = threadIdx.x % APART, y = threadIdx.x / APART;
+#if defined(HAS_ASYNC_COPY) || defined(AW_CPU)
+    static constexpr int DEPTH = Tiles == 1 ? 16 : 12;
+#else
+    static constexpr int DEPTH = 8; // two blocks fit in 64 KiB
+#endif
+    static constexpr int SIZE = DEPTH * PITCH;
+    static constexpr int SHARE = DEPTH * TILE / THREADS; // a thread's elements of one slab
 
-    for (int64_t index = blockIdx.x; index < count * tables.members; index += gridDim.x) {
-        piece tile = tiles[index % count];
-        Step product(tables, tile, index / count, span);
-        T sums[SUMS][SUMS] = {};
-        for (int first = product.first_k; first < product.end_k; first += DEPTH, turn ^= 1) {
-            int depth = product.end_k - first;
-            load_slice<T>(lefts[turn], product.left_runs_along_k(tile.row, first), tile.height,
-                          depth,
-                          [&](int r, int k) { return product.left(tile.row + r, first + k); });
-            load_slice<T>(rights[turn], true, tile.width, depth,
-                          [&](int c, int k) { return product.right(first + k, tile.column + c); });
-            __syncthreads();
-            for (int k = 0; k < DEPTH; k++)
-                for (int c = 0; c < SUMS; c++)
-                    for (int r = 0; r < SUMS; r++)
-                        sums[c][r] +=
-                            lefts[turn][k][x + r * APART] * rights[turn][k][y + c * APART];
+    const Step &product;
+    piece part;
+    copies<T, 1, (1 + Tiles) * SHARE> elements;
+
+    __device__ static int line(int n) { return threadIdx.x / 4 + n % 2 * (THREADS / 4); }
+    __device__ static int depth(int n) { return threadIdx.x % 4 + n % SHARE / 2 * 4; }
+    __device__ static T *place(T *slabs, int n) {
+        return slabs + n / SHARE * SIZE + depth(n) * PITCH + line(n);
+    }
+
+    __device__ __forceinline__ void fetch(T *slabs, int first) {
+        // These may take lookups, which then have no branch to wait behind.
+        const T *lefts[SHARE];
+#pragma unroll
+        for (int n = 0; n < SHARE; n++)
+            lefts[n] = product.left(part.row + min(line(n), part.height - 1),
+                                    min(first + depth(n), product.end_k - 1));
+#pragma unroll
+        for (int n = 0; n < (1 + Tiles) * SHARE; n++) {
+            int k = first + depth(n), column = (n / SHARE - 1) * TILE + line(n);
+            const T *from = n < SHARE ? lefts[n] : product.right(k, part.column + column);
+            bool exists = n < SHARE
+                              ? (line(n) < part.height) & product.has_left(part.row + line(n), k)
+                              : (column < part.width) & product.has_right(k, part.column + column);
+            elements.begin(n, place(slabs, n), from, exists & (k < product.end_k));
         }
-        for (int c = 0; c < SUMS; c++)
-            for (int r = 0; r < SUMS; r++)
-                if (x + r * APART < tile.height && y + c * APART < tile.width)
-                    product.store(tile.row + x + r * APART, tile.column + y + c * APART,
-                                  sums[c][r]);
+        close_slabs();
+    }
+
+    __device__ __forceinline__ void await(T *slabs) {
+#pragma unroll
+        for (int n = 0; n < (1 + Tiles) * SHARE; n++) elements.end(n, place(slabs, n));
+        await_slabs();
+    }
+};
+
+// A piece has up to `Tiles` of them side by side.
+template <class Step, int Tiles>
+__global__ void TASK_BOUNDS(Tiles == 1 ? 3 : 2, Tiles == 1 ? 2 : 1)
+    by_tiles(inversion_tables tables, const piece *pieces, int64_t count, int span) {
+    typedef typename Step::real T;
+    constexpr int DEPTH = operands<Step, Tiles>::DEPTH, SIZE = operands<Step, Tiles>::SIZE;
+    __shared__ T slabs[2][(1 + Tiles) * SIZE]; // the next arrive while these are used
+    int turn = 0;
+    for (int64_t index = blockIdx.x; index < count * tables.members; index += gridDim.x) {
+        piece part = pieces[index % count];
+        Step product(tables, part, index / count, span);
+        tile<T> negated[Tiles] = {};
+        operands<Step, Tiles> next = {product, part};
+        next.fetch(slabs[turn], product.first_k);
+        for (int first = product.first_k; first < product.end_k; first += DEPTH, turn ^= 1) {
+            next.await(slabs[turn]);
+            next.fetch(slabs[turn ^ 1], first + DEPTH);
+#pragma unroll
+            for (int k = 0; k < SIZE; k += 4 * PITCH)
+#pragma unroll
+                for (int t = 0; t < Tiles; t++)
+                    negated[t].subtract(slabs[turn] + k, slabs[turn] + (1 + t) * SIZE + k, 0,
+                                        part.width - t * TILE);
+        }
+        next.await(slabs[turn]);
+#pragma unroll
+        for (int i = 0; i < 32 * Tiles; i++) {
+            int r = i % 4, c = i / 4 % 8, t = i / 32;
+            int row = tile<T>::row(r), column = t * TILE + tile<T>::column(c);
+            if (row < part.height && column < part.width)
+                product.store(part.row + row, part.column + column, -negated[t](r, c));
+        }
     }
 }
 

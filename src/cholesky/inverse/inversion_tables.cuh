@@ -1,4 +1,4 @@
-/* Selected inversion: the elements of Z, the inverse of A, wherever the factor has one.
+/* Selected inversion on a GPU: the elements of Z, the inverse of A, wherever the factor has one.
  *
  * Take a supernode with pivots J and other rows R. With
  *     W(J) = inverse(L(J, J))   and   W(R) = -L(R, J) W(J),
@@ -12,14 +12,12 @@
 #ifndef CHOLESKY_INVERSE_INVERSION_TABLES_CUH
 #define CHOLESKY_INVERSE_INVERSION_TABLES_CUH
 
-#include "cholesky/layout.cuh"
+#include "cholesky/gpu/tasks.cuh"
+#include "cholesky/inverse/ancestors.cuh"
 
 enum {
     /* W(J) starts as triangles of this order along the diagonal, which are then joined in pairs. */
     FIRST_SPAN = 16,
-
-    TILE_SIZE = 64, /* a tile is the work of one block */
-    TILE_THREADS = 256,
 
     STRIP_ROWS = 8, /* a strip has a thread for each row, and needs no barrier */
     STRIP_COLUMNS = 4
@@ -31,20 +29,9 @@ typedef struct piece {
     int16_t height, width;
 } piece;
 
-/* A supernode that has some of another's rows as its pivots. */
-typedef struct ancestor {
-    int64_t panel;
-    int64_t rows; /* the other's row i is its row ancestor_rows[rows + i], from those pivots on */
-    int64_t leading;
-} ancestor;
-
 typedef struct inversion_tables {
     const supernode *supernodes;
-    const int64_t *first_ancestors; /* for each supernode */
-    const int32_t
-        *owners; /* beside the plan's rows: which of the supernode's ancestors has the pivot */
-    const ancestor *ancestors;
-    const int32_t *ancestor_rows;
+    ancestor_tables ancestors;
 
     const void *l;
     void *w, *z;

@@ -83,12 +83,14 @@ typedef struct workspace {
     void *vectors[MOST_WORK_VECTORS];
 } workspace;
 
-static aw_status workspace_for(aw_cholesky *solver, const method *kind, const workspace **found) {
-    auxiliary *kept = auxiliary_find(solver, kind, 0);
+static aw_status workspace_for(aw_cholesky *solver, const method *kind, int64_t capacity,
+                               const workspace **found) {
+    auxiliary *kept = auxiliary_find(solver, kind, capacity);
     if (!kept) {
-        int64_t total = solver->info.members * MAX(1, solver->options.right_sides);
+        int64_t total = solver->info.members * capacity;
         size_t rows = (size_t)solver->info.rows;
-        workspace made = {.auxiliary = {.kind = kind, .depends_on_members = true}};
+        workspace made = {
+            .auxiliary = {.kind = kind, .variant = capacity, .depends_on_members = true}};
         device_array arrays[3 + MOST_WORK_VECTORS] = {
             DEVICE_ARRAY(made.progress, total, NULL),
             DEVICE_ARRAY(made.partial_sums, total * blocks_for(solver->info.rows), NULL)};
@@ -163,9 +165,15 @@ static aw_status report_misses(const iteration *self, const misses *missed, int6
 aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *reports) {
     aw_cholesky *solver = self->solver;
     const workspace *space;
-    TRY(workspace_for(solver, self->method, &space));
-    int64_t members = solver->info.members,
-            width = MIN(rhs.count, MAX(1, solver->options.right_sides));
+    int64_t least = MAX(1, solver->options.right_sides), capacity = least;
+    if (self->method->is_direct) {
+        solver_make_room(solver, rhs.count);
+        while (capacity < MIN(rhs.count, solver->workspace.capacity)) capacity *= 2;
+    }
+    while (capacity > least && workspace_for(solver, self->method, capacity, &space) != AW_OK)
+        capacity /= 2;
+    TRY(workspace_for(solver, self->method, capacity, &space));
+    int64_t members = solver->info.members, width = MIN(rhs.count, capacity);
     self->seen = calloc((size_t)(members * width), sizeof *self->seen);
     if (!self->seen) return out_of_host_memory();
 

@@ -10,7 +10,8 @@ typedef struct method {
     int work_vectors; /* with b and r */
     int64_t most_iterations;
     bool goes_to_floor; /* by default it aims at no residual, and stops when it gains no more */
-    /* Solves for up to options.right_sides vectors of each member, and ends with iteration_look. */
+    bool is_direct;     /* it works on as many vectors at once as a solve would */
+    /* Solves for some vectors of each member, and ends with iteration_look. */
     aw_status (*run)(iteration *self, vector_set b, vector_set x);
 } method;
 

@@ -17,8 +17,11 @@ static aw_status refine(iteration *self, vector_set b, vector_set x) {
     return AW_OK;
 }
 
-static const method refinement = {
-    .work_vectors = 4, .most_iterations = 30, .goes_to_floor = true, .run = refine};
+static const method refinement = {.work_vectors = 4,
+                                  .most_iterations = 30,
+                                  .goes_to_floor = true,
+                                  .is_direct = true,
+                                  .run = refine};
 
 aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void *values,
                              const aw_values_options *values_options,

@@ -45,6 +45,20 @@ typedef struct slab {
     int32_t rows, columns;
 } slab;
 
+/* Rows of right-hand sides, `pitch` apart. unknown(i) loses l(i, k) known(k) for each k below
+ * `depth`, where l(i, k) is l[i row_step + k depth_step]. */
+typedef struct block_update {
+    const void *l;
+    int64_t row_step, depth_step;
+    const double *known;
+    const int32_t *known_rows; /* NULL, or which row known(k) is */
+    double *unknown;
+    int64_t pitch;
+    int32_t rows, depth, columns;
+    bool is_fresh;    /* the unknowns are not read, and count as zero */
+    bool is_triangle; /* k stays below i, and then l(i, i) divides. The two are the same rows. */
+} block_update;
+
 typedef struct arithmetic {
     size_t element_bytes;
 
@@ -63,6 +77,7 @@ typedef struct arithmetic {
     /* With one below the diagonal, y loses l x, or l' x. */
     void (*forward_below)(slab l, const double *x, double *y);
     void (*backward_below)(slab l, const double *x, double *y);
+    void (*update_block)(const block_update *u);
 } arithmetic;
 
 /* On Windows, GCC does not align the stack for wide vectors. */

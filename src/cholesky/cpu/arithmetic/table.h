@@ -6,6 +6,7 @@
 #include "cholesky/cpu/arithmetic/assembly.h"
 #include "cholesky/cpu/arithmetic/factorization.h"
 #include "cholesky/cpu/arithmetic/substitution.h"
+#include "cholesky/cpu/arithmetic/substitution_many.h"
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): each includer names its own
 const arithmetic TABLE = {
@@ -19,6 +20,7 @@ const arithmetic TABLE = {
     .backward = backward,
     .forward_below = forward_below,
     .backward_below = backward_below,
+    .update_block = update_block,
 };
 
 #endif
