@@ -96,9 +96,10 @@ nvrtcResult hiprtcCreateProgram(nvrtcProgram *program, const char *source, const
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
                                int header_count, const char *const *header_texts,
                                const char *const *header_names) {
+    if (!program) return no_program();
     nvrtcResult result =
         hiprtcCreateProgram(program, source, name, header_count, header_texts, header_names);
-    if (result != NVRTC_SUCCESS) return result;
+    if (result != NVRTC_SUCCESS || !*program) return result;
     stored_program_add(&(*program)->given, FOR_NVRTC, "");
     if (!(*program)->given.failed) return NVRTC_SUCCESS;
     nvrtcDestroyProgram(program);

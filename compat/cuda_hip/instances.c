@@ -20,6 +20,7 @@ static bool is_ready(const struct CUgraphNode_st *node, const bool *is_placed) {
 }
 
 /* A node usually comes after those that it waits for, so one pass usually places all. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static cudaError_t sort(cudaGraph_t self) {
     size_t count = node_count(self), placed = 0, before;
     bool *is_placed = calloc(count + 1, sizeof *is_placed);
@@ -51,6 +52,7 @@ static cudaError_t replay(aw_graph *graph, cudaStream_t stream) {
 
 static cudaError_t queue_nodes(cudaGraph_t self, cudaStream_t stream);
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static cudaError_t queue_node(const struct CUgraphNode_st *node, cudaStream_t stream) {
     const cudaKernelNodeParams *launch = &node->kernel.launch;
     const cudaMemsetParams *filled = &node->fill;
@@ -75,6 +77,7 @@ static cudaError_t queue_node(const struct CUgraphNode_st *node, cudaStream_t st
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static cudaError_t queue_nodes(cudaGraph_t self, cudaStream_t stream) {
     size_t count;
     const size_t *order = indices(&self->order, &count);
@@ -82,6 +85,7 @@ static cudaError_t queue_nodes(cudaGraph_t self, cudaStream_t stream) {
     return cudaSuccess;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static bool can_be_captured(cudaGraph_t self) {
     for (size_t i = 0; i < node_count(self); i++) {
         const struct CUgraphNode_st *node = node_at(self, i);

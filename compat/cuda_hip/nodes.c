@@ -44,6 +44,7 @@ cudaError_t node_set_kernel(cudaGraphNode_t node, site *home, const cudaKernelNo
     return cudaSuccess;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static cudaError_t hold_work(cudaGraphNode_t self) {
     if (self->type == cudaGraphNodeTypeKernel) return keep_arguments(&self->kernel);
     if (self->type != cudaGraphNodeTypeGraph) return cudaSuccess;
@@ -52,6 +53,7 @@ static cudaError_t hold_work(cudaGraphNode_t self) {
     return cudaSuccess;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 static void node_free(cudaGraphNode_t self) {
     if (self->type == cudaGraphNodeTypeKernel) free((void *)self->kernel.launch.kernelParams);
     if (self->type == cudaGraphNodeTypeGraph && self->recorded) recording_let_go(self->recorded);
@@ -60,6 +62,7 @@ static void node_free(cudaGraphNode_t self) {
     free(self);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 cudaError_t node_add(cudaGraph_t graph, const struct CUgraphNode_st *like, cudaGraphNode_t *added) {
     static atomic_uint_least64_t nodes_made;
     cudaGraphNode_t self = malloc(sizeof *self);
@@ -84,6 +87,7 @@ cudaError_t node_add(cudaGraph_t graph, const struct CUgraphNode_st *like, cudaG
     return cudaSuccess;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 void graph_empty(cudaGraph_t graph) {
     aw_graph_destroy(graph->whole);
     aw_event_destroy(graph->last_launch);
@@ -94,11 +98,13 @@ void graph_empty(cudaGraph_t graph) {
     buffer_free(&graph->order);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 void graph_free(cudaGraph_t graph) {
     graph_empty(graph);
     free(graph);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each level of child graphs
 cudaError_t graph_copy(cudaGraph_t from, cudaGraph_t *copy) {
     cudaGraph_t made = calloc(1, sizeof *made);
     if (!made) return no_host_memory();

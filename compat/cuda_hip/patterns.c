@@ -19,7 +19,7 @@ cusparseStatus_t host_end(host_work *work, cudaError_t error) {
 }
 
 cudaError_t host_alloc(host_work *work, int64_t count, void *pointer) {
-    host_block *block = calloc((size_t)count + 1, sizeof(int64_t));
+    host_block *block = calloc(1, sizeof *block + (size_t)count * sizeof(int64_t));
     if (!block) {
         no_host_memory();
         return cudaErrorMemoryAllocation;

@@ -66,7 +66,8 @@ static shared_bundle *bundle_at(const void *bytes) {
     if (found || !(found = calloc(1, sizeof *found))) return found;
     found->bytes = bytes;
     found->next = bundles;
-    return bundles = found;
+    bundles = found;
+    return found;
 }
 
 static bool add_locked(aw_compat_unit *unit, registered_unit *added) {
@@ -81,7 +82,8 @@ static bool add_locked(aw_compat_unit *unit, registered_unit *added) {
         *link = each;
     }
     added->next = added->bundle->units;
-    unit->state = added->bundle->units = added;
+    added->bundle->units = added;
+    unit->state = added;
     units_added++;
     return true;
 }

@@ -166,9 +166,10 @@ cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found) {
 }
 
 cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream) {
-    DO(stream_find(home, given, &given));
-    *stream = given->stream;
-    return stream_order(given);
+    cudaStream_t found;
+    DO(stream_find(home, given, &found));
+    *stream = found->stream;
+    return stream_order(found);
 }
 
 aw_stream *aw_compat_stream(cudaStream_t stream) {

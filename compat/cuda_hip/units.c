@@ -8,7 +8,7 @@
 
 #define EACH_SYMBOL(each, bundle)                                          \
     for (registered_unit *unit = (bundle)->units; unit; unit = unit->next) \
-        for (registered *each = unit->symbols; each < unit->symbols + unit->count; each++)
+        for (registered * (each) = unit->symbols; (each) < unit->symbols + unit->count; (each)++)
 
 static os_mutex lock = OS_MUTEX_INIT;
 static atomic_bool is_exiting;
@@ -164,7 +164,8 @@ static cudaError_t look_up(site *home, registered *self, void **found) {
     if (!self->found) {
         int count;
         DO(cudaGetDeviceCount(&count));
-        if (!(self->found = calloc((size_t)count, sizeof(void *)))) return no_host_memory();
+        self->found = calloc((size_t)count, sizeof(void *));
+        if (!self->found) return no_host_memory();
     }
     const char *name = self->symbol->name;
     *found = self->managed;

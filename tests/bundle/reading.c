@@ -1,8 +1,6 @@
 /* Reading bundles and the vendors' files, whole and damaged. No compiler is needed. */
 #include "bundles.h"
 
-#include "compile/foreign.h"
-
 #include "base/os/os.h"
 #include "compile/foreign.h"
 #include "compile/target.h"

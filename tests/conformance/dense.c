@@ -71,8 +71,8 @@ TEST(dense_syrk) {
 
 TEST(dense_gemm_batches) {
     RUN(GEMM, "NN", 2, 1, 3, 1, 0, 0, 1);
-    RUN(GEMM, "NN", 2, 1, 3, 1.5, -0.5, 1, 300, .quirks = ONE_A);
-    RUN(GEMM, "nT", 9, 9, 9, -1, 0, 0, 37);
+    RUN(GEMM, "NN", 2, 1, 3, 1.5, -0.5, 1, 600, .quirks = ONE_A);
+    RUN(GEMM, "nT", 9, 9, 9, -1, 0, 0, 515);
     RUN(GEMM, "Cn", 5, 7, 23, 2, 1, 3, 37, .quirks = ONE_B);
     RUN(GEMM, "tc", 24, 23, 17, 1.5, -0.5, 1, 5);
     RUN(GEMM, "NN", 25, 3, 5, 1, 0, 0, 1);
@@ -82,7 +82,7 @@ TEST(dense_gemm_batches) {
 }
 
 TEST(dense_syrk_batches) {
-    RUN(SYRK, "LN", 9, 0, 9, 1.5, -0.5, 1, 37);
+    RUN(SYRK, "LN", 9, 0, 9, 1.5, -0.5, 1, 515);
     RUN(SYRK, "un", 9, 0, 9, -1, 0, 0, 37, .quirks = ONE_A);
     RUN(SYRK, "LN", 9, 0, 9, 1, 1, 2, 1);
     RUN(SYRK, "lC", 32, 0, 31, 2, 0, 3, 3);

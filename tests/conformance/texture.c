@@ -88,7 +88,8 @@ static void repaint(picture *painted, size_t level) {
 
 static picture picture_of(size_t width, size_t height, aw_channel_type type, int channels,
                           size_t levels) {
-    picture made = {.layout = {sizeof made.layout, width, height, type, channels, levels}};
+    picture made = {.layout = *AW_ARRAY_OPTIONS(.width = width, .height = height, .type = type,
+                                                .channels = channels, .levels = levels)};
     OK(aw_array_create(device, &made.layout, &made.array));
     for (size_t level = 0; level < levels; level++) repaint(&made, level);
     return made;

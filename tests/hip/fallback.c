@@ -6,7 +6,7 @@
 /* As another thread does when it misses the cache on a machine without a compiler. */
 static void lose_the_compiler(void *device, aw_log_level level, const char *message) {
     (void)level;
-    if (strstr(message, "from the cache") || strstr(message, "small_product.cu for"))
+    if (strstr(message, "from the cache") || strstr(message, "gemm.cu for"))
         ((aw_device *)device)->lacks_compiler = true;
 }
 

@@ -20,7 +20,7 @@ static void add_symbol(image &to, const Symbol &symbol) {
     if (symbol.parameters.size() > MAX_KERNEL_ARGS)
         fail(demangle(symbol.name) + " has more than the " + Twine(unsigned(MAX_KERNEL_ARGS)) +
              " parameters that a kernel can have");
-    std::vector<uint32_t> sizes;
+    SmallVector<uint32_t> sizes;
     for (const Parameter &parameter : symbol.parameters) sizes.push_back(parameter.size);
     check(image_add_symbol(&to, symbol.is_kernel ? SYMBOL_KERNEL : SYMBOL_GLOBAL,
                            symbol.name.c_str(), symbol.link_name.c_str(), sizes.data(),

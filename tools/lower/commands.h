@@ -17,7 +17,7 @@ Images lower_program(ArrayRef<std::string> modules, ArrayRef<std::string> target
 // bundles.cpp
 
 std::string bundle_of(const Images &images);
-StringSet<> names_in_bundle(StringRef bundle);
+StringSet<> names_in_bundle(StringRef bytes);
 
 // host.cpp
 

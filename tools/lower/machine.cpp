@@ -123,8 +123,8 @@ std::string link_shared_library(StringRef object, ArrayRef<StringRef> flags) {
     const std::string input = temporary_file("o"), output = temporary_file("so");
     const FileRemover input_remover(input), output_remover(output);
     write_file(input, object);
-    SmallVector<StringRef> arguments = {
-        LLVM_BIN "/ld.lld", "-shared", "--threads=1", input, "-o", output};
+    const StringRef linker = LLVM_BIN "/ld.lld";
+    SmallVector<StringRef> arguments = {linker, "-shared", "--threads=1", input, "-o", output};
     append_range(arguments, flags);
     std::string problem;
     if (sys::ExecuteAndWait(arguments[0], arguments, std::nullopt, {}, 0, 0, &problem))

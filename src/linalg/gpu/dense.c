@@ -14,6 +14,8 @@ enum {
     /* From here, one member fills the device, and a vendor's routine for one matrix is the best. */
     SMALLEST_ALONE = 1024,
     PANEL = 64,
+    /* With fewer members, any kernel takes about as long as its launch. */
+    FEWEST_FOR_OWN_SHAPE = 512,
 };
 
 static blas_quirks quirks_of(const aw_stream *stream) {
@@ -58,10 +60,17 @@ static aw_status add(aw_stream *stream, const dense_problem *p) {
     return vendor_blas(stream, &whole);
 }
 
+/* small_product is compiled for each shape, and a sparse solver may bring thousands of shapes. */
+static aw_status own_product(aw_stream *stream, const dense_problem *p) {
+    bool is_worth_compiling =
+        p->count >= FEWEST_FOR_OWN_SHAPE && largest_size(p) <= SMALL_PRODUCT_MAX;
+    return is_worth_compiling ? small_product(stream, p) : kernel_product(stream, p);
+}
+
 static aw_status multiply(aw_stream *stream, const dense_problem *p) {
     if (!fits_32_bits(p)) return kernel_product(stream, p);
     if (largest_size(p) <= LARGEST_OWN_PRODUCT)
-        RETURN_IF_IT_CAN_RUN(stream, small_product(stream, p));
+        RETURN_IF_IT_CAN_RUN(stream, own_product(stream, p));
     if (p->c.members && quirks_of(stream).listed_gemm_may_wait) {
         if (may_be_captured(stream)) RETURN_IF_IT_CAN_RUN(stream, kernel_product(stream, p));
         /* A host program makes each call once before its own capture, in which nothing can load. */
@@ -76,8 +85,7 @@ static aw_status update(aw_stream *stream, const dense_problem *p) {
     dense_problem product = *p;
     product.b = p->a;
     product.trans_b = !p->trans_a;
-    return largest_size(p) <= SMALL_PRODUCT_MAX ? small_product(stream, &product)
-                                                : kernel_product(stream, &product);
+    return own_product(stream, &product);
 }
 
 static aw_status solve(aw_stream *stream, const dense_problem *p) {

@@ -157,8 +157,8 @@ static void print_compound(company here, unsigned level) {
     static const char *const as_a_block[] = {
         "if ((blockIdx.x + seed + $N) & 1) { unsigned mask$K = $M;",
         "for (unsigned n$L = (blockIdx.x + $N) % 3; n$L; n$L--) { unsigned mask$K = $M;",
-        "for (int n$L = 0; n$L < 3 && __syncthreads_or($I % 64 == 0); n$L++) { unsigned mask$K = "
-        "$M;"};
+        ("for (int n$L = 0; n$L < 3 && __syncthreads_or($I % 64 == 0); n$L++) { unsigned mask$K = "
+         "$M;")};
     switch (below(here == WHOLE_BLOCK ? 5 : here == LANES_OF_MASK ? 3 : 1)) {
     case 0: print_body(ONE_OF(alone), ONE_LANE, level); break;
     case 1:

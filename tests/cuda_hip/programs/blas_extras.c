@@ -202,7 +202,7 @@ int main(void) {
     updates();
     matrix_and_vector();
     lu();
-    cudaDataType type = REAL == CUDA_R_32F ? CUDA_R_16F : CUDA_R_16BF;
+    cudaDataType type = sizeof(real) == 4 ? CUDA_R_16F : CUDA_R_16BF;
     for (int i = 0; i < 5; i++) narrow_products(type, i < 3 ? 3 : 130, i % 3);
     narrow_vectors(type);
     OK(cublasDestroy(blas));

@@ -17,7 +17,7 @@ void rename_scopes(Function &function) {
     for (Instruction &instruction : instructions(function)) {
         std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&instruction);
         if (!scope) continue;
-        StringRef name = *context.getSyncScopeName(*scope);
+        StringRef name = context.getSyncScopeName(*scope).value_or("");
         StringRef renamed = StringSwitch<StringRef>(name)
                                 .Case("block", "workgroup")
                                 .Cases({"cluster", "device"}, "agent")

@@ -22,6 +22,7 @@ extern "C" const size_t amd_library_size;
 namespace lower {
 namespace amd {
 
+namespace {
 struct Chip {
     StringRef name;
     AMDGPU::IsaVersion version = AMDGPU::getIsaVersion(name);
@@ -31,6 +32,7 @@ struct Chip {
     unsigned tick_nanoseconds() const { return version.Major == 9 && !has_chiplets() ? 40 : 10; }
     unsigned code_object_version() const { return name.ends_with("-generic") ? 600 : 500; }
 };
+} // namespace
 
 static std::unique_ptr<TargetMachine> target_chip(Module &module, const Chip &chip,
                                                   const Options &options) {

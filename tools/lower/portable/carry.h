@@ -1,5 +1,6 @@
 // The carry flag of add.cc and addc, which lives from one asm statement to the next.
-#pragma once
+#ifndef TOOLS_LOWER_PORTABLE_CARRY_H
+#define TOOLS_LOWER_PORTABLE_CARRY_H
 
 #include <llvm/IR/Module.h>
 
@@ -12,3 +13,5 @@ llvm::GlobalVariable *carry_flag(llvm::Module &);
 void localize_carry_flag(llvm::Module &);
 
 } // namespace ptx
+
+#endif

@@ -1,5 +1,6 @@
 // One PTX instruction while it is translated: its modifiers, its operands, and where its IR goes.
-#pragma once
+#ifndef TOOLS_LOWER_PORTABLE_INSTRUCTION_H
+#define TOOLS_LOWER_PORTABLE_INSTRUCTION_H
 
 #include "syntax.h"
 
@@ -115,3 +116,5 @@ extern const Instructions INTEGER_INSTRUCTIONS, BIT_INSTRUCTIONS, FLOATING_INSTR
     VIDEO_INSTRUCTIONS;
 
 } // namespace ptx
+
+#endif

@@ -1,5 +1,6 @@
 // Conversions to floating point in each of IEEE 754's directions.
-#pragma once
+#ifndef TOOLS_LOWER_PORTABLE_ROUNDING_H
+#define TOOLS_LOWER_PORTABLE_ROUNDING_H
 
 #include "instruction.h"
 
@@ -14,3 +15,5 @@ aw_rounding take_rounding(Instruction &);
 Value *convert_to_floating(Builder &, Value *, Type from, Type to, aw_rounding);
 
 } // namespace ptx
+
+#endif

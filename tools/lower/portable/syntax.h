@@ -1,5 +1,6 @@
 // The syntax of PTX, as far as it appears inside a function.
-#pragma once
+#ifndef TOOLS_LOWER_PORTABLE_SYNTAX_H
+#define TOOLS_LOWER_PORTABLE_SYNTAX_H
 
 #include <cstdint>
 #include <optional>
@@ -48,3 +49,5 @@ struct Statement {
 std::vector<Statement> parse(std::string_view text);
 
 } // namespace ptx
+
+#endif

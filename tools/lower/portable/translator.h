@@ -1,5 +1,6 @@
 // Replaces calls, of inline PTX or of NVIDIA's intrinsics, by target-neutral IR.
-#pragma once
+#ifndef TOOLS_LOWER_PORTABLE_TRANSLATOR_H
+#define TOOLS_LOWER_PORTABLE_TRANSLATOR_H
 
 #include "instruction.h"
 
@@ -35,3 +36,5 @@ class Translator {
 };
 
 } // namespace ptx
+
+#endif

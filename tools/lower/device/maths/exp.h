@@ -1,5 +1,6 @@
 // The cores of the exponentials. Each takes a whole n out of the power, so that b^x = 2^n b^r.
-#pragma once
+#ifndef TOOLS_LOWER_DEVICE_MATHS_EXP_H
+#define TOOLS_LOWER_DEVICE_MATHS_EXP_H
 #include "maths.h"
 
 namespace aw_maths {
@@ -78,3 +79,5 @@ template <class Real> AW_MATHS_ Real quick_exp(Real x, int shift = 0) {
 }
 
 } // namespace aw_maths
+
+#endif

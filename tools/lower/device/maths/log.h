@@ -1,5 +1,6 @@
 // The cores of the logarithms. Each takes a power of two out of x, so that x = 2^e (1 + f).
-#pragma once
+#ifndef TOOLS_LOWER_DEVICE_MATHS_LOG_H
+#define TOOLS_LOWER_DEVICE_MATHS_LOG_H
 #include "maths.h"
 
 namespace aw_maths {
@@ -83,3 +84,5 @@ AW_MATHS_ float quick_log2(float x) {
 }
 
 } // namespace aw_maths
+
+#endif

@@ -3,7 +3,8 @@
 // function has no loop, call or table on the CPU, so that it runs in vectors there.
 //
 // This file has what the hardware offers: estimates, and how they are refined.
-#pragma once
+#ifndef TOOLS_LOWER_DEVICE_MATHS_MATHS_H
+#define TOOLS_LOWER_DEVICE_MATHS_MATHS_H
 #include "compile/prelude/aw_real.cuh"
 #include "elementary_fits.h"
 #include "primitives.h"
@@ -104,3 +105,5 @@ template <class Fits, class Real> AW_MATHS_ Real odd_polynomial(const Fits &fit,
 }
 
 } // namespace aw_maths
+
+#endif
