@@ -74,6 +74,9 @@ static void add_runtime(build *self, strings *command) {
         strings_add(command, "%s/libanywarp-compat.a", folder);
         strings_add(command, "%s/libanywarp.a", folder);
         ADD(command, "-Wl,--export-dynamic-symbol=aw_*");
+        /* Clang ends a dynamic schedule with a call that does nothing, and that an older OpenMP
+         * library lacks. Any harmless function will do in its place. */
+        if (asked->has_openmp) ADD(command, "-Wl,--defsym=__kmpc_dispatch_deinit=aw_version");
     } else {
         ADD(command, "-L", folder, "-lanywarp-compat", "-lanywarp", "-Xlinker", "-rpath",
             "-Xlinker", folder);

@@ -56,7 +56,9 @@ TEST(openmp_runs_on_the_host) {
                       "    int sum = 0;\n"
                       "#pragma omp parallel num_threads(3) reduction(+ : sum)\n"
                       "    sum += omp_get_thread_num();\n"
-                      "    return sum != 3;\n"
+                      "#pragma omp parallel for schedule(dynamic) reduction(+ : sum)\n"
+                      "    for (int i = 0; i < 5; i++) sum += i;\n"
+                      "    return sum != 13;\n"
                       "}\n");
     process run = CC("a.c", "-Xcompiler", "-fopenmp", "-lgomp", "-run");
     if (strstr(run.err, "Install libomp")) skip_for_lack_of("libomp-22-dev");
