@@ -168,7 +168,7 @@ cudaError_t stream_find(site *home, cudaStream_t given, cudaStream_t *found) {
 cudaError_t stream_enter(site *home, cudaStream_t given, aw_stream **stream) {
     cudaStream_t found;
     DO(stream_find(home, given, &found));
-    *stream = found->stream;
+    *stream = found->stream; // NOLINT(clang-analyzer-core.NullDereference): a site has a stream
     return stream_order(found);
 }
 
