@@ -14,7 +14,7 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 # The background is the reader's, so each colour has to show on both white and near-black.
 TEXT, FASTER, SLOWER = "#737d88", "#2f81d8", "#d9620f"
 WIDTH, TOP, LINE = 880, 96, 17
-DOUBLING = 40  # the length of a bar for a ratio of 2
+DOUBLING = 36  # the length of a bar for a ratio of 2
 
 
 class Bar(NamedTuple):
@@ -79,12 +79,12 @@ def draw(page: str) -> str:
         f'height="{height}" font-family="Helvetica, Arial, sans-serif" font-size="12">',
         f"<title>{title}</title>",
         text(8, 22, title, 'font-size="17" font-weight="bold"'),
-        text(8, 42, "FP64 on an H100. The bars start at equal speed, on a logarithmic scale."),
+        text(8, 42, "FP64 on an H200. The bars start at equal speed, on a logarithmic scale."),
         text(500, 42, "■ anywarp is faster", colour=FASTER),
         text(640, 42, "■ anywarp is slower", colour=SLOWER),
         *draw_panel("Factor + solve", repeated, 8, 112),
         *draw_panel("Analysis + factor + solve", problems("first solution, faster by"), 350, 474),
-        *draw_panel("Solve alone", many, 640, 760),
+        *draw_panel("Solve alone", many, 660, 744),
         "</svg>\n",
     ]
     return "\n".join(parts)
