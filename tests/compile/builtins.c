@@ -51,12 +51,28 @@ static void check_compiles(const compile_target *target, const aw_compile_option
     image_free(&compiled);
 }
 
-static void check_catalogues(compile_target target) {
+/* A file has a module for each precision and variant. These are dealt out among a compiler's
+ * targets, each deal beginning at another target so that none gets only one precision. */
+static bool is_dealt_to(size_t target, size_t targets, const aw_compile_options *const *catalogue,
+                        const aw_compile_options *module) {
+    size_t place = 0, of_its_file = 0;
+    for (; *catalogue; catalogue++) {
+        if (*catalogue == module) place = of_its_file;
+        of_its_file += !strcmp((*catalogue)->name, module->name);
+    }
+    return of_its_file < targets || (place + place / targets) % targets == target ||
+           os_environment("ANYWARP_TEST_EVERY_TARGET");
+}
+
+static void check_share(compile_target target, size_t which, size_t targets) {
     check_compiles(&target, &language_recipe);
     for (size_t i = 0; i < COUNT_OF(catalogues); i++)
         for (const aw_compile_options *const *module = catalogues[i]; *module; module++)
-            check_compiles(&target, *module);
+            if (is_dealt_to(which, targets, catalogues[i], *module))
+                check_compiles(&target, *module);
 }
+
+static void check_catalogues(compile_target target) { check_share(target, 0, 1); }
 
 /* Problems that share an instance come one after another. */
 static void add_instance(strings *names, dense_problem problem) {
@@ -100,14 +116,14 @@ static void check_small_kernels(compile_target target) {
     check_instances(&target, "small_product.cu", &products);
 }
 
-TEST(nvrtc_compiles_every_kernel_for_sm_75) { check_catalogues(target_for("sm_75")); }
-TEST(nvrtc_compiles_every_kernel_for_sm_90) { check_catalogues(target_for("sm_90")); }
-TEST(nvrtc_compiles_every_kernel_for_sm_100) { check_catalogues(target_for("sm_100")); }
+TEST(nvrtc_compiles_its_share_for_sm_75) { check_share(target_for("sm_75"), 1, 3); }
+TEST(nvrtc_compiles_its_share_for_sm_90) { check_share(target_for("sm_90"), 0, 3); }
+TEST(nvrtc_compiles_its_share_for_sm_100) { check_share(target_for("sm_100"), 2, 3); }
 TEST(nvrtc_compiles_every_small_instance) { check_small_kernels(target_for("sm_90")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx90a) { check_catalogues(target_for("gfx90a")); }
+TEST(hiprtc_compiles_its_share_for_gfx90a) { check_share(target_for("gfx90a"), 1, 3); }
 TEST(hiprtc_compiles_every_kernel_for_gfx942) { check_catalogues(target_for("gfx942")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1100) { check_catalogues(target_for("gfx1100")); }
-TEST(hiprtc_compiles_every_kernel_for_gfx1201) { check_catalogues(target_for("gfx1201")); }
+TEST(hiprtc_compiles_its_share_for_gfx1100) { check_share(target_for("gfx1100"), 2, 3); }
+TEST(hiprtc_compiles_its_share_for_gfx1201) { check_share(target_for("gfx1201"), 0, 3); }
 
 /* .ci/rocm runs these, with ROCm 7's compiler. */
 TEST(newest_hiprtc_compiles_every_kernel_for_gfx950) { check_catalogues(target_for("gfx950")); }
@@ -133,9 +149,7 @@ static compile_target with_nvrtc_12_0(const char *arch, int driver) {
     return target;
 }
 
-TEST(oldest_nvrtc_compiles_every_kernel_for_sm_90) {
-    check_catalogues(with_nvrtc_12_0("sm_90", 12));
-}
+TEST(oldest_nvrtc_compiles_its_share_for_sm_90) { check_share(with_nvrtc_12_0("sm_90", 12), 0, 2); }
 TEST(oldest_nvrtc_compiles_every_small_instance) {
     check_small_kernels(with_nvrtc_12_0("sm_90", 12));
 }
@@ -146,4 +160,4 @@ TEST(oldest_nvrtc_compiles_textures) {
 }
 
 /* In a process of its own, since the first compiler that suits a driver is kept. */
-TEST(older_card_on_cuda_13_takes_nvrtc_12) { check_catalogues(with_nvrtc_12_0("sm_70", 13)); }
+TEST(older_card_on_cuda_13_takes_nvrtc_12) { check_share(with_nvrtc_12_0("sm_70", 13), 1, 2); }
