@@ -54,6 +54,7 @@ typedef enum aw_status {
     AW_ERROR_VENDOR = 14,      /* any other failure in a vendor's library */
     AW_ERROR_NOT_POSITIVE_DEFINITE = 15,
     AW_ERROR_NOT_CONVERGED = 16,
+    AW_ERROR_SINGULAR = 17, /* or too unstable to factor in the order that was chosen */
 } aw_status;
 
 /* A status in a few words, such as "out of memory". */

@@ -1,5 +1,6 @@
 /* A sparse Cholesky solver for one symmetric positive definite matrix, or for a batch with one
- * pattern. docs/linalg/solver.md is the guide.
+ * pattern. With AW_MATRIX_SYMMETRIC it takes indefinite ones too. docs/linalg/solver.md is the
+ * guide.
  *
  * Patterns and lists are the host's. Values and vectors are in memory that the device can reach,
  * and always in the caller's own order. A call that takes a stream only queues work and can be
@@ -58,6 +59,14 @@ typedef enum aw_precision {
     AW_PRECISION_MIXED = 2, /* values and vectors are double, and the factor is float */
 } aw_precision;
 
+typedef enum aw_matrix_kind {
+    AW_MATRIX_POSITIVE_DEFINITE = 0, /* A = L L' */
+    /* A = L S L', where S is a diagonal of signs, and each element on L's diagonal has its
+     * column's. This is L D L' with the root of |D| taken into L. The order is the analysis's, and
+     * a pivot that is too small there is replaced, which refinement makes up for. */
+    AW_MATRIX_SYMMETRIC = 1,
+} aw_matrix_kind;
+
 /* The blocks from `first` up to, but without, `end`. */
 typedef struct aw_range {
     int64_t first, end;
@@ -74,6 +83,10 @@ enum {
     /* The check does not look for singularity, which saves it a solve. It is for a caller, such as
      * an interior-point method, that has a use for a factor with no right digits. */
     AW_CHOLESKY_ALLOW_SINGULAR = 8,
+    /* With AW_MATRIX_SYMMETRIC, aw_cholesky_solve only substitutes, and gives no verdict. It is for
+     * a caller that refines for itself. One that changes a Schur complement in the storage needs
+     * this flag and the last, since both of those tests are against the matrix that was loaded. */
+    AW_CHOLESKY_UNREFINED = 16,
 };
 
 /* Blocks are eliminated in stages: each range in turn, then the rest, then those kept last. Cut c
@@ -93,6 +106,10 @@ typedef struct aw_cholesky_options {
     size_t memory_limit; /* bytes of device memory that the solver may hold; 0 means any */
     int64_t threads;     /* for the analysis and the CPU's numeric phase; 0 means all */
     uint64_t flags;
+    int64_t kind; /* an aw_matrix_kind */
+    /* For AW_MATRIX_SYMMETRIC: NULL, or one member's values on the host. They show the ordering
+     * which diagonal elements are zero. Otherwise it knows only those that the pattern lacks. */
+    const void *typical_values;
 } aw_cholesky_options;
 #define AW_CHOLESKY_OPTIONS(...) AW_OPTIONS_(aw_cholesky_options, __VA_ARGS__)
 
@@ -105,9 +122,9 @@ AW_API aw_status aw_cholesky_analyze(aw_device *device, const aw_pattern *matrix
                                      const aw_cholesky_options *options, aw_cholesky **solver);
 
 /* Makes another solver on the same analysis, with a factor of its own. Of the options it takes
- * precision, members, right_sides, memory_limit and AW_CHOLESKY_ALLOW_SINGULAR. The two may then be
- * used from different threads, and destroyed in any order. Each counts the tables that they share.
- */
+ * precision, members, right_sides, memory_limit, AW_CHOLESKY_ALLOW_SINGULAR and
+ * AW_CHOLESKY_UNREFINED. The kind is the analysis's. The two may then be used from different
+ * threads, and destroyed in any order. Each counts the tables that they share. */
 AW_API aw_status aw_cholesky_share(const aw_cholesky *analysed, const aw_cholesky_options *options,
                                    aw_cholesky **solver);
 
@@ -158,6 +175,14 @@ typedef struct aw_values_options {
     int64_t stride; /* from one member's values to the next's; 0 means value_count */
     double damping, relative_damping;
     const void *added_diagonal; /* NULL, or a vector for each member, one after another */
+
+    /* Regularization, for AW_MATRIX_SYMMETRIC. It changes the factor alone: products and
+     * refinement are with the matrix as it is without. */
+    const int8_t *signs; /* NULL, or what each row's pivot should be: 1, -1, or 0 for either */
+    double shift;        /* each diagonal element gains this times its row's expected sign */
+    /* A pivot that has the wrong sign, or is smaller than the threshold, gives way to one of the
+     * replacement's size. With 0, each is chosen from the size of the row's elements. */
+    double pivot_threshold, pivot_replacement;
 } aw_values_options;
 #define AW_VALUES_OPTIONS(...) AW_OPTIONS_(aw_values_options, __VA_ARGS__)
 
@@ -185,7 +210,11 @@ typedef struct aw_cholesky_report {
  * one that is not finite, is nothing but rounding error, or is not above `tolerance` times the
  * element that it began as. A tolerance of 0 suits most. The other members are right. `reports` is
  * NULL, or the host's array with one for each member. It costs about one solve, or three for a
- * matrix that is ill-conditioned. */
+ * matrix that is ill-conditioned.
+ *
+ * With AW_MATRIX_SYMMETRIC a pivot may have either sign. The error is AW_ERROR_SINGULAR, which is
+ * also given if refinement with this factor would not converge, or AW_ERROR_INVALID_ARGUMENT for
+ * an unsymmetric matrix. That test takes memory on first use, and on the CPU the compiler. */
 AW_API aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, double tolerance,
                                    aw_cholesky_report *reports);
 
@@ -193,6 +222,32 @@ AW_API aw_status aw_cholesky_check(aw_stream *stream, aw_cholesky *solver, doubl
  * always costs three solves. */
 AW_API aw_status aw_cholesky_check_async(aw_stream *stream, aw_cholesky *solver, double tolerance,
                                          aw_cholesky_report *reports);
+
+enum {
+    /* The signs are those of the factor, and may not be the matrix's: some pivots were replaced,
+     * and the check was not made or could not show that this did no harm; or the check failed. */
+    AW_INERTIA_UNCERTAIN = 1,
+};
+
+/* About the columns that have been factored, of the matrix with its damping and shift. Later
+ * releases may add to its end. */
+typedef struct aw_cholesky_summary {
+    int64_t row, block;         /* of what is wrong, or -1 */
+    int64_t positive, negative; /* the inertia: how many eigenvalues have each sign */
+    int64_t replaced_pivots;    /* if there are any, the determinant is that of the factor */
+    int64_t determinant_sign;
+    double log_determinant; /* of its magnitude */
+    double smallest_pivot;  /* in magnitude, as a fraction of the size of its row */
+    uint64_t flags;
+} aw_cholesky_summary;
+
+/* The two checks, with a tolerance of 0 and a fuller report, for either kind of matrix. There is
+ * one summary for each member, and summary_size is the sizeof one. They are filled even if the
+ * verdict is an error. */
+AW_API aw_status aw_cholesky_summarize(aw_stream *stream, aw_cholesky *solver,
+                                       aw_cholesky_summary *summaries, size_t summary_size);
+AW_API aw_status aw_cholesky_summarize_async(aw_stream *stream, aw_cholesky *solver,
+                                             aw_cholesky_summary *summaries, size_t summary_size);
 
 /* Solving */
 
@@ -205,13 +260,19 @@ typedef struct aw_vectors {
 } aw_vectors;
 #define AW_VECTORS(...) AW_OPTIONS_(aw_vectors, __VA_ARGS__)
 
-/* Solves A x = b. Here and below, x may be b, and must not overlap it otherwise. */
+/* Solves A x = b. Here and below, x may be b, and must not overlap it otherwise.
+ *
+ * With AW_MATRIX_SYMMETRIC, unless AW_CHOLESKY_UNREFINED, it is aw_cholesky_refine with the
+ * solver's own copy of the matrix. So it waits, and fails rather than give a bad answer. It can be
+ * captured once it has been called. A graph takes a fixed number of steps, and fills with NaN each
+ * x that then misses the tolerance. */
 AW_API aw_status aw_cholesky_solve(aw_stream *stream, aw_cholesky *solver, const aw_vectors *shape,
                                    const void *b, void *x);
 
 /* Solve with L, and with its transpose, using only the columns between two cuts. Going forward to
  * a cut leaves the Schur complement's right-hand side in the rows after it. Going backward takes
- * those rows for solved. Rows before from_cut are just copied. */
+ * those rows for solved. Rows before from_cut are just copied. With AW_MATRIX_SYMMETRIC, going
+ * backward solves with S L', and neither is refined. */
 AW_API aw_status aw_cholesky_forward(aw_stream *stream, aw_cholesky *solver, int64_t from_cut,
                                      int64_t to_cut, const aw_vectors *shape, const void *b,
                                      void *x);
@@ -260,9 +321,10 @@ typedef struct aw_iteration_report {
  * they give AW_ERROR_NOT_CONVERGED, and x holds how far they got. `reports` is NULL, or the host's
  * array with one for each vector of each member. */
 
-/* Solves A x = b and refines x, for the values and damping that were factored. With
- * AW_PRECISION_MIXED, this gets double accuracy out of a float factor. With no tolerance given, it
- * goes on for as long as it gains. It also fails where aw_cholesky_check would. */
+/* Solves A x = b and refines x, for these values and damping, which may differ a little from those
+ * that were factored. With AW_PRECISION_MIXED, this gets double accuracy out of a float factor.
+ * With no tolerance given, it goes on for as long as it gains. It also fails where
+ * aw_cholesky_check would. */
 AW_API aw_status aw_cholesky_refine(aw_stream *stream, aw_cholesky *solver, const void *values,
                                     const aw_values_options *values_options,
                                     const aw_iteration_options *options, const aw_vectors *shape,
@@ -292,8 +354,9 @@ AW_API aw_status aw_cholesky_schur_map(aw_cholesky *solver, int64_t cut, aw_bloc
  * reserved. */
 AW_API void *aw_cholesky_storage(const aw_cholesky *solver);
 
-/* Waits, and writes one member's L by columns to the host's arrays, with rows ascending: L L' is A
- * with its rows and columns in `order`. The arrays take rows + 1, nonzeros and nonzeros items. */
+/* Waits, and writes one member's L by columns to the host's arrays, with rows ascending: L L', or
+ * L S L', is A with its rows and columns in `order`. The arrays take rows + 1, nonzeros and
+ * nonzeros items. */
 AW_API aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int64_t member,
                                     int64_t *starts, int64_t *rows, double *values);
 

@@ -31,6 +31,7 @@ const char *aw_status_name(aw_status status) {
     case AW_ERROR_VENDOR: return "vendor error";
     case AW_ERROR_NOT_POSITIVE_DEFINITE: return "not positive definite";
     case AW_ERROR_NOT_CONVERGED: return "not converged";
+    case AW_ERROR_SINGULAR: return "singular or unstable";
     }
     return "unknown status";
 }

@@ -193,7 +193,7 @@ static void measure_strips(void *context, size_t worker, int32_t first, int32_t 
 static assembly_source source_in(const supernode *root, int32_t row, int32_t column) {
     int32_t order = root->height - root->width;
     if (root->contribution < 0)
-        return (assembly_source){root->panel + row, root->leading, row - column, root->width, 0};
+        return (assembly_source){root->panel + row, root->leading, row - column, root->width, row};
     return (assembly_source){.offset = root->contribution + (row - root->width) +
                                        (int64_t)(column - root->width) * order,
                              .leading = order};
