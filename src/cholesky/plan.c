@@ -49,7 +49,8 @@ static aw_status find_order(aw_ordering method, const cost_model *costs, tree *s
     self->ordering = method == AW_ORDER_AUTOMATIC ? AW_ORDER_NESTED_DISSECTION : method;
     if (method >= AW_ORDER_NATURAL) return AW_OK;
     ordering_request request = {method, costs, self->threads};
-    TRY(order_stages(self, &request, shape->order, &self->ordering));
+    TRY(all->partners ? order_with_partners(self, &request, shape->order, &self->ordering)
+                      : order_stages(self, &request, shape->order, &self->ordering));
     memcpy(all->order, shape->order, bytes);
     return AW_OK;
 }
@@ -93,6 +94,6 @@ void plan_free(plan *self) {
         self->row_at,        self->position_of,     self->supernode_at, self->stage_phases,
         self->cut_rows,      self->phases,          self->supernodes,   self->children,
         self->rows,          self->in_parent,       self->targets,      self->sources,
-        self->assembly_rows, self->row_sources};
+        self->assembly_rows, self->row_sources,     all->partners};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }

@@ -32,7 +32,12 @@ typedef struct supervariables {
     int32_t *stages;
     int32_t
         *order; /* the supervariables as the ordering has them, which is how the caller sees L */
+    /* NULL, or for each row: NOT_WEAK, or for one with a zero on its diagonal, the row that is to
+     * be eliminated before it, or -1 if there is none. */
+    int32_t *partners;
 } supervariables;
+
+enum { NOT_WEAK = -2 };
 
 typedef struct plan {
     int32_t size; /* rows */

@@ -89,6 +89,11 @@ TEST(any_refused_allocation_is_an_error_and_leaks_nothing) {
                                              .range_count = 2,
                                              .flags = AW_CHOLESKY_PARTIAL},
                        1);
+    static double values[24 * 16 * 3]; /* with zeros on the diagonal here and there */
+    for (size_t i = 0; i < COUNT_OF(values); i++) values[i] = i % 7 != 0;
+    refuse_allocations(grid_graph(24, 16),
+                       (aw_cholesky_options){.kind = AW_MATRIX_SYMMETRIC, .typical_values = values},
+                       1);
     refuse_allocations(grid_graph(36, 36), (aw_cholesky_options){.threads = 4}, 11);
 }
 

@@ -18,9 +18,18 @@ aw_status find_supervariables(const pattern *matrix, const aw_cholesky_options *
 aw_status compress_pattern(const pattern *matrix, atomic_bool *begins_run, size_t threads,
                            supervariables *into);
 
+/* Another part, for an indefinite matrix. It leaves `partners` alone if no row is weak.
+ * `block_stages` is NULL if there is one stage. */
+aw_status find_partners(const pattern *matrix, const aw_cholesky_options *options,
+                        const int32_t *block_stages, int32_t **partners);
+
 /* Improves such an order within each stage that is factored. */
 aw_status order_stages(const plan *self, const ordering_request *request, int32_t *order,
                        aw_ordering *used);
+
+/* The same if there are partners, so that each weak row comes after its own. */
+aw_status order_with_partners(const plan *of, const ordering_request *request, int32_t *order,
+                              aw_ordering *used);
 
 /* The elimination tree for one order of the supervariables. Its other arrays are by rank. */
 typedef struct tree {

@@ -113,17 +113,29 @@ static aw_status sort_by_stage(const pattern *matrix, const int64_t *order, plan
     return AW_OK;
 }
 
+/* So that each is free to move behind its partner. */
+static void set_weak_blocks_apart(const pattern *matrix, const int32_t *partners,
+                                  atomic_bool *begins_run) {
+    for (int32_t block = 0; block < matrix->size; block++)
+        for (int32_t row = matrix->first_rows[block]; row < matrix->first_rows[block + 1]; row++)
+            if (partners[row] != NOT_WEAK) begins_run[block] = begins_run[block + 1] = true;
+}
+
 static aw_status find_with(const pattern *matrix, const aw_cholesky_options *options,
                            scratch *blocks, plan *self) {
     supervariables *all = &self->supervariables;
     TRY(read_options(options, matrix->size, blocks));
+    bool finds_order = options->ordering < AW_ORDER_NATURAL;
+    if (finds_order && options->kind == AW_MATRIX_SYMMETRIC)
+        TRY(find_partners(matrix, options, blocks->stages, &all->partners));
+    if (all->partners) set_weak_blocks_apart(matrix, all->partners, blocks->begins_run);
     TRY(compress_pattern(matrix, blocks->begins_run, self->threads, all));
     int32_t size = all->graph.size;
     if (!NEW_ARRAY(all->stages, size) || !RAW_ARRAY(all->order, size)) return out_of_host_memory();
     for (int32_t vertex = 0; vertex < size && blocks->stages; vertex++)
         all->stages[vertex] = blocks->stages[all->first_blocks[vertex]];
 
-    bool may_detect = !options->range_count && options->ordering < AW_ORDER_NATURAL &&
+    bool may_detect = !options->range_count && finds_order && !all->partners &&
                       !(options->flags & AW_CHOLESKY_NO_RANGE_DETECTION);
     int32_t ranges = may_detect ? detect_range(all) : (int32_t)options->range_count;
     self->stage_count = ranges + 1 + (options->kept_count > 0);
