@@ -76,6 +76,26 @@ aw_status solver_check_apart(const aw_cholesky *solver, const void *values,
     return check_apart(caller, &output, &all);
 }
 
+static aw_status check_regularization(const aw_stream *stream, const aw_cholesky *solver,
+                                      const aw_values_options *options, const char *caller) {
+    const double numbers[] = {options->shift, options->pivot_threshold, options->pivot_replacement};
+    bool is_asked_for = options->signs != NULL;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (!(numbers[i] >= 0 && isfinite(numbers[i])))
+            return invalid(
+                "%s: shift, pivot_threshold and pivot_replacement must be finite, and not negative",
+                caller);
+        is_asked_for |= numbers[i] != 0;
+    }
+    if (is_asked_for && solver->options.kind != AW_MATRIX_SYMMETRIC)
+        return invalid("%s: signs, shift and the replacement of pivots need AW_MATRIX_SYMMETRIC",
+                       caller);
+    if (options->shift != 0 && !options->signs) return invalid("%s: a shift needs signs", caller);
+    matrix_argument signs = array_argument(
+        "signs", options->signs, options->signs ? solver->info.rows : 0, sizeof *options->signs);
+    return check_matrix(caller, stream, &signs);
+}
+
 aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver, const void *values,
                              const aw_values_options *given, aw_values_options *options,
                              const char *caller) {
@@ -84,6 +104,7 @@ aw_status solver_read_values(const aw_stream *stream, const aw_cholesky *solver,
     if (!values && solver->info.value_count) return invalid("%s: values is NULL", caller);
     if (!isfinite(options->damping) || !isfinite(options->relative_damping))
         return invalid("%s: damping and relative_damping must be finite", caller);
+    TRY(check_regularization(stream, solver, options, caller));
     TRY(settle_step(&options->stride, "stride", solver->info.value_count, solver->info.members,
                     caller));
     matrix_argument added = added_diagonal_argument(solver, options->added_diagonal);

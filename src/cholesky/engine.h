@@ -18,6 +18,7 @@ typedef struct symbolic {
     const struct engine *engine;
     atomic_size_t users;
     size_t threads;
+    aw_matrix_kind kind;
     pattern pattern;
     plan plan;
     int64_t *order; /* as aw_cholesky_info has it */
@@ -48,6 +49,9 @@ typedef struct numeric {
     safeguards guards;
     kernel_set kernels; /* the GPU engine's */
 } numeric;
+
+/* Whether it is L S L'. It has its memory. */
+static inline bool is_signed(const numeric *factor) { return factor->guards.rules != NULL; }
 
 typedef struct solve_workspace {
     void *memory;
@@ -92,13 +96,14 @@ typedef struct engine {
     aw_status (*load)(aw_stream *stream, const numeric *factor, const void *values,
                       const aw_values_options *options);
     aw_status (*eliminate)(aw_stream *stream, const numeric *factor, phase_span phases);
-    /* Copies b to x, and then goes forward, backward or both. The workspace has room for all. */
+    /* Copies b to x, and then goes forward, backward or both. Going backward begins with S. The
+     * workspace has room for all. */
     aw_status (*solve)(aw_stream *stream, const numeric *factor, solve_workspace workspace,
                        sweep_span way, vectors rhs);
     /* The same by matrix products. A column's bits do not depend on the others, or their count. */
     aw_status (*solve_many)(aw_stream *stream, const numeric *factor, solve_workspace workspace,
                             sweep_span way, vectors rhs);
-    /* The loops over safeguards.cuh. */
+    /* The loops over items.cuh. */
     aw_status (*for_items)(aw_stream *stream, const numeric *factor, const item_job *job);
     aw_status (*inspect)(aw_stream *stream, const numeric *factor, const inspection *job);
 } engine;
@@ -109,7 +114,7 @@ extern const engine gpu_engine, cpu_engine;
 aw_status upload_table(aw_device *device, const void *to, const void *from, size_t bytes);
 
 /* safeguards.c. The first points factor->guards into the arena, and the second fills its tables. */
-void safeguards_lay_out(numeric *factor, arena *memory);
+void safeguards_lay_out(numeric *factor, uint64_t flags, arena *memory);
 aw_status safeguards_prepare(numeric *factor);
 
 #endif

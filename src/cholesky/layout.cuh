@@ -34,11 +34,12 @@ typedef struct assembly_target {
 } assembly_target;
 
 /* With a width, element (r, c) loses the sum over w < width of
- *     factor[offset + r + w leading] factor[offset - back + c + w leading].
+ *     factor[offset + r + w leading] factor[offset - back + c + w leading],
+ * each with the sign of its pivot. The source's panel begins at offset - top.
  * With none, it gains contributions[offset + r + c leading]. */
 typedef struct assembly_source {
     int64_t offset;
-    int32_t leading, back, width, unused;
+    int32_t leading, back, width, top;
 } assembly_source;
 
 /* The same in a forward solve: x[row] gains work[source + shift] for each source. */
@@ -47,6 +48,12 @@ typedef struct assembly_row {
     int32_t source_count, shift;
     int32_t row, unused; /* in the caller's numbering */
 } assembly_row;
+
+/* For L S L': a pivot that is strictly between `low` and `high` gives way to the replacement. */
+typedef struct pivot_rule {
+    double low, high, replacement;
+    int64_t was_used; /* the factorization sets it */
+} pivot_rule;
 
 enum {
     LEAF_WIDTH = 4,     /* the most pivots that a leaf has */

@@ -3,19 +3,33 @@
 
 #include <anywarp/memory.h>
 
+aw_status solver_for_items(aw_stream *stream, const aw_cholesky *solver, item_job job,
+                           item_step step, int64_t count) {
+    job.step = step;
+    job.count = count;
+    return solver->analysis->engine->for_items(stream, &solver->factor, &job);
+}
+
 /* The engine then loads the scaled copy as if it were the caller's. */
 static aw_status load_scaled(aw_stream *stream, aw_cholesky *solver, item_job job) {
     const safeguards *guards = &solver->factor.guards;
-    job.step = SCALE_DIAGONAL;
-    job.count = guards->rows;
-    TRY(solver->analysis->engine->for_items(stream, &solver->factor, &job));
-    job.step = SCALE_VALUES;
-    job.count = guards->value_count;
-    TRY(solver->analysis->engine->for_items(stream, &solver->factor, &job));
+    TRY(solver_for_items(stream, solver, job, SCALE_DIAGONAL, guards->rows));
+    TRY(solver_for_items(stream, solver, job, SCALE_VALUES, guards->value_count));
     return solver->analysis->engine->load(
         stream, &solver->factor, guards->scaled_values,
         AW_VALUES_OPTIONS(.stride = guards->value_count,
                           .added_diagonal = guards->scaled_diagonal));
+}
+
+/* Measures an indefinite matrix, and has the job take its diagonal from what that leaves. */
+static aw_status measure(aw_stream *stream, const aw_cholesky *solver, item_job *job) {
+    const safeguards *guards = &solver->factor.guards;
+    TRY(solver_for_items(stream, solver, *job, MEASURE_DIAGONAL, guards->rows));
+    TRY(solver_for_items(stream, solver, *job, MEASURE_VALUES, guards->value_count));
+    job->relative_damping = -1;
+    job->damping = 0;
+    job->added_diagonal = guards->shifted_diagonal;
+    return AW_OK;
 }
 
 static aw_status take_values(aw_stream *stream, aw_cholesky *solver, const void *values,
@@ -26,16 +40,25 @@ static aw_status take_values(aw_stream *stream, aw_cholesky *solver, const void 
                     .added_diagonal = options->added_diagonal,
                     .stride = options->stride,
                     .damping = options->damping,
-                    .relative_damping = options->relative_damping};
+                    .relative_damping = options->relative_damping,
+                    .signs = options->signs,
+                    .shift = options->shift,
+                    .pivot_threshold = options->pivot_threshold,
+                    .pivot_replacement = options->pivot_replacement};
+    if (is_signed(&solver->factor)) TRY(measure(stream, solver, &job));
+    aw_values_options how = {.stride = job.stride,
+                             .damping = job.damping,
+                             .relative_damping = job.relative_damping,
+                             .added_diagonal = job.added_diagonal};
     TRY(guards->scales ? load_scaled(stream, solver, job)
-                       : solver->analysis->engine->load(stream, &solver->factor, values, options));
+                       : solver->analysis->engine->load(stream, &solver->factor, values, &how));
+    if (is_signed(&solver->factor))
+        TRY(solver_for_items(stream, solver, job, SET_RULES, guards->rows));
     if (!guards->mirror_count) return AW_OK;
     uint64_t zero = 0;
     TRY(aw_fill_async(stream, guards->diagnoses, &zero, sizeof zero,
                       (size_t)guards->members * sizeof(diagnosis) / sizeof zero));
-    job.step = COMPARE_MIRRORS;
-    job.count = guards->mirror_count;
-    return solver->analysis->engine->for_items(stream, &solver->factor, &job);
+    return solver_for_items(stream, solver, job, COMPARE_MIRRORS, guards->mirror_count);
 }
 
 /* A Schur complement is the caller's to read, so a matrix that may stop at a cut is not scaled. */

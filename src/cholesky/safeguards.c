@@ -4,7 +4,26 @@
 
 static bool is_mixed(const numeric *factor) { return factor->factor_type != factor->value_type; }
 
-void safeguards_lay_out(numeric *factor, arena *memory) {
+static bool is_indefinite(const numeric *factor) {
+    return factor->analysis->kind == AW_MATRIX_SYMMETRIC;
+}
+
+static bool needs_elements(const numeric *factor) {
+    return is_mixed(factor) || is_indefinite(factor);
+}
+
+static void lay_out_indefinite(safeguards *self, uint64_t flags, arena *memory) {
+    int64_t all_rows = self->members * self->rows;
+    size_t bytes = scalars[self->value_type].bytes;
+    self->rules = arena_take(memory, all_rows, sizeof *self->rules);
+    self->row_sizes = arena_take(memory, all_rows, sizeof *self->row_sizes);
+    self->kept_diagonal = arena_take(memory, all_rows, bytes);
+    self->shifted_diagonal = arena_take(memory, all_rows, bytes);
+    if (!(flags & AW_CHOLESKY_UNREFINED) || !(flags & AW_CHOLESKY_ALLOW_SINGULAR))
+        self->kept_values = arena_take(memory, self->members, (size_t)self->value_count * bytes);
+}
+
+void safeguards_lay_out(numeric *factor, uint64_t flags, arena *memory) {
     const pattern *matrix = &factor->analysis->pattern;
     int64_t members = factor->members, rows = factor->plan->size;
     safeguards *self = &factor->guards;
@@ -25,8 +44,10 @@ void safeguards_lay_out(numeric *factor, arena *memory) {
     self->diagnoses = arena_take(memory, members, sizeof *self->diagnoses);
     self->probe_b = arena_take(memory, members * rows, scalars[self->value_type].bytes);
     self->probe_x = arena_take(memory, members * rows, scalars[self->value_type].bytes);
+    if (needs_elements(factor))
+        self->elements = arena_take(memory, self->value_count, sizeof *self->elements);
+    if (is_indefinite(factor)) lay_out_indefinite(self, flags, memory);
     if (!is_mixed(factor)) return;
-    self->elements = arena_take(memory, self->value_count, sizeof *self->elements);
     self->scales = arena_take(memory, members * rows, sizeof(double));
     self->scaled_diagonal = arena_take(memory, members * rows, sizeof(double));
     self->scaled_values = arena_take(memory, members, (size_t)self->value_count * sizeof(double));
@@ -59,7 +80,7 @@ static aw_status fill_and_upload(numeric *factor, void *staging) {
         TRY(upload_table(analysis->device, self->mirrors, staging,
                          (size_t)self->mirror_count * sizeof *self->mirrors));
     }
-    if (!is_mixed(factor)) return AW_OK;
+    if (!needs_elements(factor)) return AW_OK;
     pattern_list_elements(&analysis->pattern, staging);
     return upload_table(analysis->device, self->elements, staging,
                         (size_t)self->value_count * sizeof *self->elements);
@@ -69,7 +90,7 @@ aw_status safeguards_prepare(numeric *factor) {
     const safeguards *self = &factor->guards;
     size_t largest = MAX((size_t)self->rows * sizeof *self->roundings,
                          (size_t)self->mirror_count * sizeof *self->mirrors);
-    if (is_mixed(factor))
+    if (needs_elements(factor))
         largest = MAX(largest, (size_t)self->value_count * sizeof *self->elements);
     void *staging = malloc(largest + 1);
     aw_status status = staging ? fill_and_upload(factor, staging) : out_of_host_memory();

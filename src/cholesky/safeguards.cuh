@@ -18,6 +18,7 @@
 #define CHOLESKY_SAFEGUARDS_CUH
 
 #include "base/scalar.h"
+#include "cholesky/layout.cuh"
 
 #include <math.h>
 #ifndef __cplusplus
@@ -50,6 +51,9 @@ typedef struct pivot_report {
     double log_determinant, smallest_pivot;
 } pivot_report;
 
+/* What has become of the error that indefinite.cuh's probe refines. */
+typedef enum probe_state { PROBE_UNDECIDED, PROBE_VANISHED, PROBE_STUCK } probe_state;
+
 /* All that is known of one member. */
 typedef struct diagnosis {
     pivot_report report;
@@ -58,6 +62,8 @@ typedef struct diagnosis {
     double eigenvalue; /* x' M x / x' D x: at least the smallest, of M with a unit diagonal */
     double energy;     /* x' M x */
     mirror_tally mirrors[2];
+    int64_t columns, negative, replaced; /* counts of pivots */
+    int32_t probe_state, probe_row;
 } diagnosis;
 
 /* Tables that both engines have. */
@@ -74,7 +80,7 @@ typedef struct safeguards {
     row_tables tables;
     const float *roundings; /* for each position */
     const mirror_pair *mirrors;
-    const value_element *elements; /* in mixed precision */
+    const value_element *elements; /* in mixed precision, and for an indefinite matrix */
 
     /* Each has the members one after another, and is in the caller's order. */
     const void *factor;
@@ -83,6 +89,12 @@ typedef struct safeguards {
     void *probe_b, *probe_x;
     /* In mixed precision: S, and S A S as its diagonal and the rest. */
     double *scales, *scaled_diagonal, *scaled_values;
+
+    /* For an indefinite matrix, as indefinite.cuh explains. */
+    pivot_rule *rules; /* by position */
+    double *row_sizes;
+    void *kept_values;                      /* NULL if nothing will refine or probe */
+    void *kept_diagonal, *shifted_diagonal; /* damped; and that with the shift too */
 } safeguards;
 
 /* Steps that treat each item of each member by itself. */
@@ -96,6 +108,14 @@ typedef enum item_step {
     RENEW_PROBE,     /* b = D x */
     REFINE_PROBE,    /* b = b - A x, which is (M - A) x */
     CUT_PROBE,
+
+    /* For an indefinite matrix */
+    MEASURE_DIAGONAL, /* for each row */
+    MEASURE_VALUES,   /* for each value */
+    SET_RULES,        /* for each position */
+    BEGIN_ERROR,      /* for each position; those from `first` on are left out */
+    CUT_CORRECTION,
+    CORRECT_ERROR,
 } item_step;
 
 typedef struct item_job {
@@ -106,23 +126,35 @@ typedef struct item_job {
     int64_t leading, stride;
     double damping, relative_damping;
     aw_block_map map; /* of the values */
+    const int8_t *signs;
+    double shift, pivot_threshold, pivot_replacement;
 } item_job;
 
 /* Scaling */
 
+AW_ANYWHERE_ double damped_diagonal(const safeguards *self, const item_job *job, int64_t member,
+                                    int64_t row) {
+    scalar type = self->value_type;
+    int64_t source = self->tables.diagonal_values[row];
+    double element = source < 0 ? 0 : scalar_at(job->input, type, member * job->stride + source);
+    element = element * (1 + job->relative_damping) + job->damping;
+    if (!job->added_diagonal) return element;
+    return element + scalar_at(job->added_diagonal, type, member * self->rows + row);
+}
+
 AW_ANYWHERE_ void scale_diagonal(const safeguards *self, const item_job *job, int64_t member,
                                  int64_t row) {
-    int64_t at = member * self->rows + row, source = self->tables.diagonal_values[row];
-    double element = source < 0 ? 0 : ((const double *)job->input)[member * job->stride + source];
-    element = element * (1 + job->relative_damping) + job->damping;
-    if (job->added_diagonal) element += ((const double *)job->added_diagonal)[at];
+    int64_t at = member * self->rows + row;
+    double element = damped_diagonal(self, job, member, row);
+    double size = self->row_sizes ? self->row_sizes[at] * self->row_sizes[at] : element;
 
     int exponent = 0;
-    if (job->power && element > 0 && element <= DBL_MAX) frexp(element, &exponent);
+    if (job->power && size > 0 && size <= DBL_MAX) frexp(size, &exponent);
     double scale = self->scales[at] = ldexp(1.0, -exponent / 2);
     element = element * scale * scale;
     /* What a float would lose must fail, as what it cannot reach does. */
-    self->scaled_diagonal[at] = element > 0 && element < FLT_MIN ? NAN : element;
+    size = size * scale * scale;
+    self->scaled_diagonal[at] = size > 0 && size < FLT_MIN ? NAN : element;
 }
 
 AW_ANYWHERE_ void scale_value(const safeguards *self, const item_job *job, int64_t member,
@@ -169,6 +201,7 @@ AW_ANYWHERE_ void raise_to(uint64_t *shared, uint64_t value) {
 /* The square root of A(row, row), in the caller's own scale. */
 AW_ANYWHERE_ double diagonal_root(const safeguards *self, int64_t member, int32_t row) {
     int64_t at = member * self->rows + row;
+    if (self->row_sizes) return self->row_sizes[at];
     double root = sqrt(fabs(self->diagonal[at]));
     return self->scales ? root / self->scales[at] : root;
 }
@@ -250,25 +283,15 @@ AW_ANYWHERE_ void set_probe(const safeguards *self, const item_job *job, int64_t
     set_scalar(self->probe_b, type, at, is_left_out ? 0 : root * z);
 }
 
-AW_ANYWHERE_ void do_item(const safeguards *self, const item_job *job, int64_t member,
-                          int64_t index) {
-    switch (job->step) {
-    case SCALE_DIAGONAL: scale_diagonal(self, job, member, index); break;
-    case SCALE_VALUES: scale_value(self, job, member, index); break;
-    case SCALE_VECTORS: scale_vector(self, job, member, index); break;
-    case UNSCALE_INVERSE: unscale_inverse(self, job, member, index); break;
-    case COMPARE_MIRRORS: compare_mirror(self, job, member, index); break;
-    default: set_probe(self, job, member, index);
-    }
-}
-
 /* The verdict is a sum over the factored positions. */
 
 typedef struct inspection {
     int64_t columns;
     double tolerance;
-    int32_t has_probe, unused;
-    pivot_report *reports; /* NULL, or a second place for each member's */
+    int32_t has_probe, probe_step; /* the second counts from 0 */
+    pivot_report *reports;         /* NULL, or a second place for each member's */
+    void *summaries;               /* the same */
+    int64_t summary_size;
 } inspection;
 
 typedef struct pivot_sums {
@@ -278,10 +301,11 @@ typedef struct pivot_sums {
     /* A small pivot where x is large is the one to blame. */
     double blame;
     int64_t most_blamed;
+    int32_t negative, replaced;
 } pivot_sums;
 
 AW_ANYWHERE_ pivot_sums no_pivots(void) {
-    pivot_sums none = {INT64_MAX, 0, 1, 0, 0, 0, -1, 0};
+    pivot_sums none = {INT64_MAX, 0, 1, 0, 0, 0, -1, 0, 0, 0};
     return none;
 }
 
@@ -289,6 +313,8 @@ AW_ANYWHERE_ void add_pivot_sums(pivot_sums *sum, const pivot_sums *more) {
     if (more->first_bad < sum->first_bad) sum->first_bad = more->first_bad;
     sum->log_determinant += more->log_determinant;
     if (more->smallest_pivot < sum->smallest_pivot) sum->smallest_pivot = more->smallest_pivot;
+    sum->negative += more->negative;
+    sum->replaced += more->replaced;
     sum->x_m_x += more->x_m_x;
     sum->x_d_x += more->x_d_x;
     sum->x_n_x += more->x_n_x;
@@ -324,34 +350,6 @@ AW_ANYWHERE_ pivot_sums inspect_pivot(const safeguards *self, const inspection *
 
 AW_ANYWHERE_ bool is_singular(const safeguards *self, const pivot_sums *sum) {
     return !(sum->x_m_x >= self->epsilon * sum->x_n_x && sum->x_m_x <= DBL_MAX);
-}
-
-AW_ANYWHERE_ void conclude(const safeguards *self, const inspection *job, int64_t member,
-                           const pivot_sums *sum) {
-    diagnosis *own = &self->diagnoses[member];
-    int64_t row = -1;
-    own->defect = DEFECT_NONE;
-    if (sum->first_bad != INT64_MAX) {
-        own->defect = DEFECT_PIVOT;
-        row = self->tables.row_at[sum->first_bad];
-    } else if (job->has_probe && is_singular(self, sum)) {
-        own->defect = DEFECT_SINGULAR;
-        row = self->tables.row_at[sum->most_blamed];
-    }
-    /* Reading half of an unsymmetric matrix may be what caused either of those. */
-    for (int i = 1; i >= 0 && self->mirror_count; i--) {
-        mirror_tally tally = own->mirrors[i];
-        if (!tally.has_nonzero || !tally.first_difference) continue;
-        mirror_pair pair = self->mirrors[self->mirror_count - (int64_t)tally.first_difference];
-        own->defect = DEFECT_UNSYMMETRIC;
-        own->column = pair.column;
-        row = pair.row;
-    }
-    own->energy = sum->x_m_x;
-    own->eigenvalue = sum->x_d_x == 0 ? 1 : sum->x_m_x / sum->x_d_x;
-    pivot_report report = {row, block_of_row(self, row), sum->log_determinant, sum->smallest_pivot};
-    own->report = report;
-    if (job->reports) job->reports[member] = report;
 }
 
 #endif

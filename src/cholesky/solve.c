@@ -53,6 +53,9 @@ static aw_status solve(aw_stream *stream, aw_cholesky *solver, sweep_span way,
     TRY(solver_check_cuts(solver, way.from_cut, way.to_cut, caller));
     TRY(solver_is_past(stream, solver, way.to_cut, caller));
     TRY(solver_read_vectors(stream, solver, shape, b, x, FOR_SOLVE, &rhs, caller));
+    if (way.forward && way.backward && is_signed(&solver->factor) &&
+        !(solver->options.flags & AW_CHOLESKY_UNREFINED))
+        return solver_solve_refined(stream, solver, rhs, caller);
     if (!stream->capture) solver_make_room(solver, rhs.count);
     return solver_sweep(stream, solver, way, rhs);
 }

@@ -18,8 +18,9 @@ static aw_status check_number(const char *name, int64_t value, int64_t most, con
 static aw_status settle_options(aw_cholesky_options *options, const char *caller) {
     enum {
         FLAGS = AW_CHOLESKY_PARTIAL | AW_CHOLESKY_NO_RANGE_DETECTION | AW_CHOLESKY_KERNELS |
-                AW_CHOLESKY_ALLOW_SINGULAR
+                AW_CHOLESKY_ALLOW_SINGULAR | AW_CHOLESKY_UNREFINED
     };
+    CHECK_NUMBER(kind, AW_MATRIX_SYMMETRIC);
     CHECK_NUMBER(precision, AW_PRECISION_MIXED);
     CHECK_NUMBER(members, MOST_MEMBERS);
     CHECK_NUMBER(right_sides, MOST_RIGHT_SIDES);
@@ -48,7 +49,7 @@ static size_t share_out_memory(aw_cholesky *self, int64_t members) {
     factor->values = arena_take(
         &parts, members, (size_t)factor->plan->factor_size * scalars[factor->factor_type].bytes);
     factor->diagonal = arena_take(&parts, members, (size_t)factor->plan->size * sizeof(double));
-    safeguards_lay_out(factor, &parts);
+    safeguards_lay_out(factor, self->options.flags, &parts);
     factor->scratch = arena_take(&parts, 1, ops->scratch_bytes(factor));
     int64_t capacity = MAX(1, self->options.right_sides);
     self->workspace =
@@ -97,6 +98,8 @@ static aw_status create(symbolic *analysis, const aw_cholesky_options *options,
         .likely_cut = NOT_LOADED};
     self->options.order = self->options.kept_last = NULL;
     self->options.ranges = NULL;
+    self->options.typical_values = NULL;
+    self->options.kind = analysis->kind;
     size_t for_none = share_out_memory(self, 0);
     self->info.member_bytes = share_out_memory(self, 1) - for_none;
     set_members(self, options->members);
@@ -129,7 +132,9 @@ aw_status aw_cholesky_share(const aw_cholesky *analysed, const aw_cholesky_optio
     aw_cholesky_options settings;
     TRY(READ_OPTIONS(&settings, options, flags));
     if (settings.ordering || settings.order || settings.range_count || settings.kept_count ||
-        settings.threads || settings.flags & ~(uint64_t)AW_CHOLESKY_ALLOW_SINGULAR)
+        settings.threads || settings.typical_values ||
+        (settings.kind && settings.kind != analysed->analysis->kind) ||
+        settings.flags & ~(uint64_t)(AW_CHOLESKY_ALLOW_SINGULAR | AW_CHOLESKY_UNREFINED))
         return invalid("%s: the options ask for another analysis", __func__);
     TRY(settle_options(&settings, __func__));
     analysed->analysis->users++;

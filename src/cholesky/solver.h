@@ -73,6 +73,18 @@ aw_status solver_solve(aw_stream *stream, const aw_cholesky *solver, const numer
 /* The same with the solver's own factor, whose scaling it undoes. */
 aw_status solver_sweep(aw_stream *stream, aw_cholesky *solver, sweep_span way, vectors rhs);
 
+/* Takes that step for `count` items of each member. */
+aw_status solver_for_items(aw_stream *stream, const aw_cholesky *solver, item_job job,
+                           item_step step, int64_t count);
+
+/* check.c. The check with no wait, which leaves its verdicts in the diagnoses. */
+aw_status solver_queue_check(aw_stream *stream, aw_cholesky *solver, int64_t cut, inspection job,
+                             const char *caller);
+
+/* iterate/refine.c. Refines against the solver's own copy of an indefinite matrix. */
+aw_status solver_solve_refined(aw_stream *stream, aw_cholesky *solver, vectors rhs,
+                               const char *caller);
+
 auxiliary *auxiliary_find(const aw_cholesky *solver, const void *kind, int64_t variant);
 
 /* An array in an auxiliary's device memory. */

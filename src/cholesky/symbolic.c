@@ -28,8 +28,12 @@ aw_status symbolic_create(aw_device *device, const aw_pattern *matrix,
     symbolic *self = *created = malloc(sizeof *self);
     if (!self) return out_of_host_memory();
     bool is_on_cpu = device_is_host(device) && !(options->flags & AW_CHOLESKY_KERNELS);
-    *self = (symbolic){device, is_on_cpu ? &cpu_engine : &gpu_engine, .users = 1,
-                       .threads = (size_t)options->threads, .preparing = OS_MUTEX_INIT};
+    *self = (symbolic){device,
+                       is_on_cpu ? &cpu_engine : &gpu_engine,
+                       .users = 1,
+                       .threads = (size_t)options->threads,
+                       .kind = (aw_matrix_kind)options->kind,
+                       .preparing = OS_MUTEX_INIT};
     device_retain(device);
     aw_status status = analyze(self, matrix, options);
     if (status != AW_OK) symbolic_release(self);

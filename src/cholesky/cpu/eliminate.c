@@ -19,6 +19,7 @@ typedef struct frontal {
     const supernode *f;
     char *panel, *contribution; /* the second may be NULL */
     char *contributions;
+    pivot_rule *rules; /* for its pivots, or NULL for Cholesky */
     worker *owner;
     tiling tiling;
 } frontal;
@@ -89,6 +90,7 @@ static void subtract(const frontal *self, interval rows, interval columns, inter
         .depth = length_of(pivots),
         .is_lower = rows.first == columns.first,
         .is_fresh = !is_panel && pivots.first == 0,
+        .diagonal = self->rules ? in_panel(self, pivots.first, pivots.first) : NULL,
     };
     self->job->math->subtract_product(&p);
 }
@@ -97,9 +99,9 @@ static void eliminate_whole(const frontal *self) {
     const supernode *f = self->f;
     interval all = {0, f->height}, pivots = {0, f->width}, others = {f->width, f->height};
     extend_add_children(self, all, pivots);
-    self->job->math->factor(self->panel, f->leading, f->width);
+    self->job->math->factor(self->panel, f->leading, f->width, self->rules);
     self->job->math->divide(in_panel(self, f->width, 0), self->panel, f->leading, length_of(others),
-                            f->width);
+                            f->width, self->rules != NULL);
     if (!self->contribution) return;
     subtract(self, others, others, pivots);
     extend_add_children(self, all, others);
@@ -129,11 +131,12 @@ static void eliminate_tile(const void *context, worker *runner UNUSED, int64_t p
     }
     char *corner = in_panel(self, columns.first, columns.first);
     if (i == j) {
-        self->job->math->factor(corner, self->f->leading, length_of(columns));
+        self->job->math->factor(corner, self->f->leading, length_of(columns),
+                                self->rules ? self->rules + columns.first : NULL);
     } else {
         workers_await(NULL, &progress[j], j + 1);
         self->job->math->divide(in_panel(self, rows.first, columns.first), corner, self->f->leading,
-                                length_of(rows), length_of(columns));
+                                length_of(rows), length_of(columns), self->rules != NULL);
     }
     progress[i] = j + 1;
 }
@@ -151,6 +154,8 @@ static void eliminate_supernode(const void *context, worker *owner, int64_t memb
         panels_of(&job->factor, member) + (size_t)f->panel * scalars[job->factor.factor_type].bytes;
     self.contributions = contributions_of(job, member);
     self.contribution = contribution_of(&self, index);
+    if (is_signed(&job->factor))
+        self.rules = job->factor.guards.rules + member * job->factor.plan->size + f->first;
     if (f->height <= LARGEST_WHOLE) {
         eliminate_whole(&self);
         return;
@@ -172,7 +177,8 @@ static void assemble_targets(const void *context, int64_t member, int64_t first,
     void *panels = panels_of(factor, member);
     const void *contributions = contributions_of(c->job, member);
     for (int64_t t = first; t < end; t++)
-        c->job->math->assemble(&c->targets[t], factor->plan->sources, panels, contributions);
+        c->job->math->assemble(&c->targets[t], factor->plan->sources, panels, contributions,
+                               is_signed(factor));
 }
 
 static aw_status run_eliminate(const void *payload) {

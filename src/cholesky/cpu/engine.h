@@ -69,6 +69,13 @@ static inline char *panels_of(const numeric *factor, int64_t member) {
            (size_t)(member * factor->plan->factor_size) * scalars[factor->factor_type].bytes;
 }
 
+static inline bool has_negative_pivot(const numeric *factor, int64_t member, const supernode *f,
+                                      int32_t column) {
+    int64_t place =
+        member * factor->plan->factor_size + f->panel + column * (f->leading + INT64_C(1));
+    return scalar_at(factor->values, factor->factor_type, place) < 0;
+}
+
 /* schedule.c */
 
 /* One thread's time for a supernode, in microseconds. */

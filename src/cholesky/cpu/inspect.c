@@ -1,5 +1,6 @@
-/* The loops over safeguards.cuh. */
+/* The loops over items.cuh. */
 #include "cholesky/cpu/engine.h"
+#include "cholesky/items.cuh"
 
 static const double item_time = 0.004, column_time = 0.02; /* microseconds */
 
@@ -38,7 +39,7 @@ static void inspect_member(const void *context, int64_t member, int64_t first UN
     const safeguards *guards = &work->factor.guards;
     pivot_sums sum = no_pivots();
     for (int64_t position = 0; position < work->job.columns; position++) {
-        pivot_sums own = inspect_pivot(guards, &work->job, member, position);
+        pivot_sums own = inspect_item(guards, &work->job, member, position);
         add_pivot_sums(&sum, &own);
     }
     conclude(guards, &work->job, member, &sum);

@@ -2,10 +2,10 @@
  * J of L' Z = inverse(L) are two backward substitutions:
  *
  *     Z(J, R) = L(J, J)' \ -L(R, J)' Z(R, R)
- *     Z(J, J) = L(J, J)' \ (inverse(L(J, J)) - L(R, J)' Z(R, J))
+ *     Z(J, J) = L(J, J)' \ (S inverse(L(J, J)) - L(R, J)' Z(R, J))
  *
- * Each piece solves for some of their columns, as many right-hand sides. In the second, those need
- * only the rows from their diagonal down. */
+ * S is the pivots' signs. Each piece solves for some of their columns, as many right-hand sides. In
+ * the second, those need only the rows from their diagonal down. */
 #include "cholesky/cpu/invert.h"
 
 #include "cholesky/cpu/engine.h"
@@ -20,6 +20,7 @@ typedef struct frontal {
     const cpu_inversion *job;
     const arithmetic *math;
     const supernode *f;
+    int64_t member;
     const char *l;
     void *z; /* the member's */
 } frontal;
@@ -131,6 +132,10 @@ static void invert_pivots(const void *context, worker *runner, int64_t piece) {
     memset(row_of(part, top), 0, (size_t)(f->width - top) * (size_t)part.pitch * sizeof *part.x);
     for (int32_t c = 0; c < part.pitch; c++) row_of(part, top + c)[c] = 1;
     forward(self, part, top);
+    for (int32_t i = top; i < f->width && is_signed(&self->job->factor); i++) {
+        if (!has_negative_pivot(&self->job->factor, self->member, f, i)) continue;
+        for (int32_t c = 0; c < part.pitch; c++) row_of(part, i)[c] *= -1;
+    }
     for (int32_t first = f->width; first < f->height; first += COLUMNS)
         for (int32_t c = 0; c < part.pitch; c++)
             for (int32_t k = first; k < MIN(first + COLUMNS, f->height); k++)
@@ -155,9 +160,13 @@ static void invert_supernode(const void *context, worker *owner, int64_t member,
     const numeric *factor = &job->factor;
     const arithmetic *math = arithmetic_for(tables_of(factor)->instructions, factor->factor_type);
     const supernode *f = &factor->plan->supernodes[index];
-    frontal self = {
-        job, math, f, panels_of(factor, member) + (size_t)f->panel * math->element_bytes,
-        (char *)job->z + (size_t)(member * factor->plan->factor_size) * math->element_bytes};
+    frontal self = {job,
+                    math,
+                    f,
+                    member,
+                    panels_of(factor, member) + (size_t)f->panel * math->element_bytes,
+                    (char *)job->z +
+                        (size_t)(member * factor->plan->factor_size) * math->element_bytes};
     run_pieces(&self, owner, f->height - f->width, invert_below);
     run_pieces(&self, owner, f->width, invert_pivots);
 }

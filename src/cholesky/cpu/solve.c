@@ -64,10 +64,19 @@ static void forward_supernode(const void *context, worker *owner, int64_t member
     scatter_pivots(job, member, f);
 }
 
+static void apply_signs(const substitution *job, int64_t member, const supernode *f) {
+    for (int64_t column = 0; column < job->rhs.count; column++) {
+        double *work = work_of(job, member, column) + f->rows;
+        for (int32_t i = 0; i < f->width; i++)
+            work[i] *= has_negative_pivot(&job->factor, member, f, i) ? -1 : 1;
+    }
+}
+
 static void backward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
     const supernode *f = &job->factor.plan->supernodes[index];
     gather(job, member, f, f->height);
+    if (is_signed(&job->factor)) apply_signs(job, member, f);
     substitute((frontal){.job = job, .f = f, .member = member, .apply = apply}, owner, false);
     scatter_pivots(job, member, f);
 }

@@ -134,9 +134,21 @@ static void forward_supernode(const void *context, worker *owner, int64_t member
     extend_add_children(job, member, f, (interval){f->width, f->height});
 }
 
+static void apply_signs(const substitution *job, int64_t member, const supernode *f) {
+    for (int64_t column = 0; column < job->rhs.count; column += GROUP) {
+        group own = group_at(job, member, column);
+        double *row = front_row(job, own, f, 0);
+        for (int32_t i = 0; i < f->width; i++, row += own.columns) {
+            if (!has_negative_pivot(&job->factor, member, f, i)) continue;
+            for (int64_t c = 0; c < own.columns; c++) row[c] = -row[c];
+        }
+    }
+}
+
 static void backward_supernode(const void *context, worker *owner, int64_t member, int32_t index) {
     const substitution *job = context;
     const supernode *f = &job->factor.plan->supernodes[index];
+    if (is_signed(&job->factor)) apply_signs(job, member, f);
     substitute((frontal){.job = job, .f = f, .member = member, .apply = apply}, owner, false);
 }
 

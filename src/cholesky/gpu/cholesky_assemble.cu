@@ -3,7 +3,7 @@
 #include "cholesky/gpu/tasks.cuh"
 
 // LEAF_LANES threads for each leaf, which all factor its pivots and share its rows.
-template <class T>
+template <class T, bool IsSigned = false>
 __global__ void __launch_bounds__(THREADS)
     factor_leaves(const linked_supernode *leaves, int64_t count, factor_memory memory) {
     int64_t index = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / LEAF_LANES;
@@ -17,7 +17,15 @@ __global__ void __launch_bounds__(THREADS)
 #pragma unroll
             for (int i = j; i < LEAF_WIDTH; i++)
                 square.l[i][j] = i < own.width ? panel[i + int64_t(j) * own.leading] : i == j;
-        square.factor();
+        pivot_rule *rules = IsSigned ? memory.rules + member * memory.rows + own.first : nullptr;
+        if constexpr (IsSigned) {
+            pivot_bounds<T> bounds[LEAF_WIDTH];
+#pragma unroll
+            for (int j = 0; j < LEAF_WIDTH; j++) bounds[j] = bounds_of<T>(rules, j, own.width);
+            square.factor_signed(bounds, own.width);
+        } else {
+            square.factor();
+        }
         __syncwarp();
         for (int row = threadIdx.x % LEAF_LANES; row < own.height; row += LEAF_LANES) {
             T x[LEAF_WIDTH];
@@ -25,6 +33,7 @@ __global__ void __launch_bounds__(THREADS)
             for (int j = 0; j < LEAF_WIDTH; j++)
                 x[j] = j < own.width ? panel[row + int64_t(j) * own.leading] : 0;
             square.divide(x);
+            if (IsSigned) square.settle_pivot(x, row, rules);
 #pragma unroll
             for (int j = 0; j < LEAF_WIDTH; j++)
                 if (j < own.width && row >= j) panel[row + int64_t(j) * own.leading] = x[j];
@@ -34,7 +43,7 @@ __global__ void __launch_bounds__(THREADS)
 
 static_assert(int(TARGET_PATCHES) <= int(TEAM), "a team must cover a target");
 
-template <class T>
+template <bool IsSigned, class T>
 __device__ __forceinline__ void
 add_source(T (&sums)[PATCH_SIZE][PATCH_SIZE], assembly_source source, const int (&rows)[PATCH_SIZE],
            const int (&columns)[PATCH_SIZE], const T *factor, const T *contributions) {
@@ -48,9 +57,12 @@ add_source(T (&sums)[PATCH_SIZE][PATCH_SIZE], assembly_source source, const int 
     }
     for (int first = 0; first < source.width; first += PATCH_SIZE) {
         T left[PATCH_SIZE][PATCH_SIZE], right[PATCH_SIZE][PATCH_SIZE];
+        four_signs signs = 0;
 #pragma unroll
         for (int w = 0; w < PATCH_SIZE; w++) {
             const T *column = factor + source.offset + int64_t(first + w) * source.leading;
+            if (IsSigned && first + w < source.width)
+                signs |= four_signs(sign_byte(column[first + w - source.top])) << 8 * w;
 #pragma unroll
             for (int i = 0; i < PATCH_SIZE; i++) {
                 left[w][i] = first + w < source.width ? column[rows[i]] : 0;
@@ -63,7 +75,7 @@ add_source(T (&sums)[PATCH_SIZE][PATCH_SIZE], assembly_source source, const int 
             for (int c = 0; c < PATCH_SIZE; c++)
 #pragma unroll
                 for (int r = 0; r < PATCH_SIZE; r++)
-                    sums[r][c] += update_operand(left[w][r]) * right[w][c];
+                    sums[r][c] += update_operand(left[w][r], signs, w) * right[w][c];
     }
 }
 
@@ -73,7 +85,7 @@ add_source(T (&sums)[PATCH_SIZE][PATCH_SIZE], assembly_source source, const int 
 // A target is covered by `down` x `across` threads, a group. Thread (p, q) of a group sums the
 // elements (p + i down, q + j across), for i and j below PATCH_SIZE. Group g takes the sources g,
 // g + groups and so on. Last, each element adds up the groups' sums, in order, from shared memory.
-template <class T>
+template <class T, bool IsSigned = false>
 __global__ void __launch_bounds__(SUM_THREADS)
     assemble_blocks(const assembly_target *targets, int64_t busy, int64_t count,
                     const assembly_source *sources, factor_memory memory) {
@@ -104,7 +116,7 @@ __global__ void __launch_bounds__(SUM_THREADS)
         for (int s = own / patches; s < end; s += groups) {
             assembly_source source = next;
             if (s + groups < end) next = sources[s + groups];
-            add_source(sums, source, rows, columns, factor, contributions);
+            add_source<IsSigned>(sums, source, rows, columns, factor, contributions);
         }
         __syncthreads();
 #pragma unroll

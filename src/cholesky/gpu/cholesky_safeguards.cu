@@ -1,6 +1,6 @@
-// The loops over safeguards.cuh. The grid's second axis goes over the members.
+// The loops over items.cuh. The grid's second axis goes over the members.
 #include "cholesky/gpu/tasks.cuh"
-#include "cholesky/safeguards.cuh"
+#include "cholesky/items.cuh"
 
 __global__ void do_items(safeguards guards, item_job job) {
     int64_t step = gridDim.x * int64_t(blockDim.x);
@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(SUM_THREADS)
         pivot_sums own = no_pivots();
         for (int64_t i = first + threadIdx.x; i < first + INSPECTED && i < job.columns;
              i += SUM_THREADS) {
-            pivot_sums more = inspect_pivot(&guards, &job, member, i);
+            pivot_sums more = inspect_item(&guards, &job, member, i);
             add_pivot_sums(&own, &more);
         }
         own = gathered(own);

@@ -36,6 +36,17 @@ __global__ void begin_solve(const T *b, int64_t rows, solve_memory memory,
     }
 }
 
+// For L S L', x = S x comes before the backward sweep. A thread for each pivot.
+template <class S, class T> __global__ void apply_signs(pivot_span pivots, solve_memory memory) {
+    int64_t position = pivots.first + blockIdx.x * int64_t(blockDim.x) + threadIdx.x;
+    if (position >= pivots.end) return;
+    int row = pivots.row_at[position];
+    for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
+        rhs_view<S, T> own(memory, index);
+        if (own.factor[pivots.diagonal_places[row]] < 0) own.x[row] = -own.x[row];
+    }
+}
+
 // A task is a row of tiles. It leaves the solution for its pivots, and the parent's share for the
 // other rows.
 template <class S, class T>

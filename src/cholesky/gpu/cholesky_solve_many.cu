@@ -83,6 +83,20 @@ __global__ void end_many(T *__restrict__ x, int64_t rows, solve_memory memory) {
     });
 }
 
+// W threads for each pivot.
+template <class S, class T, int W>
+__global__ void apply_signs_many(pivot_span pivots, solve_memory memory) {
+    int64_t position = pivots.first + (blockIdx.x * int64_t(blockDim.x) + threadIdx.x) / W;
+    if (position >= pivots.end) return;
+    int row = pivots.row_at[position];
+    for (int64_t index = blockIdx.y; index < rhs_block<S, T, W>::count(memory);
+         index += gridDim.y) {
+        rhs_block<S, T, W> own(memory, index);
+        T *given = own.given(row) + threadIdx.x % W;
+        if (own.factor[pivots.diagonal_places[row]] < 0) *given = awaitable(-*given);
+    }
+}
+
 constexpr int CHILDREN = 2; // that are awaited together
 
 // A task is a row of tiles, as in forward_tiles.

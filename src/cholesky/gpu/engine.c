@@ -129,6 +129,7 @@ static aw_status count_blocks(aw_device *device, persistent_kernel *self) {
 static tile_kernel kernel_for(const numeric *factor, const task_span *span) {
     enum { ROOM_FOR_FOUR_BLOCKS = 192 << 10 }; /* bytes of shared memory */
     if (span->has_pairs) return FOR_PAIRS;
+    if (is_signed(factor) && factor->factor_type == SCALAR_FLOAT) return FOR_LATENCY;
     bool has_room =
         aw_device_describe(factor->analysis->device)->max_shared_bytes >= ROOM_FOR_FOUR_BLOCKS;
     return has_room && span->load * (double)factor->members > 1 ? FOR_THROUGHPUT : FOR_LATENCY;
@@ -144,18 +145,19 @@ static aw_status load_kernels(numeric *factor) {
     aw_device *device = factor->analysis->device;
     kernel_set *self = &factor->kernels;
     const char *s = scalars[factor->factor_type].name, *t = scalars[factor->value_type].name;
+    const char *signs = is_signed(factor) ? ", true" : "";
     const gpu_schedule *schedule = schedule_of(factor);
     *self = (kernel_set){0}; /* a copy of a factor may have another type's */
     for (int64_t i = 0; i < schedule->size.launches; i++) {
         const task_span *span = &schedule->spans[PASS_FACTOR][i];
         tile_kernel kind = kernel_for(factor, span);
         if (span->first == span->end || self->factor_tiles[kind].kernel) continue;
-        TRY(builtin_kernel(device, &self->factor_tiles[kind].kernel, "factor_tiles<%s, %d>", s,
-                           kind));
+        TRY(builtin_kernel(device, &self->factor_tiles[kind].kernel, "factor_tiles<%s, %d%s>", s,
+                           kind, signs));
         TRY(count_blocks(device, &self->factor_tiles[kind]));
     }
-    TRY(builtin_kernel(device, &self->factor_leaves, "factor_leaves<%s>", s));
-    TRY(builtin_kernel(device, &self->assemble_blocks, "assemble_blocks<%s>", s));
+    TRY(builtin_kernel(device, &self->factor_leaves, "factor_leaves<%s%s>", s, signs));
+    TRY(builtin_kernel(device, &self->assemble_blocks, "assemble_blocks<%s%s>", s, signs));
     TRY(builtin_kernel(device, &self->solve.forward.kernel, "forward_tiles<%s, %s>", s, t));
     TRY(builtin_kernel(device, &self->solve.backward.kernel, "backward_tiles<%s, %s>", s, t));
     for (int i = 0; i <= has_tips(schedule); i++) {
@@ -165,6 +167,7 @@ static aw_status load_kernels(numeric *factor) {
         TRY(builtin_kernel(device, &self->solve.backward_leaves[i], "backward_leaves<%s, %s, %d>",
                            s, t, width));
     }
+    TRY(builtin_kernel(device, &self->solve.apply_signs, "apply_signs<%s, %s>", s, t));
     TRY(builtin_kernel(device, &self->solve.begin, "begin_solve<%s>", t));
     TRY(builtin_kernel(device, &self->solve.assemble_rows, "assemble_rows<%s>", t));
     TRY(builtin_kernel(device, &self->load_values, "load_values<%s, %s>", s, t));
@@ -191,9 +194,9 @@ static factor_memory factor_memory_of(const numeric *factor) {
     const gpu_schedule *self = schedule_of(factor);
     scratch_parts parts = scratch_of(factor);
     return (factor_memory){
-        factor->values,     parts.contributions,       parts.counters,
-        factor->members,    factor->plan->factor_size, factor->plan->contributions_size,
-        self->size.counters};
+        factor->values,      parts.contributions,       parts.counters,
+        factor->members,     factor->plan->factor_size, factor->plan->contributions_size,
+        self->size.counters, factor->guards.rules,      factor->plan->size};
 }
 
 static value_tables value_tables_of(const numeric *factor) {
@@ -291,7 +294,7 @@ typedef struct solve_launches {
     const solve_kernels *kernels;
     solve_memory memory;
     int64_t copies; /* vectors, or blocks of them */
-    int64_t leaf_threads, row_threads;
+    int64_t leaf_threads, row_threads, pivot_threads;
 } solve_launches;
 
 static solve_memory solve_memory_of(const numeric *factor, void *workspace, vectors rhs) {
@@ -348,6 +351,13 @@ static aw_status sweep(aw_stream *stream, const numeric *factor, const solve_lau
                    AW_ARGS(all->assembly_rows + own->first_assembly_row, rows, all->row_sources,
                            self->memory)));
     }
+    pivot_span pivots = {all->row_at, all->diagonal_places, made->cut_rows[way.from_cut],
+                         made->cut_rows[way.to_cut]};
+    if (way.backward && is_signed(factor))
+        TRY(launch(
+            stream, kernels->apply_signs,
+            shape_for((pivots.end - pivots.first) * self->pivot_threads, THREADS, self->copies),
+            AW_ARGS(pivots, self->memory)));
     for (int32_t p = phases.end - 1; p >= phases.first && way.backward; p--) {
         TRY(run_tasks(stream, factor, kernels->backward, PASS_BACKWARD, p, self->copies, memory));
         TRY(solve_leaves(stream, factor, self, kernels->backward_leaves, p));
@@ -358,8 +368,12 @@ static aw_status sweep(aw_stream *stream, const numeric *factor, const solve_lau
 static aw_status solve(aw_stream *stream, const numeric *factor, solve_workspace workspace,
                        sweep_span way, vectors rhs) {
     int64_t copies = factor->members * rhs.count;
-    solve_launches self = {&factor->kernels.solve, solve_memory_of(factor, workspace.memory, rhs),
-                           copies, LEAF_LANES, TEAM};
+    solve_launches self = {&factor->kernels.solve,
+                           solve_memory_of(factor, workspace.memory, rhs),
+                           copies,
+                           LEAF_LANES,
+                           TEAM,
+                           1};
     TRY(begin_solve(stream, factor, &self,
                     shape_for(threads_for(self.memory.given), SUM_THREADS, copies), rhs.b));
     return sweep(stream, factor, &self, way);
@@ -382,6 +396,7 @@ static aw_status find_kernels_for_many(const numeric *factor, size_t w, solve_ke
                            "backward_many_leaves<%s, %s, %zu, %d>", s, t, w, width));
     }
     TRY(builtin_kernel(device, &self->assemble_rows, "assemble_many_rows<%s, %zu>", t, w));
+    TRY(builtin_kernel(device, &self->apply_signs, "apply_signs_many<%s, %s, %zu>", s, t, w));
     TRY(builtin_kernel(device, &self->begin, "begin_many<%s, %zu>", t, w));
     return builtin_kernel(device, end, "end_many<%s, %zu>", t, w);
 }
@@ -392,9 +407,12 @@ static aw_status solve_many(aw_stream *stream, const numeric *factor, solve_work
     aw_kernel *end;
     size_t block = block_for(workspace.capacity);
     TRY(find_kernels_for_many(factor, block, &kernels, &end));
-    solve_launches self = {&kernels, solve_memory_of(factor, workspace.memory, rhs),
+    solve_launches self = {&kernels,
+                           solve_memory_of(factor, workspace.memory, rhs),
                            factor->members * (int64_t)divide_up((size_t)rhs.count, block),
-                           (int64_t)block, ROW_PARTS * (int64_t)block};
+                           (int64_t)block,
+                           ROW_PARTS * (int64_t)block,
+                           (int64_t)block};
     int64_t rows = factor->plan->size;
     aw_shape by_rows = shape_for(threads_for(8 * rows), SUM_THREADS, self.copies);
     TRY(begin_solve(stream, factor, &self, by_rows, rhs.b));

@@ -14,7 +14,7 @@ typedef struct persistent_kernel {
 } persistent_kernel;
 
 typedef struct solve_kernels {
-    aw_kernel *begin, *assemble_rows;
+    aw_kernel *begin, *assemble_rows, *apply_signs;
     aw_kernel *forward_leaves[2], *backward_leaves[2]; /* for leaves, and for tips */
     persistent_kernel forward, backward;
 } solve_kernels;

@@ -78,7 +78,16 @@ typedef struct factor_memory {
     void *factor, *contributions;
     int32_t *counters;
     int64_t members, factor_size, contributions_size, counter_count;
+    pivot_rule *rules; /* for L S L': one for each position */
+    int64_t rows;
 } factor_memory;
+
+/* The pivots at the positions from `first` up to `end`. */
+typedef struct pivot_span {
+    const int32_t *row_at;
+    const int64_t *diagonal_places;
+    int64_t first, end;
+} pivot_span;
 
 /* A right-hand side is one vector of one member. Its work has a place for each row of each
  * supernode, and from `solution` on for each row of the matrix. One of many has the latter again

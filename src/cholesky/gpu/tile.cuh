@@ -29,15 +29,15 @@ template <class T> struct tile {
         for (int i = 0; i < 32; i++) (*this)(i / 8, i % 8) += other.at[i / 8][i % 8 / 2][i % 2];
     }
 
-    // Subtracts left x right', of four columns each, from the columns from 16 x first on. It may
+    // Subtracts left S right', of four columns each, from the columns from 16 x first on. It may
     // leave out those past `columns`.
-    __device__ __forceinline__ void subtract(const T *left, const T *right, int first,
-                                             int columns) {
+    __device__ __forceinline__ void subtract(const T *left, const T *right, int first, int columns,
+                                             four_signs signs = 0) {
 #pragma unroll
         for (int k = 0; k < 4; k++) {
             T l[4];
 #pragma unroll
-            for (int r = 0; r < 4; r++) l[r] = update_operand(left[k * PITCH + row(r)]);
+            for (int r = 0; r < 4; r++) l[r] = update_operand(left[k * PITCH + row(r)], signs, k);
 #pragma unroll
             for (int c = 0; c < 4; c++) {
                 if (c < first || 16 * c >= columns) continue;
@@ -66,12 +66,14 @@ struct tile_operands {
         }
     }
 
-    __device__ __forceinline__ void subtract_from(tile<double> &sums, int first = 0) const {
+    __device__ __forceinline__ void subtract_from(tile<double> &sums, int first,
+                                                  four_signs signs) const {
 #pragma unroll
         for (int i = 2 * first; i < 8; i++) {
             int r = i % 2 * 2, c = i / 2;
-            multiply_add(sums.at[r][c], sums.at[r + 1][c], update_operand(left[r]),
-                         update_operand(left[r + 1]), right[c]);
+            multiply_add(sums.at[r][c], sums.at[r + 1][c],
+                         update_operand(left[r], signs, quad_lane()),
+                         update_operand(left[r + 1], signs, quad_lane()), right[c]);
         }
     }
 };
@@ -79,17 +81,18 @@ struct tile_operands {
 // A branch on `columns` would cost more than the instructions that it saves.
 template <>
 __device__ __forceinline__ void tile<double>::subtract(const double *left, const double *right,
-                                                       int first, int columns) {
-    tile_operands(left, right).subtract_from(*this, first);
+                                                       int first, int columns, four_signs signs) {
+    tile_operands(left, right).subtract_from(*this, first, signs);
 }
 #elif defined(HAS_MFMA)
 template <>
 __device__ __forceinline__ void tile<double>::subtract(const double *left, const double *right,
-                                                       int first, int columns) {
+                                                       int first, int columns, four_signs signs) {
     int own = first_column(0) + column_for_pairs(16);
     double l[4];
 #pragma unroll
-    for (int r = 0; r < 4; r++) l[r] = update_operand(left[quad_lane() * PITCH + row(r)]);
+    for (int r = 0; r < 4; r++)
+        l[r] = update_operand(left[quad_lane() * PITCH + row(r)], signs, quad_lane());
 #pragma unroll
     for (int c = first / 2 * 2; c < 4; c += 2) {
         double factor = right[quad_lane() * PITCH + 16 * c + own];

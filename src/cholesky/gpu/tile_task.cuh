@@ -21,8 +21,16 @@ template <class T> struct alignas(16) tile_shared {
     int seen;
 };
 
-template <class T> struct tile_task {
+// What L S L' needs besides.
+template <class T> struct signed_shared {
+    pivot_bounds<T> bounds[TILE];
+    four_signs of_pivots[TILE / 4], of_left[SIGNED_DEPTH / 4];
+};
+
+template <class T, bool IsSigned> struct tile_task {
     tile_shared<T> &shared;
+    signed_shared<T> *signs; // these two are null for Cholesky
+    pivot_rule *rules;       // for the tile's columns
     T *panel, *contributions;
     int32_t *progress;      // for each row of tiles, its finished columns
     int32_t *children_done; // counts their tasks
@@ -51,6 +59,9 @@ template <class T> struct tile_task {
             for (int r = 0; r < 4; r++)
                 if (16 * r < count) cells(r, c) = load_once(column + 16 * r);
         }
+        if (!IsSigned || threadIdx.x >= TILE) return;
+        ((unsigned char *)signs->of_pivots)[threadIdx.x] = 0;
+        if (is_diagonal()) signs->bounds[threadIdx.x] = bounds_of<T>(rules, threadIdx.x, pivots());
     }
 
     __device__ __forceinline__ void extend_add(int index) {
@@ -124,7 +135,12 @@ template <class T> struct tile_task {
         }
         for (int end; done < depth; done = end) {
             end = min(depth, await_columns<Tiles>(first_row, done));
-            product.subtract_from(sums, end - done);
+            column_signs<T, IsSigned> of_columns = {};
+            if (IsSigned) {
+                end = min(end, done + SIGNED_DEPTH);
+                of_columns = {signs->of_left, in_panel(done, done)};
+            }
+            product.subtract_from(sums, end - done, of_columns);
         }
     }
 
@@ -146,8 +162,16 @@ template <class T> struct tile_task {
         close_slabs();
         await_slabs();
         int own = threadIdx.x;
-        if (own >= known && own < end) shared.inverses[own] = 1 / diagonal_column(own)[own];
+        if (own >= known && own < end) {
+            T root = diagonal_column(own)[own];
+            shared.inverses[own] = 1 / (IsSigned ? T(fabs(root)) : root);
+            if (IsSigned) ((unsigned char *)signs->of_pivots)[own] = sign_byte(root);
+        }
         return end;
+    }
+
+    __device__ four_signs signs_from(int first) const {
+        return IsSigned ? signs->of_pivots[first / STEP] : 0;
     }
 
     // A thread for each row. On the diagonal each works out the pivots for itself, which is faster
@@ -164,13 +188,18 @@ template <class T> struct tile_task {
 #pragma unroll
             for (int i = j; i < STEP; i++) square.l[i][j] = from[j * PITCH + i];
         }
-        if (is_diagonal()) {
+        if (is_diagonal() && IsSigned) {
+            square.factor_signed(signs->bounds + first, pivots() - first);
+            if (row == 0) signs->of_pivots[first / STEP] = square.signs;
+        } else if (is_diagonal()) {
             square.factor();
         } else {
+            square.signs = signs_from(first);
 #pragma unroll
             for (int j = 0; j < STEP; j++) square.inverses[j] = shared.inverses[first + j];
         }
         square.divide(x);
+        if (IsSigned && is_diagonal()) square.settle_pivot(x, row - first, rules + first);
 #pragma unroll
         for (int j = 0; j < STEP; j++) solved(first)[j * PITCH + row] = j < count ? x[j] : 0;
     }
@@ -227,7 +256,7 @@ template <class T> struct tile_task {
                 if (first % PUBLISHED == 0) finish_stores();
                 __syncthreads();
                 const T *right = is_diagonal() ? solved(first) : diagonal_column(first);
-                cells.subtract(solved(first), right, c, columns());
+                cells.subtract(solved(first), right, c, columns(), signs_from(first));
             }
         }
         if (threadIdx.x >= TILE) store_solved((pivots() - 1) / STEP * STEP);

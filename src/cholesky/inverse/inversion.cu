@@ -41,6 +41,19 @@ __global__ void invert_triangles(inversion_tables tables, const int32_t *superno
     }
 }
 
+// A thread for each row of S W(J).
+template <class T>
+__global__ void sign_rows(inversion_tables tables, const int32_t *supernode_at, int64_t size) {
+    for (int64_t index = first_thread(); index < size * tables.members; index += all_threads()) {
+        int position = int(index % size);
+        const supernode &of = tables.supernodes[supernode_at[position]];
+        panels<T> in(tables, of, index / size);
+        int i = position - of.first;
+        T sign = in.l(i, i) < 0 ? -1 : 1, *row = (T *)tables.signed_w + in.start + i;
+        for (int j = 0; j <= i; j++) row[j * in.leading] = sign * in.w(i, j);
+    }
+}
+
 // A step stores, for each (i, j) of a piece, the sum of left(i, k) right(k, j) over its range of k.
 // Those give addresses. Where W(J) is an operand, its part above the diagonal is not read.
 template <class T> struct step : panels<T> {
@@ -109,17 +122,18 @@ template <class T> struct z_below : step<T> {
     __device__ void store(int i, int j, T sum) const { this->z(i, j) = sum; }
 };
 
-// Z(J, J) = W(J)' W(J) + W(R)' Z(R, J)
+// Z(J, J) = W(J)' S W(J) + W(R)' Z(R, J)
 template <class T> struct z_pivots : step<T> {
+    const T *signed_w;
+
     __device__ z_pivots(const inversion_tables &tables, const piece &part, int64_t member, int)
-        : step<T>(tables, part, member) {
+        : step<T>(tables, part, member), signed_w((const T *)tables.signed_w) {
         this->first_k = part.row, this->end_k = this->height;
     }
     __device__ const T *left(int i, int k) const { return &this->w(k, i); }
     __device__ static bool has_left(int i, int k) { return k >= i; }
     __device__ const T *right(int k, int j) const {
-        return (k < this->width ? this->all_w : this->all_z) + k +
-               (this->start + j * this->leading);
+        return (k < this->width ? signed_w : this->all_z) + k + (this->start + j * this->leading);
     }
     __device__ static bool has_right(int k, int j) { return k >= j; }
     __device__ void store(int i, int j, T sum) const { this->z(i, j) = sum; }

@@ -3,7 +3,8 @@
  * Take a supernode with pivots J and other rows R. With
  *     W(J) = inverse(L(J, J))   and   W(R) = -L(R, J) W(J),
  * Takahashi's recurrences are
- *     Z(R, J) = Z(R, R) W(R)    and   Z(J, J) = W(J)' W(J) + W(R)' Z(R, J).
+ *     Z(R, J) = Z(R, R) W(R)    and   Z(J, J) = W(J)' S W(J) + W(R)' Z(R, J),
+ * where S is the pivots' signs.
  * W needs only L, so it is made for all supernodes at once. Z(R, R) is in the panels of the
  * supernode's ancestors, so Z is made level by level from the roots. Both are laid out like the
  * factor.
@@ -35,6 +36,7 @@ typedef struct inversion_tables {
 
     const void *l;
     void *w, *z;
+    void *signed_w; /* S W(J). For Cholesky it is W. */
     int64_t factor_size, members;
 } inversion_tables;
 

@@ -11,7 +11,7 @@ enum { MOST_BLOCKS = 1 << 20 };
 typedef struct inverter {
     auxiliary base;
     aw_kernel *products[PIECE_SHAPE_COUNT][INVERSION_STEP_COUNT]; /* those that are launched */
-    aw_kernel *invert_triangles, *gather;
+    aw_kernel *invert_triangles, *sign_rows, *gather;
     buffer launches;
 
     /* On the device */
@@ -49,6 +49,7 @@ static aw_status load_kernels(const aw_cholesky *solver, inverter *self) {
                                  next.shape == TILES ? 1 : 2));
     }
     TRY(builtin_kernel(device, &self->invert_triangles, "invert_triangles<%s>", type));
+    TRY(builtin_kernel(device, &self->sign_rows, "sign_rows<%s>", type));
     return builtin_kernel(device, &self->gather, "gather_inverse<%s, %s>", type,
                           scalars[solver->factor.value_type].name);
 }
@@ -73,12 +74,15 @@ static aw_status add_inverter(aw_cholesky *solver, inversion_schedule *schedule,
         FROM_BUFFER(made.pieces, schedule->pieces),
         FROM_BUFFER(made.places, schedule->places),
         {&made.tables.w, has_kernels(solver) ? members : 0, factor_bytes, NULL},
+        {&made.tables.signed_w, has_kernels(solver) && is_signed(&solver->factor) ? members : 0,
+         factor_bytes, NULL},
         DEVICE_ARRAY(made.scratch,
                      has_kernels(solver) ? 0 : cpu_inversion_scratch(solver->analysis), NULL),
         {&made.tables.z, members, factor_bytes, NULL},
         {0}};
     if (has_kernels(solver)) TRY(load_kernels(solver, &made));
     TRY(auxiliary_add(solver, &made.base, sizeof made, arrays, added));
+    if (!is_signed(&solver->factor)) ((inverter *)*added)->tables.signed_w = made.tables.w;
     schedule->launches = (buffer){0};
     return AW_OK;
 }
@@ -122,8 +126,14 @@ static aw_status queue_inversion(aw_stream *stream, const aw_cholesky *solver, c
     TRY(launch(stream, self, self->invert_triangles, rows,
                AW_ARGS(self->tables, self->supernode_at, rows)));
     const inversion_launch *launches = (const void *)self->launches.bytes;
+    bool needs_signs = is_signed(&solver->factor);
     for (size_t i = 0; i < self->launches.size / sizeof *launches; i++) {
         inversion_launch next = launches[i];
+        if (needs_signs && next.step == Z_PIVOTS) { /* by now all of W is made */
+            TRY(launch(stream, self, self->sign_rows, rows,
+                       AW_ARGS(self->tables, self->supernode_at, rows)));
+            needs_signs = false;
+        }
         TRY(launch(
             stream, self, self->products[next.shape][next.step],
             next.piece_count * (next.shape == STRIPS ? STRIP_ROWS : THREADS),

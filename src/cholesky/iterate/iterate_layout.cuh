@@ -43,7 +43,8 @@ typedef enum iteration_state {
 
 /* The backward error is |r| / (|A| |x| + |b|). Taken row by row it cannot always be made small, and
  * taken over the whole vector it overlooks the rows that are light. So the maxima of both sides are
- * found as they are, and with each row divided by its diagonal element; and so is the worst row. */
+ * found as they are, and with each row divided by its diagonal element, or if A is indefinite by
+ * its size; and so is the worst row. */
 typedef enum maximum {
     MAX_RESIDUAL,
     MAX_BOUND,
@@ -87,6 +88,7 @@ typedef struct iteration_frame {
     const double *diagonal, *scales; /* as in safeguards.cuh */
     int64_t matrix_rows;
     double tolerance, aim; /* for the backward error, and for |r| / |b| */
+    double sufficient;     /* a backward error at which refinement stops, though it might gain */
     int64_t most_iterations;
 } iteration_frame;
 

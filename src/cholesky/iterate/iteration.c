@@ -105,16 +105,18 @@ static aw_status workspace_for(aw_cholesky *solver, const method *kind, int64_t 
 
 static void lay_out(iteration *self, const workspace *space, int64_t count) {
     int64_t rows = self->solver->info.rows;
+    const numeric *factor = &self->solver->factor;
     self->frame = (iteration_frame){
         .batch = {count, count * self->solver->info.members, space->progress},
         .rows = self->product->rows,
         .row_count = self->product->row_count,
         .partial_sums = space->partial_sums,
-        .diagonal = self->solver->factor.diagonal,
-        .scales = self->solver->factor.guards.scales,
+        .diagonal = is_signed(factor) ? factor->guards.row_sizes : factor->diagonal,
+        .scales = is_signed(factor) ? NULL : factor->guards.scales,
         .matrix_rows = rows,
         .tolerance = self->options.tolerance,
         .aim = self->aim,
+        .sufficient = self->sufficient,
         .most_iterations = self->options.most_iterations,
     };
     for (int i = 0; i < MOST_WORK_VECTORS; i++) {
@@ -154,26 +156,46 @@ static aw_status report_misses(const iteration *self, const misses *missed, int6
         [BAD_MATRIX] = "the matrix is not finite, or not positive definite",
         [BAD_PRECONDITIONER] = "the preconditioner is not finite, or not positive definite"};
     const progress *last = &missed->progress;
+    const char *cause = is_signed(&self->solver->factor) && self->method->is_direct &&
+                                last->state >= STAGNATED && last->state != BAD_RHS
+                            ? "the matrix is singular, or too far from the one that was factored"
+                            : causes[last->state];
     return fail(AW_ERROR_NOT_CONVERGED,
                 "%s: %lld of %lld vectors missed the tolerance of %.3g. Vector %lld of member %lld "
                 "has a residual of %.3g and a backward error of %.3g after %lld iterations: %s",
                 self->caller, (long long)missed->count, (long long)total, self->options.tolerance,
                 (long long)missed->vector, (long long)missed->member, fabs(last->residual),
-                last->backward_error, (long long)last->iterations, causes[last->state]);
+                last->backward_error, (long long)last->iterations, cause);
+}
+
+/* A capture takes no memory, and so makes do with the widest that there is. */
+static aw_status find_workspace(const iteration *self, int64_t count, const workspace **found) {
+    aw_cholesky *solver = self->solver;
+    if (self->stream->capture) {
+        const auxiliary *widest = NULL;
+        for (const auxiliary *each = solver->auxiliaries; each; each = each->next)
+            if (each->kind == self->method && (!widest || each->variant > widest->variant))
+                widest = each;
+        *found = (const workspace *)widest;
+        if (widest) return AW_OK;
+        return invalid("%s: its first use takes memory, so call it once before capturing",
+                       self->caller);
+    }
+    int64_t least = MAX(1, solver->options.right_sides), capacity = least;
+    if (self->method->is_direct) {
+        solver_make_room(solver, count);
+        while (capacity < MIN(count, solver->workspace.capacity)) capacity *= 2;
+    }
+    while (capacity > least && workspace_for(solver, self->method, capacity, found) != AW_OK)
+        capacity /= 2;
+    return workspace_for(solver, self->method, capacity, found);
 }
 
 aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *reports) {
     aw_cholesky *solver = self->solver;
     const workspace *space;
-    int64_t least = MAX(1, solver->options.right_sides), capacity = least;
-    if (self->method->is_direct) {
-        solver_make_room(solver, rhs.count);
-        while (capacity < MIN(rhs.count, solver->workspace.capacity)) capacity *= 2;
-    }
-    while (capacity > least && workspace_for(solver, self->method, capacity, &space) != AW_OK)
-        capacity /= 2;
-    TRY(workspace_for(solver, self->method, capacity, &space));
-    int64_t members = solver->info.members, width = MIN(rhs.count, capacity);
+    TRY(find_workspace(self, rhs.count, &space));
+    int64_t members = solver->info.members, width = MIN(rhs.count, space->auxiliary.variant);
     self->seen = calloc((size_t)(members * width), sizeof *self->seen);
     if (!self->seen) return out_of_host_memory();
 
@@ -184,7 +206,8 @@ aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *repor
         lay_out(self, space, MIN(width, rhs.count - first));
         status = self->method->run(self, set_of((const char *)rhs.b + skipped, &rhs),
                                    set_of((char *)rhs.x + skipped, &rhs));
-        if (status == AW_OK) take_stock(self, first, rhs.count, reports, &missed);
+        if (status == AW_OK && !self->stream->capture)
+            take_stock(self, first, rhs.count, reports, &missed);
     }
     free(self->seen);
     TRY(status);

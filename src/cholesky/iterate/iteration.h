@@ -27,7 +27,7 @@ struct iteration {
     mapped_matrix matrix;
     const struct preconditioner *preconditioner;
     aw_iteration_options options;
-    double aim;
+    double aim, sufficient;
 
     iteration_frame frame;
     vector_set b, r, spare[MOST_WORK_VECTORS - 2];
@@ -36,7 +36,8 @@ struct iteration {
 
 aw_status iteration_read_options(iteration *self, const aw_iteration_options *given);
 
-/* Runs the method on all the vectors, and fails if any of them missed the tolerance. */
+/* Runs the method on all the vectors, and fails if any of them missed the tolerance. In a
+ * capture it only queues the method. */
 aw_status iteration_run(iteration *self, vectors rhs, aw_iteration_report *reports);
 
 /* Launches the kernel of that name in iteration_steps.cu. */

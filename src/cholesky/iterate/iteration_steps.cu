@@ -146,7 +146,8 @@ __device__ void judge_refinement(const iteration_frame &frame, progress &mine, d
         mine.residual = residual;
         mine.backward_error = now.whole;
     }
-    bool is_stuck = now.worst_row <= floor || mine.idle_steps >= (is_at_floor ? 1 : 2);
+    bool is_stuck = now.worst_row <= floor || now.whole <= frame.sufficient ||
+                    mine.idle_steps >= (is_at_floor ? 1 : 2);
     bool is_spent = mine.iterations == frame.most_iterations;
     mine.state = residual <= frame.aim                    ? CONVERGED
                  : !is_finite(residual)                   ? BAD_FACTOR
@@ -230,6 +231,17 @@ __global__ void correct(iteration_frame frame, vector_set corrections, vector_se
         V *x = vector_in<V>(xs, frame.batch, v);
         for_my_rows(frame, [&](int row) { x[row] += correction[row]; });
     });
+}
+
+// A graph cannot give an error, so it leaves no number that could pass for an answer.
+template <class V>
+__global__ void spoil_misses(iteration_frame frame, const diagnosis *diagnoses, vector_set xs) {
+    for (int64_t v = blockIdx.y; v < frame.batch.total; v += gridDim.y) {
+        bool is_sound = diagnoses[v / frame.batch.count].defect == DEFECT_NONE;
+        if (is_sound && frame.batch.progress[v].state == CONVERGED) continue;
+        V *x = vector_in<V>(xs, frame.batch, v);
+        for_my_rows(frame, [&](int row) { x[row] = NAN; });
+    }
 }
 
 // With no progress, it copies every vector.

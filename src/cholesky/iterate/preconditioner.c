@@ -61,6 +61,7 @@ static aw_status factor_in_float(aw_stream *stream, aw_cholesky *solver, precond
     self->float_factor = solver->factor;
     self->float_factor.values = copy;
     self->float_factor.factor_type = SCALAR_FLOAT;
+    self->float_factor.guards.rules = NULL; /* a preconditioner must be positive definite */
     TRY(solver->analysis->engine->load_kernels(&self->float_factor));
 
     int32_t threads = block_threads(solver, THREADS);

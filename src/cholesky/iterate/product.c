@@ -116,6 +116,12 @@ mapped_matrix matrix_of_values(const aw_cholesky *solver, const product *by, con
                            .damping = options->damping};
 }
 
+mapped_matrix matrix_as_kept(const aw_cholesky *solver, const product *by, const void *diagonal) {
+    return matrix_of_values(solver, by, solver->factor.guards.kept_values,
+                            AW_VALUES_OPTIONS(.stride = solver->info.value_count,
+                                              .relative_damping = -1, .added_diagonal = diagonal));
+}
+
 mapped_matrix matrix_of_storage(const aw_cholesky *solver, const product *by) {
     return matrix_of_values(solver, by, solver->factor.values,
                             AW_VALUES_OPTIONS(.stride = solver->info.storage_size));

@@ -52,6 +52,8 @@ aw_status product_at(aw_stream *stream, aw_cholesky *solver, int64_t cut, const 
 
 mapped_matrix matrix_of_values(const aw_cholesky *solver, const product *by, const void *values,
                                const aw_values_options *options);
+/* The solver's copy of an indefinite matrix, with one of its two diagonals. */
+mapped_matrix matrix_as_kept(const aw_cholesky *solver, const product *by, const void *diagonal);
 mapped_matrix matrix_of_storage(const aw_cholesky *solver, const product *by);
 
 /* y = alpha A x + beta addend */

@@ -20,6 +20,8 @@ typedef struct product {
     int32_t rows, columns, depth;
     bool is_lower; /* only that triangle is wanted, but a few elements above it are written too */
     bool is_fresh; /* c is not read, and counts as zero */
+    /* NULL, or L's diagonal in the columns of a and b, whose signs make it a S b'. */
+    const void *diagonal;
 } product;
 
 typedef struct interval {
@@ -64,12 +66,13 @@ typedef struct arithmetic {
 
     void (*subtract_product)(const product *p);
     void (*extend_add)(const extension *e);
-    /* Cholesky's factorization, in place. A bad pivot becomes NaN. */
-    void (*factor)(void *a, int64_t leading, int32_t size);
-    /* b becomes b / l', where l is a lower triangle. */
-    void (*divide)(void *b, const void *l, int64_t leading, int32_t rows, int32_t columns);
+    /* L L' in place, or with a rule for each column L S L'. A bad pivot becomes NaN. */
+    void (*factor)(void *a, int64_t leading, int32_t size, pivot_rule *rules);
+    /* b becomes b / l', or b / (S l'), where l is a lower triangle. */
+    void (*divide)(void *b, const void *l, int64_t leading, int32_t rows, int32_t columns,
+                   bool is_signed);
     void (*assemble)(const assembly_target *target, const assembly_source *sources, void *factor,
-                     const void *contributions);
+                     const void *contributions, bool is_signed);
 
     /* Substitution with a slab that starts on the diagonal. x has an element for each row. */
     void (*forward)(slab l, double *x);

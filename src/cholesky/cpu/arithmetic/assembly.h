@@ -63,6 +63,7 @@ typedef struct assembling {
     const real *factor;
     target_column *total;
     int32_t top, height; /* the rows of the target that are being summed */
+    bool is_signed;
 } assembling;
 
 /* Of the target, the rows from `row` on and the columns from `column` on. */
@@ -78,6 +79,11 @@ INLINE void assemble_strip(int columns, int vectors, int rows, const assembling 
         for (int32_t k = 0; k < source->width; k++, a += source->leading, b += source->leading) {
             UNROLLED for (int v = 0; v < vectors; v++) {
                 left[v] = load(a + v * LANES, rows_in(v, vectors, rows));
+            }
+            if (c->is_signed) {
+                real sign = sign_of(
+                    c->factor[source->offset - source->top + k * (source->leading + INT64_C(1))]);
+                UNROLLED for (int v = 0; v < vectors; v++) left[v] *= sign;
             }
             subtract_column(0, columns, vectors, sums, left, b);
         }
@@ -117,12 +123,13 @@ INLINE void begin_sources(const assembling *c, const assembly_target *target,
 }
 
 FUNCTION void assemble(const assembly_target *target, const assembly_source *sources, void *factor,
-                       const void *contributions) {
+                       const void *contributions, bool is_signed) {
     for (int32_t top = 0; top < target->height; top += TARGET_SIZE) {
         target_column total[TARGET_SIZE];
         memset(total, 0, (size_t)target->width * sizeof *total);
         int32_t height = MIN(TARGET_SIZE, target->height - top);
-        assembling c = {NULL, sources + target->first_source, factor, total, top, height};
+        assembling c = {NULL,     sources + target->first_source, factor, total, top, height,
+                        is_signed};
         for (const assembly_source *end = c.end + target->source_count; c.end < end;) {
             c.first = c.end;
             c.end += MIN(CACHED_SOURCES, end - c.end);

@@ -49,17 +49,21 @@ INLINE void multiply_strips(int vectors, int rows, const product *p, const vecto
 }
 
 INLINE void pack(int vectors, int rows, vector *to, const real *from, int64_t leading,
-                 int32_t depth) {
+                 int32_t depth, const real *signs) {
     for (int32_t k = 0; k < depth; k++, to += SLIVER_VECTORS, from += leading) {
         UNROLLED for (int v = 0; v < vectors; v++) {
-            to[v] = load(from + v * LANES, rows_in(v, vectors, rows));
+            vector part = load(from + v * LANES, rows_in(v, vectors, rows));
+            to[v] = signs ? part * signs[k] : part;
         }
     }
 }
 
-FUNCTION void multiply_sliver(const product *p, int32_t first, int rows) {
+FUNCTION void multiply_sliver(const product *p, int32_t first, int rows, const real *signs) {
     vector a[DEPTH * SLIVER_VECTORS];
-    WITH_VECTORS(rows, pack, a, (const real *)p->a + first, p->leading, p->depth);
+    if (signs)
+        WITH_VECTORS(rows, pack, a, (const real *)p->a + first, p->leading, p->depth, signs);
+    else
+        WITH_VECTORS(rows, pack, a, (const real *)p->a + first, p->leading, p->depth, NULL);
     /* At the diagonal, the sliver sheds its top vector as soon as that is above it. */
     interval columns = {0, 0};
     for (int shed = 0; shed < rows && columns.end < p->columns;) {
@@ -74,12 +78,16 @@ FUNCTION void multiply_sliver(const product *p, int32_t first, int rows) {
 
 FUNCTION void subtract_product(const product *whole) {
     product p = *whole;
+    const real *diagonal = p.diagonal;
+    real signs[DEPTH];
     for (int32_t k = 0; k < whole->depth; k += DEPTH) {
         p.a = (const real *)whole->a + k * p.leading;
         p.b = (const real *)whole->b + k * p.leading;
         p.depth = MIN(DEPTH, whole->depth - k);
+        for (int32_t j = 0; diagonal && j < p.depth; j++)
+            signs[j] = sign_of(diagonal[(k + j) * (p.leading + 1)]);
         for (int32_t i = 0; i < p.rows; i += SLIVER)
-            multiply_sliver(&p, i, MIN(SLIVER, p.rows - i));
+            multiply_sliver(&p, i, MIN(SLIVER, p.rows - i), diagonal ? signs : NULL);
         p.is_fresh = false;
     }
 }
@@ -128,7 +136,18 @@ FUNCTION void divide_by_triangle(real *b, int32_t rows, const triangle *l) {
         WITH_VECTORS(MIN(SLIVER, rows - i), divide_sliver, l, b + i);
 }
 
-FUNCTION void divide(void *b, const void *l, int64_t leading, int32_t rows, int32_t columns) {
+/* b becomes b S. */
+FUNCTION void apply_signs(real *b, const real *l, int64_t leading, int32_t rows, int32_t columns) {
+    for (int32_t j = 0; j < columns; j++, b += leading) {
+        if (l[j + j * leading] > 0) continue;
+        int32_t i = 0;
+        for (; i + LANES <= rows; i += LANES) store(b + i, -load(b + i, LANES), LANES);
+        if (i < rows) store(b + i, -load(b + i, rows - i), rows - i);
+    }
+}
+
+FUNCTION void divide(void *b, const void *l, int64_t leading, int32_t rows, int32_t columns,
+                     bool is_signed) {
     real reciprocals[DEPTH];
     for (int32_t j = 0; j < columns; j += DEPTH) {
         const real *beside = (const real *)l + j;
@@ -137,40 +156,46 @@ FUNCTION void divide(void *b, const void *l, int64_t leading, int32_t rows, int3
         for (int32_t k = 0; k < corner.size; k++)
             reciprocals[k] = 1 / corner.values[k + k * leading];
         if (j)
-            subtract_product(
-                &(product){part, b, beside, leading, leading, rows, corner.size, j, false, false});
+            subtract_product(&(product){part, b, beside, leading, leading, rows, corner.size, j,
+                                        false, false, NULL});
         divide_by_triangle(part, rows, &corner);
     }
+    if (is_signed) apply_signs(b, l, leading, rows, columns);
 }
 
 /* The factorization. */
 
 /* Of at most DEPTH columns, a strip of rows at a time. */
-FUNCTION void factor_by_rows(real *a, int64_t leading, int32_t size) {
+FUNCTION void factor_by_rows(real *a, int64_t leading, int32_t size, pivot_rule *rules) {
     real reciprocals[DEPTH];
     for (int32_t i = 0; i < size; i += STRIP) {
         int rows = MIN(STRIP, size - i);
         real *left = a + i, *corner = left + i * leading;
         if (i) {
             divide_by_triangle(left, rows, &(triangle){a, reciprocals, leading, i});
-            subtract_product(
-                &(product){corner, left, left, leading, leading, rows, rows, i, false, false});
+            if (rules) apply_signs(left, a, leading, rows, i);
+            subtract_product(&(product){corner, left, left, leading, leading, rows, rows, i, false,
+                                        false, rules ? a : NULL});
         }
-        WITH_CONSTANT(rows, factor_corner, corner, leading, reciprocals + i)
+        if (rules) {
+            WITH_CONSTANT(rows, factor_signed_corner, corner, leading, reciprocals + i, rules + i)
+        } else {
+            WITH_CONSTANT(rows, factor_corner, corner, leading, reciprocals + i)
+        }
     }
 }
 
-FUNCTION void factor(void *values, int64_t leading, int32_t size) {
+FUNCTION void factor(void *values, int64_t leading, int32_t size, pivot_rule *rules) {
     real *a = values;
     for (int32_t i = 0; i < size; i += DEPTH) {
         int32_t rows = MIN(DEPTH, size - i);
         real *left = a + i, *corner = left + i * leading;
         if (i) {
-            divide(left, a, leading, rows, i);
-            subtract_product(
-                &(product){corner, left, left, leading, leading, rows, rows, i, true, false});
+            divide(left, a, leading, rows, i, rules != NULL);
+            subtract_product(&(product){corner, left, left, leading, leading, rows, rows, i, true,
+                                        false, rules ? a : NULL});
         }
-        factor_by_rows(corner, leading, rows);
+        factor_by_rows(corner, leading, rows, rules ? rules + i : NULL);
     }
     /* Products write above the diagonal, and not only in the corners. */
     if (size <= STRIP) return;

@@ -1,4 +1,5 @@
-/* The arithmetic of A = L L'. Every pivot and every product of L with L' is made here. */
+/* The arithmetic of A = L L', and of A = L S L' with the signs S on L's diagonal. Every pivot and
+ * every product of L with L' is made here. */
 #ifndef CHOLESKY_CPU_ARITHMETIC_PIVOTS_H
 #define CHOLESKY_CPU_ARITHMETIC_PIVOTS_H
 
@@ -32,6 +33,34 @@ INLINE void factor_corner(int size, real *a, int64_t leading, real *reciprocals)
         UNROLLED for (int i = j + 1; i < size; i++) a[i + j * leading] = l[j][i] *= reciprocal;
         UNROLLED for (int k = j + 1; k < size; k++) {
             UNROLLED for (int i = k; i < size; i++) l[k][i] -= l[j][i] * l[j][k];
+        }
+    }
+}
+
+INLINE real sign_of(real number) {
+    return _Generic(number, float : copysignf, double : copysign)(1, number);
+}
+
+/* Column j of L is what is left of A's, over the root of the pivot's magnitude. */
+INLINE void factor_signed_corner(int size, real *a, int64_t leading, real *reciprocals,
+                                 pivot_rule *rules) {
+    real l[STRIP][STRIP];
+    UNROLLED for (int j = 0; j < size; j++) {
+        UNROLLED for (int i = j; i < size; i++) l[j][i] = a[i + j * leading];
+    }
+    UNROLLED for (int j = 0; j < size; j++) {
+        real pivot = l[j][j];
+        if (pivot > rules[j].low && pivot < rules[j].high) {
+            pivot = (real)rules[j].replacement;
+            rules[j].was_used = true;
+        }
+        real sign = sign_of(pivot), root = root_of_pivot(sign * pivot), reciprocal = 1 / root;
+        UNROLLED for (int i = 0; i < j; i++) a[i + j * leading] = 0;
+        a[j + j * leading] = sign * root;
+        reciprocals[j] = sign * reciprocal;
+        UNROLLED for (int i = j + 1; i < size; i++) a[i + j * leading] = l[j][i] *= reciprocal;
+        UNROLLED for (int k = j + 1; k < size; k++) {
+            UNROLLED for (int i = k; i < size; i++) l[k][i] -= l[j][i] * (sign * l[j][k]);
         }
     }
 }
