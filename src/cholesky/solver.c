@@ -131,6 +131,7 @@ aw_status aw_cholesky_share(const aw_cholesky *analysed, const aw_cholesky_optio
     TRY(device_ready(analysed->device));
     aw_cholesky_options settings;
     TRY(READ_OPTIONS(&settings, options, flags));
+    TRY(check_number("kind", settings.kind, AW_MATRIX_SYMMETRIC, __func__));
     if (settings.ordering || settings.order || settings.range_count || settings.kept_count ||
         settings.threads || settings.typical_values ||
         (settings.kind && settings.kind != analysed->analysis->kind) ||

@@ -19,10 +19,24 @@ void end_row(laplacian *self) {
     self->rows++;
 }
 
+int64_t make_indefinite(laplacian *self) {
+    int64_t count = 0;
+    uint64_t seed = first_seed;
+    self->is_indefinite = true;
+    for (int32_t row = 0; row < self->rows; row++) {
+        if (draw(&seed, 2)) continue;
+        self->values[self->starts[row + 1] - 1] *= -1;
+        count++;
+    }
+    return count;
+}
+
 aw_cholesky *analysed(const laplacian *self, aw_ordering ordering) {
     return solver_of(
         AW_PATTERN(.size = self->rows, .starts = self->starts, .indices = self->indices),
-        AW_CHOLESKY_OPTIONS(.ordering = ordering, .flags = AW_CHOLESKY_NO_RANGE_DETECTION));
+        AW_CHOLESKY_OPTIONS(.ordering = ordering,
+                            .flags = AW_CHOLESKY_NO_RANGE_DETECTION | AW_CHOLESKY_UNREFINED,
+                            .kind = self->is_indefinite ? AW_MATRIX_SYMMETRIC : 0));
 }
 
 static void expect_columns(const laplacian *self, aw_cholesky *solver, int64_t count) {

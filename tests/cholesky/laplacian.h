@@ -9,6 +9,7 @@
 typedef struct laplacian {
     int32_t rows, count, *starts, *indices;
     double *values;
+    bool is_indefinite;
 } laplacian;
 
 laplacian laplacian_begin(int32_t most_rows, int32_t most_values);
@@ -18,6 +19,10 @@ void end_row(laplacian *self);
 /* The grid of seven points. */
 laplacian cube(int32_t side);
 
+/* Negates about half of the diagonal, and gives how many elements that is. */
+int64_t make_indefinite(laplacian *self);
+
+/* Its solves are not refined, which would hide a small fault. */
 aw_cholesky *analysed(const laplacian *self, aw_ordering ordering);
 
 /* Factors, and solves for one column and for many. */

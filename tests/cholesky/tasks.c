@@ -61,9 +61,9 @@ TEST(tasks_need_only_those_before_them) {
 TEST(tile_kernels_let_two_blocks_share_a_compute_unit_of_amds) {
     if (aw_device_describe(device)->backend != AW_BACKEND_HIP) skip_because("it is about AMD");
     for (const char *const *name =
-             AW_NAMES("factor_tiles<double, 0>", "forward_tiles<double, double>",
-                      "backward_tiles<double, double>", "forward_many<double, double, 16>",
-                      "backward_many<double, double, 16>");
+             AW_NAMES("factor_tiles<double, 0>", "factor_tiles<double, 0, true>",
+                      "forward_tiles<double, double>", "backward_tiles<double, double>",
+                      "forward_many<double, double, 16>", "backward_many<double, double, 16>");
          *name; name++) {
         aw_kernel *kernel;
         OK(builtin_kernel_named(device, &kernel, *name));

@@ -118,14 +118,15 @@ TEST(tile_arithmetic_of_the_cpu_is_right_at_ragged_sizes) {
         double *a = integers(N * N, 1), *b = integers(N * N, 2), *c = integers(N * N, 3);
         void *got = narrowed(c, type, N * N);
         math->subtract_product(&(product){got, narrowed(a, type, N * N), narrowed(b, type, N * N),
-                                          N, N, rows, width, depth, false, false});
+                                          N, N, rows, width, depth, false, false, NULL});
         assert_true(difference(got, type, less_product(c, a, b, N, rows, width, depth), N, false) ==
                     0);
 
         double *l = known_factor(N, width, &a);
         got = narrowed(a, type, N * N);
-        math->factor(got, N, width);
-        math->divide((char *)got + (size_t)width * scalars[type].bytes, got, N, N - width, width);
+        math->factor(got, N, width, NULL);
+        math->divide((char *)got + (size_t)width * scalars[type].bytes, got, N, N - width, width,
+                     false);
         assert_true(difference(got, type, l, N, true) == 0);
     }
 }

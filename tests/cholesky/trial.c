@@ -27,6 +27,7 @@ trial trial_begin(sparse_problem problem, const aw_cholesky_options *options) {
                   .factors = fixture_memory(problem.members, sizeof(double *))};
     if (problem.recipe.padding) self.values_options.stride = problem.stride;
     self.options.precision = problem.recipe.precision;
+    self.options.kind = problem.recipe.is_indefinite ? AW_MATRIX_SYMMETRIC : 0;
     self.options.members = problem.recipe.members;
     self.solver = solver_of(&problem.pattern, &self.options);
     self.info = aw_cholesky_describe(self.solver);
@@ -202,7 +203,7 @@ void expect_report(trial *self, int64_t cut, int64_t member, aw_cholesky_report 
     for (int64_t k = 0; k < columns; k++) {
         double pivot = l[k + k * n] * l[k + k * n];
         log_determinant += log(pivot);
-        smallest = fmin(smallest, pivot / a[k + k * n]);
+        smallest = fmin(smallest, pivot / fabs(a[k + k * n]));
     }
     EXPECT(self, report.row == -1 && report.block == -1);
     if (!(fabs(report.log_determinant - log_determinant) <= self->tolerance * (double)columns))

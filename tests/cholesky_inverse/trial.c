@@ -12,6 +12,7 @@ trial trial_analyze(sparse_problem problem, aw_cholesky_options options) {
     options.struct_size = sizeof options;
     options.precision = problem.recipe.precision;
     options.members = problem.members;
+    options.kind = problem.recipe.is_indefinite ? AW_MATRIX_SYMMETRIC : 0;
     options.flags |= engine_flags;
     OK(aw_cholesky_analyze(aw_stream_device(stream), &problem.pattern, &options, &current));
     return (trial){problem, current, aw_cholesky_describe(current)};
@@ -52,8 +53,10 @@ static aw_cholesky_options random_options(const sparse_problem *problem, uint64_
 void for_each_random_trial(void (*check)(const trial *)) {
     static const int32_t sizes[] = {1, 2, 9, 20, 30, 40, 50, 60};
     for (uint64_t seed = 0; seed < SHAPE_COUNT * COUNT_OF(sizes); seed++) {
-        sparse_problem problem = problem_create(
-            random_recipe(seed, (problem_shape)(seed % SHAPE_COUNT), sizes[seed / SHAPE_COUNT]));
+        problem_recipe recipe =
+            random_recipe(seed, (problem_shape)(seed % SHAPE_COUNT), sizes[seed / SHAPE_COUNT]);
+        recipe.is_indefinite = seed % 4 == 3;
+        sparse_problem problem = problem_create(recipe);
         trial self = trial_factor(problem, random_options(&problem, seed));
         check(&self);
         trial_end();

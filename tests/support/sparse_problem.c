@@ -220,6 +220,8 @@ void problem_redraw(sparse_problem *self, uint64_t seed) {
                 diagonal[self->value_columns[k]] += fabs(values[k]);
             }
         }
+        for (int64_t row = 0; row < self->rows && self->recipe.is_indefinite; row++)
+            if (draw(&seed, 2)) diagonal[row] = -diagonal[row];
         for (int64_t row = 0; row < self->rows && self->is_float; row++)
             diagonal[row] = (float)diagonal[row];
         for (int64_t k = 0; k < self->value_count; k++) {

@@ -1,4 +1,4 @@
-/* Seeded sparse symmetric positive definite problems, and dense references for them.
+/* Seeded sparse symmetric problems, and dense references for them.
  *
  * Whatever a function here gives lasts until release_fixtures(), and one thread calls them all.
  * On the host, numbers are always double, and dense matrices are column-major and packed. */
@@ -62,8 +62,9 @@ typedef struct problem_recipe {
     uint64_t pattern_flags;
 
     aw_precision precision;
-    int64_t members; /* 0 means 1 */
-    int64_t padding; /* after each member's values */
+    int64_t members;    /* 0 means 1 */
+    int64_t padding;    /* after each member's values */
+    bool is_indefinite; /* about half of the diagonal is negative, in each member other rows */
 } problem_recipe;
 
 /* Each member is strictly diagonally dominant, once any absent diagonal is made up for. */
@@ -106,10 +107,10 @@ double *problem_dense(const sparse_problem *self, int64_t member);
 double *reference_permute(int64_t n, const double *a, const int64_t *order);
 
 /* The first `columns` columns of L, with zeros above them, and then both triangles of the Schur
- * complement. It fails the test at a pivot that is not positive. */
+ * complement. A is L S L', where S is the signs of L's diagonal. A zero pivot fails the test. */
 double *reference_factor(int64_t n, const double *a, int64_t columns);
 
-/* In place, with the columns of L from `first` up to `end`, or with their transpose. */
+/* In place, with the columns of L from `first` up to `end`, or with S times their transpose. */
 void reference_forward(int64_t n, const double *l, int64_t first, int64_t end, double *x);
 void reference_backward(int64_t n, const double *l, int64_t first, int64_t end, double *x);
 

@@ -15,16 +15,17 @@ double *reference_factor(int64_t n, const double *a, int64_t columns) {
     int64_t *below = fixture_memory(n, sizeof *below);
     for (int64_t k = 0; k < columns; k++) {
         double *column = l + k * n;
-        if (!(column[k] > 0)) FAIL("the reference's pivot %" PRId64 " is %g", k, column[k]);
-        column[k] = sqrt(column[k]);
+        if (!(fabs(column[k]) > 0)) FAIL("the reference's pivot %" PRId64 " is %g", k, column[k]);
+        double sign = copysign(1, column[k]), root = sqrt(fabs(column[k]));
+        column[k] = sign * root;
         memset(column, 0, (size_t)k * sizeof *column);
         int64_t count = 0;
         for (int64_t i = k + 1; i < n; i++) {
-            column[i] /= column[k];
+            column[i] /= root;
             if (column[i] != 0) below[count++] = i;
         }
         for (int64_t j = 0; j < count; j++) {
-            double *target = l + below[j] * n, scale = column[below[j]];
+            double *target = l + below[j] * n, scale = sign * column[below[j]];
             for (int64_t i = j; i < count; i++) target[below[i]] -= column[below[i]] * scale;
         }
     }
@@ -43,7 +44,7 @@ void reference_forward(int64_t n, const double *l, int64_t first, int64_t end, d
 
 void reference_backward(int64_t n, const double *l, int64_t first, int64_t end, double *x) {
     for (int64_t k = end - 1; k >= first; k--) {
-        double sum = x[k];
+        double sum = l[k + k * n] < 0 ? -x[k] : x[k];
         for (int64_t i = k + 1; i < n; i++) sum -= l[i + k * n] * x[i];
         x[k] = sum / l[k + k * n];
     }

@@ -30,7 +30,7 @@ foreach(target IN LISTS ANYWARP_INTERPRETED_TARGETS)
     interpreted_test(${target} language anywarp-conformance --device hip:0 "kernel_!(assert_*)")
     interpreted_test(${target} batches linalg_tests small_*)
     interpreted_test(${target} solver cholesky_tests --device hip:0 --size 1
-                     "@(solve|supernodes|cuts|failure|maps|singular|symmetry|tile|many_columns_have)_*")
+                     "@(solve|supernodes|cuts|failure|maps|singular|symmetry|tile|many_columns_have|signs_of)_*")
     interpreted_test(${target} burn_units burn_units_tests
                      "@(a_healthy_device|a_nan_and|the_workload_injects)_*")
     interpreted_test(${target} burn_memory burn_memory_tests
