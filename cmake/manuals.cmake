@@ -22,7 +22,7 @@ anywarp_manual("anywarp cc" "compile a CUDA or HIP program for NVIDIA, AMD and t
 anywarp_manual("anywarp compile" "compile kernels for many devices into one bundle")
 anywarp_manual("anywarp burn" "load GPUs fully, and check every answer")
 anywarp_manual("anywarp report" "merge the records of many burns")
-anywarp_manual("anywarp solve" "solve a sparse positive definite system")
+anywarp_manual("anywarp solve" "solve a sparse symmetric system")
 anywarp_manual("anywarp bench" "time anywarp beside the vendor's direct calls")
 
 add_custom_target(anywarp_manuals ALL DEPENDS ${pages})

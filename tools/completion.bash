@@ -15,6 +15,7 @@ _anywarp() {
         burn/--inject) choices="flip nan lost-write common hang crash slow" ;;
         cc/-x) choices="cu hip c++ c" ;;
         cc/--cudart) choices="static shared" ;;
+        solve/--kind) choices="positive symmetric" ;;
         solve/--precision) choices="double float mixed" ;;
         solve/--ordering) choices="auto amd nd natural" ;;
         bench/bench) choices=$("$program" bench --help | sed -n 's/^  \([a-z]*\)  .*/\1/p') ;;

@@ -23,7 +23,7 @@ static const struct command {
     {"burn", burn_command, "load GPUs fully, and check every answer"},
     {"burn-worker", burn_worker_command, NULL},
     {"report", report_command, "merge the records of many burns, and find the outliers"},
-    {"solve", solve_command, "solve a sparse positive definite system from Matrix Market files"},
+    {"solve", solve_command, "solve a sparse symmetric system from Matrix Market files"},
     {"bench", bench_command, "time anywarp beside the vendor's direct calls"},
     {"bench-worker", bench_worker_command, NULL},
     {0},

@@ -27,7 +27,7 @@ static int32_t *copy_indices(const int32_t *from, int64_t count) {
 sparse_problem collected_problem(const char *name) {
     linear_system file;
     buffer warnings = {0};
-    OK(system_read(unpacked(name), NULL, &file, &warnings));
+    OK(system_read(unpacked(name), NULL, AW_MATRIX_POSITIVE_DEFINITE, &file, &warnings));
     int32_t rows = file.a.rows, count = file.a.starts[rows];
     sparse_problem self = {.recipe = {.is_plain = true},
                            .rows = rows,

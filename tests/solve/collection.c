@@ -67,6 +67,45 @@ TEST(collection_matrices_meet_their_tolerances) {
     assert_true(runs > 0);
 }
 
+TEST(collection_indefinite_matrices_are_solved_with_their_inertia) {
+    static const struct {
+        const char *name;
+        int positive, negative;
+    } cases[] = {
+        {"kkt/qpcboei1_2x2_iter_10.mtx", 980, 1355},
+        {"kkt/qpcstair_2x2_iter_10.mtx", 741, 999},
+        {"kkt/cvxqp3_m_2x2_iter_10.mtx", 2750, 3000},
+        {"kkt/dualc8_3x3_iter_10.mtx", 1037, 526},
+        {"kkt/osqp_CONT-050.mtx", 2597, 4998},
+        {"kkt/VESUVIO_0021.mtx", 2057, 1026},
+        {"kkt/SWOPF_0000.mtx", 83, 92},
+        {"notspd/tumorAntiAngiogenesis_2.mtx", 183, 122},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = unpacked(cases[i].name);
+        for (size_t j = 0; aw_device_at(j); j++) {
+            printf("%s on %s\n", cases[i].name, aw_device_at(j)->id);
+            process run =
+                SOLVE(path, "--kind", "symmetric", "--device", aw_device_at(j)->id, "--json");
+            EXITS(run, 0);
+            NEAR(reported(&run, "backward_error"), 0, 1e-13);
+            NEAR(reported(&run, "inertia.positive"), cases[i].positive, 0);
+            NEAR(reported(&run, "inertia.negative"), cases[i].negative, 0);
+        }
+    }
+}
+
+TEST(collection_matrix_that_is_all_but_singular_is_refused_or_solved) {
+    const char *path = unpacked("kkt/ACOPP30_0005.mtx");
+    for (size_t j = 0; aw_device_at(j); j++) {
+        process run = SOLVE(path, "--kind", "symmetric", "--device", aw_device_at(j)->id, "--json");
+        if (run.exit_status == 0)
+            NEAR(reported(&run, "backward_error"), 0, 1e-13);
+        else
+            CONTAINS(run.err, run.exit_status == 1 ? "singular" : "too ill-conditioned");
+    }
+}
+
 TEST(collection_matrices_that_are_not_positive_definite_are_refused) {
     static const char *const cases[][2] = {
         {"notspd/tumorAntiAngiogenesis_2.mtx", "not positive definite"},

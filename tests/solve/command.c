@@ -99,7 +99,7 @@ TEST(command_scales_each_member_of_a_batch_and_writes_the_first) {
     buffer warnings = {0};
     double values[5], b[3];
     long double work[6];
-    OK(system_read(file_of(CLEAN), NULL, &read, &warnings));
+    OK(system_read(file_of(CLEAN), NULL, AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings));
     system_member_values(&read, 512, values);
     OK(system_times_ones(&read, values, work, b));
     assert_memory_equal(b, ((double[]){6 - 1, 75 + 1, 9 + 2}), sizeof b);
@@ -185,6 +185,58 @@ TEST(command_gives_no_answer_that_has_no_right_digits) {
         CONTAINS(run.out, "\"converged\": false");
     }
     assert_int_not_equal(os_file_stat(x, &(os_file_status){0}), 0);
+}
+
+/* 0 1 2 / 1 4 0 / 2 0 1, whose determinant is -17. */
+#define SADDLE SYMMETRIC "3 3 4\n2 1 1\n3 1 2\n2 2 4\n3 3 1\n"
+
+TEST(command_solves_an_indefinite_system_in_each_precision) {
+    const char *a = file_of(SADDLE), *b = file_of(ARRAY "3 2\n8\n9\n5\n0\n0\n0\n");
+    for (const char *const *precision = AW_NAMES("double", "float", "mixed"); *precision;
+         precision++) {
+        process run = SOLVE(a, b, "--kind", "symmetric", "--precision", *precision, "-o", "-");
+        EXITS(run, 0);
+        check_solution(run.out, 2, (double[]){1, 2, 3, 0, 0, 0}, **precision == 'f' ? 1e-5 : 1e-14);
+        CONTAINS(run.err, "inertia   2 positive, 1 negative; 0 pivots replaced");
+    }
+    process run = SOLVE(a, "--kind", "symmetric", "--batch", "3", "--json");
+    EXITS(run, 0);
+    CONTAINS(run.out, "\"inertia_is_certain\": true");
+    NEAR(reported(&run, "nnz_a"), 4, 0);
+    NEAR(reported(&run, "inertia.positive"), 2, 0);
+    NEAR(reported(&run, "inertia.negative"), 1, 0);
+    NEAR(reported(&run, "inertia.zero"), 0, 0);
+    NEAR(reported(&run, "determinant_sign"), -1, 0);
+    NEAR(reported(&run, "logdet"), log(17), 1e-13);
+    NEAR(reported(&run, "backward_error"), 0, 1e-15);
+}
+
+TEST(command_solves_with_no_diagonal_at_all) {
+    process run =
+        SOLVE(file_of(SYMMETRIC "4 4 2\n3 1 2\n4 2 -5\n"), "--kind", "symmetric", "--json");
+    EXITS(run, 0);
+    NEAR(reported(&run, "inertia.negative"), 2, 0);
+    NEAR(reported(&run, "residual"), 0, 1e-15);
+}
+
+TEST(command_names_the_kind_that_takes_an_indefinite_matrix) {
+    GIVES_UP(1, "use --kind symmetric", file_of(SADDLE));
+    GIVES_UP(1, "use --kind symmetric", file_of(SYMMETRIC "2 2 1\n2 1 1\n"));
+    GIVES_UP(1, "use --kind symmetric", chain(9, -2, 1));
+    GIVES_UP(1, "use --kind symmetric", chain(9, 1.5, 1));
+    GIVES_UP(2, "--kind takes positive or symmetric", file_of(SADDLE), "--kind", "general");
+}
+
+TEST(command_refuses_a_singular_or_unsymmetric_indefinite_matrix) {
+    static const char *const cases[][2] = {
+        {"is singular: row 2 has nothing but zeros", SYMMETRIC "3 3 2\n3 1 1\n2 2 0\n"},
+        {"rows but only 1 entries", SYMMETRIC "2000000000 2000000000 1\n2 1 1\n"},
+        {"is singular", SYMMETRIC "3 3 3\n1 1 1\n2 1 1\n3 1 2\n"},
+        {"is singular", SYMMETRIC "2 2 3\n1 1 -1\n2 1 3\n2 2 -9\n"},
+        {"not symmetric", GENERAL "2 2 2\n2 1 1\n1 2 1.001\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        GIVES_UP(1, cases[i][0], file_of(cases[i][1]), "--kind", "symmetric");
 }
 
 TEST(command_names_the_row_of_a_bad_pivot) {

@@ -14,7 +14,7 @@
 static void check_is_clean(const char *path, const char *warning) {
     linear_system read;
     buffer warnings = {0};
-    OK(system_read(path, NULL, &read, &warnings));
+    OK(system_read(path, NULL, AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings));
     assert_int_equal(read.a.rows, 3);
     assert_memory_equal(read.a.starts, ((int32_t[]){0, 1, 3, 5}), 4 * sizeof(int32_t));
     assert_memory_equal(read.a.columns, ((int32_t[]){0, 0, 1, 1, 2}), 5 * sizeof(int32_t));
@@ -30,7 +30,7 @@ static void check_is_clean(const char *path, const char *warning) {
 static aw_status try_reading(const char *a_path, const char *b_path) {
     linear_system read;
     buffer warnings = {0};
-    aw_status status = system_read(a_path, b_path, &read, &warnings);
+    aw_status status = system_read(a_path, b_path, AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings);
     buffer_free(&warnings);
     system_free(&read);
     return status;
@@ -205,7 +205,7 @@ TEST(reading_counts_lines_wherever_its_window_ends) {
 static void check_sides(const char *text, int32_t sides, const double *wanted) {
     linear_system read;
     buffer warnings = {0};
-    OK(system_read(file_of(CLEAN), file_of(text), &read, &warnings));
+    OK(system_read(file_of(CLEAN), file_of(text), AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings));
     assert_int_equal(read.sides, sides);
     for (int i = 0; i < 3 * sides; i++) NEAR(read.b[i], wanted[i], 0);
     system_free(&read);
@@ -262,7 +262,7 @@ TEST(reading_a_mutated_file_gives_a_sound_matrix_or_a_message) {
 
         linear_system read;
         buffer warnings = {0};
-        aw_status status = system_read(path, NULL, &read, &warnings);
+        aw_status status = system_read(path, NULL, AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings);
         if (status == AW_OK)
             check_is_well_formed(&read.a), accepted++;
         else

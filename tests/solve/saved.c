@@ -7,7 +7,8 @@
 
 static aw_status read_files(const char *a, const char *b, linear_system *read, const char **said) {
     buffer warnings = {0};
-    aw_status status = system_read(file_of(a), b ? file_of(b) : NULL, read, &warnings);
+    aw_status status = system_read(file_of(a), b ? file_of(b) : NULL, AW_MATRIX_POSITIVE_DEFINITE,
+                                   read, &warnings);
     *said = text_of("%s", buffer_text(&warnings));
     buffer_free(&warnings);
     return status;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_NOT_SPD = 1, EXIT_INACCURATE = 3 };
+enum { EXIT_CANNOT_FACTOR = 1, EXIT_INACCURATE = 3 };
 
 typedef struct session {
     solve_options options;
@@ -38,7 +38,8 @@ static aw_status work(session *self) {
     self->startup_ms = ms_since(began);
 
     began = os_seconds();
-    TRY(system_read(options->a_path, options->b_path, &self->system, &self->warnings));
+    TRY(system_read(options->a_path, options->b_path, (aw_matrix_kind)options->settings.kind,
+                    &self->system, &self->warnings));
     self->read_ms = ms_since(began);
 
     progress_set("compiling or loading the kernels");
@@ -48,6 +49,11 @@ static aw_status work(session *self) {
 
     TRY(solve_run(self->stream, &self->system, &options->settings, &self->result));
     if (!is_accurate(&self->result)) return AW_OK;
+    if (self->result.summary.flags & AW_INERTIA_UNCERTAIN)
+        buffer_print(&self->warnings,
+                     "the inertia rests on %" PRId64
+                     " replaced pivots, and may not be that of %s\n",
+                     self->result.summary.replaced_pivots, self->system.name);
     bool is_float = options->settings.precision == AW_PRECISION_FLOAT;
     if (self->result.error > (is_float ? 1e-3 : 1e-6))
         buffer_print(&self->warnings,
@@ -67,6 +73,16 @@ static json_t *steps_as_json(const solve_result *result) {
     return steps;
 }
 
+static json_t *inertia_as_json(const solve_result *result) {
+    json_int_t positive = result->summary.positive, negative = result->summary.negative;
+    return json_pack("{sI sI sI}", "positive", positive, "negative", negative, "zero",
+                     result->info.rows - positive - negative);
+}
+
+static int64_t listed_entries(const session *self) {
+    return self->result.info.value_count - self->system.a.added_zeros;
+}
+
 static void print_as_json(const session *self) {
     const solve_settings *settings = &self->options.settings;
     const solve_result *result = &self->result;
@@ -80,19 +96,24 @@ static void print_as_json(const session *self) {
         {"file", json_from_text(self->options.a_path)},
         {"device", json_string(device->id)},
         {"name", json_from_text(device->name)},
+        {"kind", json_string(solve_kind_names[settings->kind])},
         {"precision", json_string(solve_precision_names[settings->precision])},
         {"batch", json_integer(settings->batch)},
         {"repeat", json_integer(settings->repeat)},
         {"n", json_integer(info->rows)},
         {"right_sides", json_integer(self->system.sides)},
-        {"nnz_a", json_integer(info->value_count)},
+        {"nnz_a", json_integer(listed_entries(self))},
         {"nnz_l", json_integer(info->nonzeros)},
         {"flops", json_from_number(info->flops)},
         {"ordering", json_string(solve_ordering_names[info->ordering])},
         {"fronts", json_integer(info->fronts)},
         {"levels", json_integer(info->levels)},
         {"device_bytes", json_integer((json_int_t)info->device_bytes)},
-        {"logdet", json_from_number(result->log_determinant)},
+        {"logdet", json_from_number(result->summary.log_determinant)},
+        {"determinant_sign", json_integer(result->summary.determinant_sign)},
+        {"inertia", inertia_as_json(result)},
+        {"inertia_is_certain", json_boolean(!(result->summary.flags & AW_INERTIA_UNCERTAIN))},
+        {"replaced_pivots", json_integer(result->summary.replaced_pivots)},
         {"smallest_pivot", json_from_number(result->smallest_pivot)},
         {"residual", json_from_number(result->residual)},
         {"backward_error", json_from_number(result->backward_error)},
@@ -117,14 +138,20 @@ static void print_as_text(const session *self, FILE *to) {
     const aw_device_info *device = aw_device_describe(self->device);
     fprintf(to, "device    %s: %s\n", device->id, device->name);
     fprintf(to, "matrix    %" PRId64 " rows, %" PRId64 " entries in a triangle, %s precision",
-            info->rows, info->value_count, solve_precision_names[settings->precision]);
+            info->rows, listed_entries(self), solve_precision_names[settings->precision]);
     if (self->system.sides > 1) fprintf(to, ", %d right-hand sides", self->system.sides);
     if (settings->batch > 1) fprintf(to, ", a batch of %" PRId64, settings->batch);
     fprintf(to, "\nfactor    %" PRId64 " entries, %.3g flops, %.1f MiB, ordering %s\n",
             info->nonzeros, info->flops, (double)info->device_bytes / (1 << 20),
             solve_ordering_names[info->ordering]);
-    fprintf(to, "logdet    %.15g\nresidual  %.2e", result->log_determinant, result->residual);
-    if (settings->precision == AW_PRECISION_MIXED)
+    if (settings->kind == AW_MATRIX_SYMMETRIC)
+        fprintf(
+            to,
+            "inertia   %" PRId64 " positive, %" PRId64 " negative; %" PRId64 " pivots replaced\n",
+            result->summary.positive, result->summary.negative, result->summary.replaced_pivots);
+    fprintf(to, "logdet    %.15g\nresidual  %.2e", result->summary.log_determinant,
+            result->residual);
+    if (solve_refines(settings))
         fprintf(to, " at step %" PRId64 " of refinement", result->refinements);
     fprintf(to, "\nerror     backward %.2e, forward about %.0e", result->backward_error,
             result->error);
@@ -148,10 +175,11 @@ static int report(const session *self) {
     if (is_accurate(result)) return 0;
     const char *unwritten = self->options.x_path ? ", and nothing was written" : "";
     if (result->is_unconverged)
-        return complain(EXIT_INACCURATE,
-                        "refinement did not converge: the backward error is still %.1e%s. Use "
-                        "--precision double",
-                        result->backward_error, unwritten);
+        return complain(
+            EXIT_INACCURATE, "refinement did not converge: the backward error is still %.1e%s%s",
+            result->backward_error, unwritten,
+            self->options.settings.precision == AW_PRECISION_DOUBLE ? ""
+                                                                    : ". Use --precision double");
     bool is_float = self->options.settings.precision == AW_PRECISION_FLOAT;
     return complain(EXIT_INACCURATE, "the solution has no right digits, because %s in %s%s%s",
                     result->backward_error < 0.01 ? "the system is too ill-conditioned"
@@ -162,7 +190,8 @@ static int report(const session *self) {
 
 static int exit_status_of(aw_status status) {
     switch (status) {
-    case AW_ERROR_NOT_POSITIVE_DEFINITE: return EXIT_NOT_SPD;
+    case AW_ERROR_NOT_POSITIVE_DEFINITE:
+    case AW_ERROR_SINGULAR: return EXIT_CANNOT_FACTOR;
     case AW_ERROR_INVALID_ARGUMENT: return EXIT_USAGE;
     case AW_ERROR_NOT_CONVERGED: return EXIT_INACCURATE;
     default: return EXIT_NO_DEVICE;

@@ -6,19 +6,21 @@
 #include <string.h>
 #include <strings.h>
 
+const char *const solve_kind_names[] = {"positive", "symmetric", NULL};
 const char *const solve_ordering_names[] = {"auto", "amd", "nd", "natural", NULL};
 const char *const solve_precision_names[] = {"double", "float", "mixed", NULL};
 
 void solve_print_usage(void) {
     puts("Usage: anywarp solve A.mtx [B.mtx] [OPTION]...\n"
          "\n"
-         "Solves A X = B by sparse Cholesky factorization. A is symmetric positive definite.\n"
+         "Solves A X = B for a sparse symmetric A, by Cholesky or LDL' factorization.\n"
          "Both are Matrix Market files, plain or gzipped, and - is standard input.\n"
          "Without B, it takes b = A x ones, whose solution is all ones.\n"
          "\n"
          "  -o, --output X.mtx   write the solution; - is standard output\n"
          "  --device ID          cuda:0, hip:1 or cpu; by default $ANYWARP_DEVICE, or else the "
          "best\n"
+         "  --kind K             positive (definite; the default), or symmetric: indefinite too\n"
          "  --precision P        double (the default), float, or mixed: a float factor, refined\n"
          "  --ordering O         auto (the default), amd, nd (nested dissection) or natural\n"
          "  --repeat N           give the median of N times, after a warm-up\n"
@@ -27,7 +29,7 @@ void solve_print_usage(void) {
          "  --memory-limit SIZE  for the solver's own device memory, such as 500M or 2G\n"
          "  --json               print one JSON object\n"
          "\n"
-         "Exit status: 0; 1 if A is not symmetric positive definite; 2 for a usage error or\n"
+         "Exit status: 0; 1 if A is singular or not of that kind; 2 for a usage error or\n"
          "unreadable input; 3 if refinement fell short or the solution is not finite; 4 if there\n"
          "is no such device or too little memory. Only with 0 is X.mtx touched.");
 }
@@ -55,6 +57,8 @@ static int take_option(int option, solve_options *self) {
     case 'b': return read_whole("--batch", 1, 1000000, &settings->batch);
     case 't': return read_whole("--threads", 1, 4096, &settings->threads);
     case 'm': return read_size(&settings->memory_limit);
+    case 'k':
+        return read_choice(solve_kind_names, "--kind takes positive or symmetric", &settings->kind);
     case 'O':
         return read_choice(solve_ordering_names, "--ordering takes auto, amd, nd or natural",
                            &settings->ordering);
@@ -68,6 +72,7 @@ static int take_option(int option, solve_options *self) {
 int solve_read_options(int argc, char **argv, solve_options *self) {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                             {"device", required_argument, NULL, 'd'},
+                                            {"kind", required_argument, NULL, 'k'},
                                             {"precision", required_argument, NULL, 'p'},
                                             {"ordering", required_argument, NULL, 'O'},
                                             {"repeat", required_argument, NULL, 'r'},

@@ -14,7 +14,8 @@ typedef struct solve_options {
 int solve_read_options(int argc, char **argv, solve_options *self);
 void solve_print_usage(void);
 
-/* As the flags spell them, by aw_ordering and by aw_precision. */
-extern const char *const solve_ordering_names[], *const solve_precision_names[];
+/* As the flags spell them, by aw_matrix_kind, aw_ordering and aw_precision. */
+extern const char *const solve_kind_names[], *const solve_ordering_names[],
+                                                 *const solve_precision_names[];
 
 #endif

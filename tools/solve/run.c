@@ -32,7 +32,7 @@ typedef struct run {
     float *narrow;
     double *corrections;
     long double *work, *error_scales; /* the second for each vector of the batch */
-    aw_cholesky_report *reports;
+    aw_cholesky_summary *summaries;
     aw_iteration_report *refinements;
     double *times;
 } run;
@@ -62,15 +62,20 @@ static aw_status time_repeats(run *self, aw_status (*step)(run *), const char *d
 
 /* The steps that are timed */
 
+/* Refinement is asked for by name below, for its count of steps. */
 static aw_status analyze(run *self) {
     const triangle *a = &self->system->a;
     const solve_settings *settings = self->settings;
+    bool is_indefinite = settings->kind == AW_MATRIX_SYMMETRIC;
+    const void *values = self->element_bytes == sizeof(float) ? (void *)self->narrow : a->values;
     return aw_cholesky_analyze(
         self->device, AW_PATTERN(.size = a->rows, .starts = a->starts, .indices = a->columns),
         AW_CHOLESKY_OPTIONS(.precision = settings->precision, .members = settings->batch,
                             .right_sides = MIN(self->system->sides, MOST_SIDES_AT_ONCE),
                             .ordering = settings->ordering, .threads = settings->threads,
-                            .memory_limit = settings->memory_limit),
+                            .memory_limit = settings->memory_limit, .kind = settings->kind,
+                            .flags = is_indefinite ? AW_CHOLESKY_UNREFINED : 0,
+                            .typical_values = is_indefinite ? values : NULL),
         &self->solver);
 }
 
@@ -82,7 +87,7 @@ static aw_status factor(run *self) {
 
 static aw_status solve(run *self) {
     const aw_vectors *shape = AW_VECTORS(.count = self->system->sides);
-    if (self->settings->precision != AW_PRECISION_MIXED)
+    if (!solve_refines(self->settings))
         return aw_cholesky_solve(self->stream, self->solver, shape, self->device_b, self->device_x);
     aw_status status =
         aw_cholesky_refine(self->stream, self->solver, self->device_values, NULL, NULL, shape,
@@ -106,7 +111,21 @@ static aw_status check_room(const run *self) {
                 free_bytes >> 20);
 }
 
+static aw_status narrow(run *self, const double *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(from[i]) > FLT_MAX)
+            return invalid("%g is out of range for a float. Use --precision double", from[i]);
+        self->narrow[i] = (float)from[i];
+    }
+    return AW_OK;
+}
+
 static aw_status time_analysis(run *self) {
+    if (self->element_bytes == sizeof(float)) {
+        self->narrow = calloc(MAX(self->value_count, self->vector_count), sizeof *self->narrow);
+        if (!self->narrow) return out_of_host_memory();
+        TRY(narrow(self, self->system->a.values, self->value_count));
+    }
     double times[MOST_ANALYSES], reserving;
     int64_t count = MIN(self->settings->repeat, MOST_ANALYSES);
     for (int64_t i = 0; i < count; i++) {
@@ -127,15 +146,14 @@ static aw_status allocate(run *self) {
     size_t batch = (size_t)self->settings->batch, rows = (size_t)self->system->a.rows;
     self->values = calloc(self->value_count, sizeof *self->values);
     self->ones_product = calloc(rows, sizeof *self->ones_product);
-    self->narrow = calloc(MAX(self->value_count, self->vector_count), sizeof *self->narrow);
     self->work = calloc(2 * rows, sizeof *self->work);
     self->corrections = calloc(self->vector_count, sizeof *self->corrections);
     self->error_scales = calloc(batch * (size_t)self->system->sides, sizeof *self->error_scales);
-    self->reports = calloc(batch, sizeof *self->reports);
+    self->summaries = calloc(batch, sizeof *self->summaries);
     self->refinements = calloc(batch * (size_t)self->system->sides, sizeof *self->refinements);
     self->times = calloc((size_t)self->settings->repeat, sizeof *self->times);
     self->result->x = calloc(self->vector_count, sizeof *self->result->x);
-    if (!self->values || !self->ones_product || !self->narrow || !self->work || !self->reports ||
+    if (!self->values || !self->ones_product || !self->work || !self->summaries ||
         !self->corrections || !self->error_scales || !self->refinements || !self->times ||
         !self->result->x)
         return out_of_host_memory();
@@ -148,7 +166,7 @@ static aw_status allocate(run *self) {
 static void release(run *self) {
     aw_cholesky_destroy(self->solver);
     void *on_host[] = {self->values, self->ones_product, self->narrow,
-                       self->work,   self->reports,      self->refinements,
+                       self->work,   self->summaries,    self->refinements,
                        self->times,  self->corrections,  self->error_scales};
     for (size_t i = 0; i < COUNT_OF(on_host); i++) free(on_host[i]);
     aw_free(self->device, self->device_values);
@@ -169,11 +187,7 @@ static aw_status upload(run *self, char *batch, int64_t member, const double *fr
     size_t bytes = count * self->element_bytes;
     char *to = batch + (size_t)member * bytes;
     if (self->element_bytes == sizeof *from) return aw_copy(self->stream, to, from, bytes);
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(from[i]) > FLT_MAX)
-            return invalid("%g is out of range for a float. Use --precision double", from[i]);
-        self->narrow[i] = (float)from[i];
-    }
+    TRY(narrow(self, from, count));
     return aw_copy(self->stream, to, self->narrow, bytes);
 }
 
@@ -188,23 +202,35 @@ static aw_status download(run *self, double *to, const char *batch, int64_t memb
 
 /* Verdicts */
 
+static aw_status refuse_factor(const run *self, int64_t member) {
+    int64_t row = self->summaries[member].row + 1;
+    char which[64] = "";
+    if (member) snprintf(which, sizeof which, " in member %" PRId64, member);
+    bool is_double = self->settings->precision == AW_PRECISION_DOUBLE;
+    const char *in_float = is_double ? "" : " in float";
+    const char *advice = is_double ? "" : ". Try --precision double";
+    if (self->settings->kind == AW_MATRIX_SYMMETRIC)
+        return fail(AW_ERROR_SINGULAR,
+                    "%s is singular%s, or too unstable to factor in this order, at row %" PRId64
+                    "%s%s",
+                    self->system->name, in_float, row, which, advice);
+    return fail(AW_ERROR_NOT_POSITIVE_DEFINITE,
+                "%s is not positive definite%s: the pivot of row %" PRId64
+                "%s is negative, or zero to rounding%s" TRY_SYMMETRIC,
+                self->system->name, in_float, row, which, advice);
+}
+
 static aw_status check_factor(run *self) {
-    aw_status status = aw_cholesky_check(self->stream, self->solver, 0, self->reports);
-    if (status != AW_OK && status != AW_ERROR_NOT_POSITIVE_DEFINITE) return status;
-    self->result->log_determinant = self->reports[0].log_determinant;
+    aw_status status =
+        aw_cholesky_summarize(self->stream, self->solver, self->summaries, sizeof *self->summaries);
+    if (status != AW_OK && status != AW_ERROR_NOT_POSITIVE_DEFINITE && status != AW_ERROR_SINGULAR)
+        return status;
+    self->result->summary = self->summaries[0];
     self->result->smallest_pivot = INFINITY;
     for (int64_t member = 0; member < self->settings->batch; member++) {
-        const aw_cholesky_report *report = &self->reports[member];
-        self->result->smallest_pivot = fmin(self->result->smallest_pivot, report->smallest_pivot);
-        if (report->row < 0) continue;
-        char which[64] = "";
-        if (member) snprintf(which, sizeof which, " in member %" PRId64, member);
-        bool is_double = self->settings->precision == AW_PRECISION_DOUBLE;
-        return fail(AW_ERROR_NOT_POSITIVE_DEFINITE,
-                    "%s is not positive definite%s: the pivot of row %" PRId64
-                    "%s is negative, or zero to rounding%s",
-                    self->system->name, is_double ? "" : " in float", report->row + 1, which,
-                    is_double ? "" : ". Try --precision double");
+        const aw_cholesky_summary *each = &self->summaries[member];
+        self->result->smallest_pivot = fmin(self->result->smallest_pivot, each->smallest_pivot);
+        if (each->row >= 0) return refuse_factor(self, member);
     }
     return status;
 }
@@ -221,7 +247,8 @@ static long double scale_residual(const run *self, double *scaled) {
     const triangle *a = &self->system->a;
     long double scale = 0;
     for (int32_t row = 0; row < a->rows; row++)
-        scale = fmaxl(scale, fabsl(self->work[row]) / sqrt(self->values[a->starts[row + 1] - 1]));
+        scale =
+            fmaxl(scale, fabsl(self->work[row]) / sqrt(triangle_row_size(a, self->values, row)));
     for (int32_t row = 0; row < a->rows; row++)
         scaled[row] = scale > 0 ? (double)(self->work[row] / scale) : 0;
     return scale;
@@ -323,7 +350,8 @@ aw_status solve_run(aw_stream *stream, const linear_system *system, const solve_
 aw_status solve_start_up(aw_stream *stream, const solve_settings *settings) {
     int32_t starts[] = {0, 1, 3, 5}, columns[] = {0, 0, 1, 1, 2};
     double values[] = {2, -1, 2, -1, 2};
-    linear_system tiny = {.name = "the solver", .a = {3, starts, columns, values}, .sides = 1};
+    linear_system tiny = {
+        .name = "the solver", .a = {3, starts, columns, .values = values}, .sides = 1};
     solve_settings once = *settings;
     once.batch = once.repeat = 1;
     once.memory_limit = 0;

@@ -4,16 +4,15 @@
 
 #include "solve/system.h"
 
-#include <anywarp/cholesky.h>
-
 typedef struct solve_settings {
-    int64_t precision, ordering, threads, batch, repeat;
+    int64_t kind, precision, ordering, threads, batch, repeat;
     uint64_t memory_limit;
 } solve_settings;
 
 typedef struct solve_result {
-    aw_cholesky_info info;      /* without its arrays */
-    double log_determinant, *x; /* of member 0. The caller frees x, after a failure too. */
+    aw_cholesky_info info;       /* without its arrays */
+    aw_cholesky_summary summary; /* of member 0 */
+    double *x;                   /* likewise. The caller frees it, after a failure too. */
     /* The worst of all. `error` estimates x's, as a fraction of its largest element. */
     double residual, backward_error, error, smallest_pivot;
     int64_t refinements; /* the most that any vector took */
@@ -21,6 +20,10 @@ typedef struct solve_result {
     double analysis_ms, factor_ms, solve_ms;
     aw_cholesky_step steps[16]; /* info.step_count of them */
 } solve_result;
+
+static inline bool solve_refines(const solve_settings *settings) {
+    return settings->precision == AW_PRECISION_MIXED || settings->kind == AW_MATRIX_SYMMETRIC;
+}
 
 /* Pays for what happens once in a process, such as loading kernels, on a tiny system. */
 aw_status solve_start_up(aw_stream *stream, const solve_settings *settings);

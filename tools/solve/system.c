@@ -66,12 +66,12 @@ static aw_status read_file(const char *path, market *file, buffer *warnings) {
     return AW_OK;
 }
 
-aw_status system_read(const char *a_path, const char *b_path, linear_system *self,
-                      buffer *warnings) {
+aw_status system_read(const char *a_path, const char *b_path, aw_matrix_kind kind,
+                      linear_system *self, buffer *warnings) {
     *self = (linear_system){.sides = 1};
     market file;
     aw_status status = read_file(a_path, &file, warnings);
-    if (status == AW_OK) status = triangle_from_market(&file, &self->a, warnings);
+    if (status == AW_OK) status = triangle_from_market(&file, kind, &self->a, warnings);
     self->name = file.name;
     market_free(&file);
     if (status != AW_OK || !b_path) return status;
@@ -134,7 +134,7 @@ static void multiply_magnitudes(const triangle *a, const double *values, const d
 }
 
 /* The backward error is in the maximum norm. It is taken once more with each row divided by its
- * diagonal element, so that a few heavy rows cannot hide the rest. */
+ * size, so that a few heavy rows cannot hide the rest. */
 solution_errors system_errors(const linear_system *self, const double *values, const double *x,
                               const double *b, long double *work) {
     long double *bounds = work + self->a.rows;
@@ -145,7 +145,7 @@ solution_errors system_errors(const linear_system *self, const double *values, c
         long double r = work[row] = b[row] - work[row];
         squares += r * r;
         b_squares += (long double)b[row] * b[row];
-        long double weights[] = {1, values[self->a.starts[row + 1] - 1]};
+        long double weights[] = {1, triangle_row_size(&self->a, values, row)};
         for (int i = 0; i < 2; i++) {
             above[i] = fmaxl(above[i], fabsl(r) / weights[i]);
             below[i] = fmaxl(below[i], (bounds[row] + fabs(b[row])) / weights[i]);

@@ -4,13 +4,23 @@
 
 #include "solve/market.h"
 
+#include <anywarp/cholesky.h>
+
 /* The lower triangle of a symmetric matrix by rows, with columns ascending. Each row ends in a
- * positive diagonal element. */
+ * diagonal element, which is positive unless the matrix was read as indefinite. */
 typedef struct triangle {
     int32_t rows;
     int32_t *starts, *columns;
     double *values;
+    /* For an indefinite matrix. */
+    int32_t added_zeros; /* on the diagonal, where the file has nothing */
+    double *largest;     /* the greatest magnitude in each whole row */
 } triangle;
+
+/* What a row is measured by. `values` stands in for A's own. */
+static inline double triangle_row_size(const triangle *self, const double *values, int32_t row) {
+    return self->largest ? self->largest[row] : values[self->starts[row + 1] - 1];
+}
 
 typedef struct linear_system {
     const char *name; /* of A's file */
@@ -19,14 +29,19 @@ typedef struct linear_system {
     double *b;     /* column-major, or NULL for A x ones */
 } linear_system;
 
+/* Ends a refusal of a matrix that may only be indefinite. */
+#define TRY_SYMMETRIC ". If it is indefinite, use --kind symmetric"
+
 /* AW_ERROR_NOT_POSITIVE_DEFINITE if the matrix is unsymmetric, or its diagonal shows that it is
- * not. `warnings` gains a line for each liberty that was taken. Free it after a failure too. */
-aw_status triangle_from_market(const market *file, triangle *self, buffer *warnings);
+ * not of this kind, and AW_ERROR_SINGULAR if a row is empty. `warnings` gains a line for each
+ * liberty that was taken. Free it after a failure too. */
+aw_status triangle_from_market(const market *file, aw_matrix_kind kind, triangle *self,
+                               buffer *warnings);
 void triangle_free(triangle *self);
 
 /* The same from files. `b_path` may be NULL. */
-aw_status system_read(const char *a_path, const char *b_path, linear_system *self,
-                      buffer *warnings);
+aw_status system_read(const char *a_path, const char *b_path, aw_matrix_kind kind,
+                      linear_system *self, buffer *warnings);
 void system_free(linear_system *self);
 
 /* Member q of a batch has its diagonal scaled by 1 + q / 1024. */

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* How far (i, j) and (j, i) may differ, as a fraction of sqrt(a_ii a_jj), which bounds them. */
+/* How far (i, j) and (j, i) may differ, as a fraction of sqrt(a_ii a_jj), which bounds them
+ * unless the matrix is indefinite. */
 static const double double_tolerance = 1e-12, float_tolerance = 4e-6;
 
 #define not_spd(file, line, ...) \
@@ -21,6 +22,7 @@ typedef struct element {
 
 typedef struct assembly {
     const market *file;
+    bool is_indefinite;
     int32_t *order, *spare; /* of the entries */
     double *diagonal;
     bool is_listed[2];        /* anything but zeros below the diagonal, and above it */
@@ -33,9 +35,11 @@ static int32_t lower_column(const market_entry *entry) { return MIN(entry->row, 
 
 static aw_status refuse_missing_diagonal(const market *file, int32_t row) {
     return fail(AW_ERROR_NOT_POSITIVE_DEFINITE,
-                "%s is not positive definite: row %d has nothing on the diagonal", file->name,
-                row + 1);
+                "%s is not positive definite: row %d has nothing on the diagonal" TRY_SYMMETRIC,
+                file->name, row + 1);
 }
+
+static bool leaves_a_row_empty(const market *file) { return 2LL * file->count < file->rows; }
 
 /* With fewer entries than rows some row is bare, and memory for each row must not be taken. */
 static aw_status refuse_too_few_entries(const market *file) {
@@ -50,8 +54,8 @@ static aw_status refuse_too_few_entries(const market *file) {
     free(is_filled);
     return not_spd(file, file->size_line,
                    "the matrix is not positive definite: it has %d rows but only %d entries, and "
-                   "row %d has nothing on the diagonal",
-                   file->rows, file->count, row + 1);
+                   "row %d has nothing on the diagonal%s",
+                   file->rows, file->count, row + 1, leaves_a_row_empty(file) ? "" : TRY_SYMMETRIC);
 }
 
 /* A stable counting sort. `places` has an element for each row, and one more. */
@@ -123,6 +127,7 @@ static aw_status settle(assembly *self, const element *found, double *value) {
     if (below == above) return AW_OK;
     double scale =
         sqrt(fabs(self->diagonal[found->row])) * sqrt(fabs(self->diagonal[found->column]));
+    if (self->is_indefinite) scale = fmax(scale, fmax(fabs(below), fabs(above)));
     /* Rounding does not empty a whole triangle. */
     bool is_float = self->file->holds_floats && self->is_listed[0] && self->is_listed[1];
     if (fabs(below - above) > (is_float ? float_tolerance : double_tolerance) * scale)
@@ -163,9 +168,27 @@ static aw_status check_diagonal(const assembly *self) {
     for (int32_t i = 0; i < file->count; i++)
         if (file->entries[i].row == row && file->entries[i].column == row)
             return not_spd(file, file->entries[i].line,
-                           "the matrix is not positive definite: row %d has %.15g on the diagonal",
+                           "the matrix is not positive definite: row %d has %.15g on the "
+                           "diagonal" TRY_SYMMETRIC,
                            row + 1, self->diagonal[row]);
     return refuse_missing_diagonal(file, row);
+}
+
+static aw_status measure_rows(const market *file, triangle *self) {
+    self->largest = calloc((size_t)self->rows, sizeof *self->largest);
+    if (!self->largest) return out_of_host_memory();
+    for (int32_t row = 0; row < self->rows; row++) {
+        for (int32_t at = self->starts[row]; at < self->starts[row + 1]; at++) {
+            double size = fabs(self->values[at]), *mirror = &self->largest[self->columns[at]];
+            self->largest[row] = fmax(self->largest[row], size);
+            *mirror = fmax(*mirror, size);
+        }
+    }
+    for (int32_t row = 0; row < self->rows; row++)
+        if (self->largest[row] == 0)
+            return fail(AW_ERROR_SINGULAR, "%s is singular: row %d has nothing but zeros",
+                        file->name, row + 1);
+    return AW_OK;
 }
 
 static aw_status assemble(assembly *self, triangle *result, buffer *warnings) {
@@ -174,30 +197,51 @@ static aw_status assemble(assembly *self, triangle *result, buffer *warnings) {
     sort_by(file, lower_column, result->starts, self->order, self->spare);
     sort_by(file, lower_row, result->starts, self->spare, self->order);
     result->starts[0] = 0;
-    for (int32_t at = 0, count = 0; at < file->count;) {
-        element found = next_element(self, &at);
-        TRY(settle(self, &found, &result->values[count]));
-        result->columns[count++] = found.column;
-        result->starts[found.row + 1] = count; /* no row is skipped, or the diagonal is refused */
+    for (int32_t row = 0, at = 0, count = 0; row < file->rows; result->starts[++row] = count) {
+        element found = {.column = -1};
+        while (at < file->count && lower_row(&file->entries[self->order[at]]) == row) {
+            found = next_element(self, &at);
+            TRY(settle(self, &found, &result->values[count]));
+            result->columns[count++] = found.column;
+        }
+        if (found.column == row || !self->is_indefinite) continue;
+        result->columns[count++] = row;
+        result->added_zeros++;
     }
     TRY(judge_mirrors(self, warnings));
-    return check_diagonal(self);
+    return self->is_indefinite ? measure_rows(file, result) : check_diagonal(self);
 }
 
-aw_status triangle_from_market(const market *file, triangle *self, buffer *warnings) {
-    *self = (triangle){.rows = file->rows};
+static aw_status check_header(const market *file, bool is_indefinite) {
     if (file->symmetry == MARKET_SKEW)
-        return not_spd(file, file->banner_line, "a skew-symmetric matrix is not positive definite");
+        return not_spd(file, file->banner_line, "a skew-symmetric matrix is not %s",
+                       is_indefinite ? "symmetric" : "positive definite");
     if (file->rows != file->columns)
         return not_spd(file, file->size_line, "the matrix is not symmetric: %d x %d is not square",
                        file->rows, file->columns);
-    if (file->count < file->rows) return refuse_too_few_entries(file);
+    if (!is_indefinite) return file->count < file->rows ? refuse_too_few_entries(file) : AW_OK;
+    if (leaves_a_row_empty(file))
+        return fail_on_line(AW_ERROR_SINGULAR, file->name, file->size_line,
+                            "the matrix is singular: it has %d rows but only %d entries",
+                            file->rows, file->count);
+    if (file->count > INT32_MAX - file->rows)
+        return fail_on_line(AW_ERROR_INVALID_ARGUMENT, file->name, file->size_line,
+                            "its rows and entries together are over the limit of %d", INT32_MAX);
+    return AW_OK;
+}
 
-    size_t rows = (size_t)file->rows, count = (size_t)file->count;
+aw_status triangle_from_market(const market *file, aw_matrix_kind kind, triangle *self,
+                               buffer *warnings) {
+    bool is_indefinite = kind == AW_MATRIX_SYMMETRIC;
+    *self = (triangle){.rows = file->rows};
+    TRY(check_header(file, is_indefinite));
+
+    size_t rows = (size_t)file->rows, count = (size_t)file->count + (is_indefinite ? rows : 0);
     self->starts = calloc(rows + 1, sizeof *self->starts);
     self->columns = calloc(count, sizeof *self->columns);
     self->values = calloc(count, sizeof *self->values);
     assembly work = {.file = file,
+                     .is_indefinite = is_indefinite,
                      .order = calloc(count, sizeof *work.order),
                      .spare = self->columns,
                      .diagonal = calloc(rows, sizeof *work.diagonal)};
@@ -213,5 +257,6 @@ void triangle_free(triangle *self) {
     free(self->starts);
     free(self->columns);
     free(self->values);
+    free(self->largest);
     *self = (triangle){0};
 }
