@@ -16,14 +16,23 @@ from typing import NamedTuple
 
 import problems
 
+PROGRAMS = [
+    *("AUG2DCQP", "BOYD2", "CONT-100", "CONT-300"),
+    *("CVXQP3_L", "LISWET1", "QPILOTNO", "QSHIP12L"),
+]
 # The public problems, and the files under --data that they come from.
 PUBLIC = {
     **{name: f"{name}.mtx" for name in ("bcsstk17", "bcsstk38", "cvxbqp1", "s3rmt3m3")},
     **{n: f"{n}.g2o" for n in ("M3500", "city10000", "parking-garage", "sphere2500", "torus3D")},
     "ladybug49": "problem-49-7776-pre.txt",
+    **{name: f"{name}.mat" for name in PROGRAMS},
 }
 SETS = {
-    "headline": [*PUBLIC, "street400", "grid100", "flat1000", "lap2d1000", "lap3d64"],
+    "headline": [
+        *(name for name in PUBLIC if name not in PROGRAMS),
+        *("street400", "grid100", "flat1000", "lap2d1000", "lap3d64"),
+    ],
+    "kkt": PROGRAMS,
     "large": [
         *("lap3d100", "network200k", "photos1000", "shell100k", "solid56"),
         *("street2000", "tets150k", "trajectory20k", "triangles1m"),
@@ -40,6 +49,7 @@ class Timing(NamedTuple):
     factor: float
     solve: float
     residual: float
+    backward_error: float
 
 
 # What is compared, from the times in ms.
@@ -99,7 +109,8 @@ def run(command: Sequence[str]) -> Timing | None:
     solver, *_, last = done.stdout.splitlines()
     result = json.loads(last)
     analysis, factor, solve = (median(result[phase]) for phase in ("analysis", "factor", "solve"))
-    return Timing(solver, result["rows"], analysis, factor, solve, result["residual"])
+    errors = result["residual"], result["backward_error"]
+    return Timing(solver, result["rows"], analysis, factor, solve, *errors)
 
 
 def measure(solvers: dict[str, list[list[str]]], arguments: Sequence[str]) -> Row:
@@ -160,6 +171,14 @@ def print_solvers(rows: Sequence[Row], names: Sequence[str]) -> None:
             print(f"{timings[0].solver}: the worst residual is {worst:.1e}.")
 
 
+def print_errors(rows: dict[str, Row], names: Sequence[str]) -> None:
+    print()
+    print_heading(["backward error", *names])
+    for problem, row in rows.items():
+        errors = [f"{row[name].backward_error:.1e}" if name in row else "failed" for name in names]
+        print_cells([problem, *errors])
+
+
 def parse_peer(text: str) -> tuple[str, list[str]]:
     name, _, command = text.partition("=")
     if name in ("", "anywarp") or not command.strip():
@@ -171,10 +190,11 @@ def parse_arguments() -> argparse.Namespace:
     built = Path(__file__).resolve().parent.parent / "build" / "bin" / "bench_anywarp"
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("problems", nargs="*", default=["headline"], help="headline, large, a name or a file")
+    add("problems", nargs="*", default=["headline"], help="headline, large, kkt, a name or a file")
     add("--data", type=Path, help="a folder that has the public problems somewhere below it")
     add("--anywarp", type=shlex.split, default=[str(built)], metavar="COMMAND", help="our program")
     add("--peer", type=parse_peer, action="append", default=[], metavar="NAME=COMMAND")
+    add("--symmetric", action="store_true", help="factor as LDL', which kkt needs")
     add("--batch", type=int, default=1, help="matrices in a batch")
     add("--right-hand-sides", type=int, default=1, metavar="COUNT")
     add("--repeat", type=int, default=11, help="factors and solves to take the median of")
@@ -194,6 +214,8 @@ def main() -> int:
         heading += [f"{what}, faster by" for what in IN_EACH_ROW]
     arguments = [f"--batch={options.batch}", f"--repeat={options.repeat}"]
     arguments.append(f"--right-hand-sides={options.right_hand_sides}")
+    if options.symmetric:
+        arguments.append("--symmetric")
 
     rows = []
     with tempfile.TemporaryDirectory() as folder:
@@ -204,6 +226,8 @@ def main() -> int:
             print_row(name, rows[-1], peers)
     for peer in peers:
         print_summary(rows, peer)
+    if options.symmetric:
+        print_errors(dict(zip(sources, rows, strict=True)), list(solvers))
     print_solvers(rows, list(solvers))
     return 0 if all(len(row) == len(solvers) for row in rows) else 1
 

@@ -7,12 +7,16 @@
 #include <time.h>
 
 static const char usage[] =
-    "usage: %s [--batch N] [--right-hand-sides N] [--repeat N] [--set SETTING]... FILE.csr...\n"
+    "usage: %s [--symmetric] [--batch N] [--right-hand-sides N] [--repeat N] [--cpu-time]\n"
+    "          [--set SETTING]... FILE.csr...\n"
     "Prints a line that names the solver, then a line of JSON for each file, with times in ms.";
 
 typedef struct settings {
     int32_t batch, right_hand_sides, repeat;
+    bool is_indefinite;
 } settings;
+
+static clockid_t timer = CLOCK_MONOTONIC;
 
 void die(const char *format, ...) {
     va_list arguments;
@@ -32,8 +36,10 @@ void *allocate(size_t count, size_t size) {
 /* Matrix q of the batch has its diagonal scaled by 1 + q / 1024, and solution c is c + 1 in every
  * row, so that a solver that mixes them up fails the check. */
 static problem problem_read(const char *path, const settings *how) {
-    problem self = {
-        .a = matrix_read(path), .batch = how->batch, .right_hand_sides = how->right_hand_sides};
+    problem self = {.a = matrix_read(path),
+                    .is_indefinite = how->is_indefinite,
+                    .batch = how->batch,
+                    .right_hand_sides = how->right_hand_sides};
     size_t rows = (size_t)self.a.rows, nonzeros = (size_t)self.a.nonzeros;
     size_t vectors = (size_t)self.batch * (size_t)self.right_hand_sides;
     self.values = allocate((size_t)self.batch, nonzeros * sizeof(double));
@@ -63,21 +69,21 @@ static void problem_free(problem *self) {
     free(self->x);
 }
 
-static double worst_residual(const problem *self) {
+static double worst_of(const problem *self, matrix_measure *measure) {
     size_t rows = (size_t)self->a.rows, start = 0;
     const double *values = self->values;
     double worst = 0;
     for (int32_t q = 0; q < self->batch; q++, values += self->a.nonzeros)
         for (int32_t c = 0; c < self->right_hand_sides; c++, start += rows) {
-            double residual = matrix_residual(&self->a, values, self->x + start, self->b + start);
-            if (isnan(residual) || residual > worst) worst = residual;
+            double error = measure(&self->a, values, self->x + start, self->b + start);
+            if (isnan(error) || error > worst) worst = error;
         }
     return worst;
 }
 
 static double now_ms(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(timer, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
@@ -101,9 +107,11 @@ static void measure(const char *path, const settings *how) {
     print_times("first_solve", solver_solve, 1);
     print_times("solve", solver_solve, how->repeat);
     solver_finish();
-    double residual = worst_residual(&given);
-    if (!(residual <= 1e-6)) die("%s: the answer is wrong: its residual is %g", path, residual);
-    printf("\"residual\": %.2e}\n", residual);
+    /* With neither pivoting nor refinement, LDL' may lose half the digits. */
+    double residual = worst_of(&given, matrix_residual), most = how->is_indefinite ? 1e-4 : 1e-6;
+    if (!(residual <= most)) die("%s: the answer is wrong: its residual is %g", path, residual);
+    printf("\"residual\": %.2e, \"backward_error\": %.2e}\n", residual,
+           worst_of(&given, matrix_backward_error));
     problem_free(&given);
 }
 
@@ -118,6 +126,8 @@ int main(int argc, char **argv) {
     static const struct option options[] = {{"batch", required_argument, NULL, 'b'},
                                             {"right-hand-sides", required_argument, NULL, 'r'},
                                             {"repeat", required_argument, NULL, 'n'},
+                                            {"symmetric", no_argument, NULL, 'i'},
+                                            {"cpu-time", no_argument, NULL, 'c'},
                                             {"set", required_argument, NULL, 's'},
                                             {0}};
     settings how = {.batch = 1, .right_hand_sides = 1, .repeat = 11};
@@ -126,6 +136,8 @@ int main(int argc, char **argv) {
         case 'b': how.batch = parse_count(optarg); break;
         case 'r': how.right_hand_sides = parse_count(optarg); break;
         case 'n': how.repeat = parse_count(optarg); break;
+        case 'i': how.is_indefinite = true; break;
+        case 'c': timer = CLOCK_PROCESS_CPUTIME_ID; break;
         case 's':
             if (!solver_set(optarg)) die("this solver has no setting '%s'", optarg);
             break;

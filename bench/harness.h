@@ -11,6 +11,7 @@
 /* A batch of systems A x = b with one pattern, in the host's memory. */
 typedef struct problem {
     matrix a;
+    bool is_indefinite; /* it needs LDL' */
     int32_t batch, right_hand_sides;
     size_t value_bytes, vector_bytes; /* of `values`, and of each of `b` and `x` */
     double *values;                   /* one matrix after another */

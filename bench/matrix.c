@@ -74,3 +74,27 @@ double matrix_residual(const matrix *self, const double *values, const double *x
     free(product);
     return sqrt(error / size);
 }
+
+double matrix_backward_error(const matrix *self, const double *values, const double *x,
+                             const double *b) {
+    /* In double, a long row's own rounding would be more than what is measured. */
+    struct {
+        long double product, bound;
+    } *rows = allocate((size_t)self->rows, sizeof *rows);
+    for (int32_t row = 0; row < self->rows; row++)
+        for (int32_t k = self->starts[row]; k < self->starts[row + 1]; k++) {
+            int32_t ends[] = {row, self->columns[k]};
+            for (int side = 0; side <= (ends[0] != ends[1]); side++) {
+                long double term = (long double)values[k] * x[ends[!side]];
+                rows[ends[side]].product += term;
+                rows[ends[side]].bound += fabsl(term);
+            }
+        }
+    long double error = 0, size = 0;
+    for (int32_t row = 0; row < self->rows; row++) {
+        error = fmaxl(error, fabsl(b[row] - rows[row].product));
+        size = fmaxl(size, fabs(b[row]) + rows[row].bound);
+    }
+    free(rows);
+    return (double)(error / size);
+}

@@ -19,7 +19,9 @@ void matrix_free(matrix *self);
 /* y = A x, where A has this pattern and the given values. */
 void matrix_multiply(const matrix *self, const double *values, const double *x, double *y);
 
-/* |b - A x| / |b| in the 2-norm. */
-double matrix_residual(const matrix *self, const double *values, const double *x, const double *b);
+typedef double matrix_measure(const matrix *self, const double *values, const double *x,
+                              const double *b);
+matrix_measure matrix_residual;       /* |b - A x| / |b| in the 2-norm */
+matrix_measure matrix_backward_error; /* |b - A x| / (|A| |x| + |b|) in the maximum norm */
 
 #endif

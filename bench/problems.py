@@ -1,7 +1,8 @@
 """The benchmark's matrices, written in the format of matrix.h so that all solvers read the same.
 
-A Matrix Market file keeps its values. Every other problem is only a pattern of blocks, and gets the
-values of a weighted graph Laplacian with a slightly raised diagonal. All seeds are fixed.
+A Matrix Market file and a quadratic program keep their values. Every other problem is only a
+pattern of blocks, and gets the values of a weighted graph Laplacian with a slightly raised diagonal.
+All seeds are fixed.
 """
 
 import gzip
@@ -141,12 +142,25 @@ def parse_matrix_market(text: str) -> sp.csr_matrix:
     return sp.csr_matrix(sp.tril(a))
 
 
+def parse_quadratic_program(data: bytes) -> sp.csr_matrix:
+    """The quasi-definite matrix that ADMM factors to minimize x'Px/2 + q'x with l <= Ax <= u."""
+    program = scipy.io.loadmat(io.BytesIO(data))
+    if not {"P", "A", "l", "u"} <= program.keys():
+        raise ValueError("it lacks one of P, A, l and u")
+    hessian, constraints = (sp.csr_matrix(program[name], dtype=float) for name in "PA")
+    penalties = np.where(np.ravel(program["l"] == program["u"]), 100, 0.1)
+    top = sp.tril(hessian) + 1e-6 * sp.identity(hessian.shape[0])
+    return sp.csr_matrix(sp.bmat([[top, None], [constraints, sp.diags(-1 / penalties)]]))
+
+
 def read(path: Path) -> sp.csr_matrix:
-    """Reads a .mtx, a .g2o or a BAL .txt file, which may be compressed as .gz or .xz."""
+    """Reads a .mtx, a .g2o, a BAL .txt or a .mat file, which may be compressed as .gz or .xz."""
     data = path.read_bytes()
     if path.suffix in (".gz", ".xz"):
         data = gzip.decompress(data) if path.suffix == ".gz" else lzma.decompress(data)
         path = path.with_suffix("")
+    if path.suffix == ".mat":
+        return parse_quadratic_program(data)
     text = data.decode("utf-8-sig")
     if path.suffix == ".mtx":
         return parse_matrix_market(text)
@@ -154,7 +168,7 @@ def read(path: Path) -> sp.csr_matrix:
         return laplacian(parse_g2o(text))
     if path.suffix == ".txt":
         return laplacian(parse_bal(text))
-    raise ValueError("its name does not end in .mtx, .g2o or .txt")
+    raise ValueError("its name does not end in .mtx, .g2o, .txt or .mat")
 
 
 def write(source: str | Path, path: Path) -> None:

@@ -1,5 +1,6 @@
 /* anywarp through its public API, on the device that ANYWARP_DEVICE names.
- * Its one setting is threads=N. With ANYWARP_BENCH_STEPS set, it describes each analysis. */
+ * Its settings are threads=N, and unrefined for an indefinite system. With ANYWARP_BENCH_STEPS set,
+ * it describes each analysis. */
 #include "../harness.h"
 
 #include <anywarp/anywarp.h>
@@ -7,6 +8,7 @@
 #include <string.h>
 
 static int64_t threads;
+static uint64_t flags;
 static aw_device *device;
 static aw_stream *stream;
 
@@ -32,6 +34,10 @@ static double *upload(const double *host, size_t bytes) {
 
 bool solver_set(const char *setting) {
     static const char prefix[] = "threads=";
+    if (strcmp(setting, "unrefined") == 0) {
+        flags = AW_CHOLESKY_UNREFINED;
+        return true;
+    }
     if (strncmp(setting, prefix, strlen(prefix)) != 0) return false;
     char *end;
     threads = strtol(setting + strlen(prefix), &end, 10);
@@ -54,9 +60,13 @@ void solver_upload(const problem *given) {
 
 void solver_analyze(void) {
     const matrix *a = &current->a;
+    aw_matrix_kind kind =
+        current->is_indefinite ? AW_MATRIX_SYMMETRIC : AW_MATRIX_POSITIVE_DEFINITE;
     check(aw_cholesky_analyze(
         device, AW_PATTERN(.size = a->rows, .starts = a->starts, .indices = a->columns),
-        AW_CHOLESKY_OPTIONS(.members = current->batch, .threads = threads), &solver));
+        AW_CHOLESKY_OPTIONS(.members = current->batch, .threads = threads, .flags = flags,
+                            .kind = kind),
+        &solver));
     wait_for(aw_cholesky_reserve(solver, 0));
 }
 

@@ -26,6 +26,7 @@ void solver_open(FILE *description) {
 }
 
 void solver_upload(const problem *given) {
+    if (given->is_indefinite) die("this peer is set up only for positive definite matrices");
     if (given->batch > 1) die("CHOLMOD has no batches");
     current = given;
     size_t rows = (size_t)given->a.rows;

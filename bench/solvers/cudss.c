@@ -1,8 +1,9 @@
-/* NVIDIA cuDSS 1.0's Cholesky, with matching off. Its settings:
+/* NVIDIA cuDSS 1.0's Cholesky with matching off, or its LDL' by its defaults. Its settings:
  *
  *   threading=LIBRARY  analyze on many threads, through this threading layer
  *   amd                order by minimum degree, and not by cuDSS's default
  *   refactor           use the refactorization phase for every factor after the first
+ *   plain              LDL' with no pivoting and no matching
  *   deterministic      cuDSS's deterministic mode
  */
 #include "../harness.h"
@@ -15,7 +16,7 @@
 #define CHECK(call) check((int)(call), #call)
 
 static const char *threading_layer;
-static bool use_amd, refactor, deterministic;
+static bool use_amd, refactor, plain, deterministic;
 static cudaStream_t stream;
 static cudssHandle_t handle;
 
@@ -47,9 +48,12 @@ static cudssMatrix_t describe_vectors(void *vectors) {
 static void configure(void) {
     cudssMatchingAlg_t matching = CUDSS_MATCHING_ALG_NONE;
     cudssReorderingAlg_t amd = CUDSS_REORDERING_ALG_AMD;
+    cudssPivotType_t pivoting = CUDSS_PIVOT_NONE;
     int on = 1, batch = current->batch;
     CHECK(cudssConfigCreate(&config));
-    CHECK(cudssConfigSet(config, CUDSS_CONFIG_MATCHING_ALG, &matching, sizeof matching));
+    if (plain) CHECK(cudssConfigSet(config, CUDSS_CONFIG_PIVOT_TYPE, &pivoting, sizeof pivoting));
+    if (plain || !current->is_indefinite)
+        CHECK(cudssConfigSet(config, CUDSS_CONFIG_MATCHING_ALG, &matching, sizeof matching));
     if (use_amd) CHECK(cudssConfigSet(config, CUDSS_CONFIG_REORDERING_ALG, &amd, sizeof amd));
     if (deterministic)
         CHECK(cudssConfigSet(config, CUDSS_CONFIG_DETERMINISTIC_MODE, &on, sizeof on));
@@ -69,6 +73,8 @@ bool solver_set(const char *setting) {
         use_amd = true;
     else if (strcmp(setting, "refactor") == 0)
         refactor = true;
+    else if (strcmp(setting, "plain") == 0)
+        plain = true;
     else if (strcmp(setting, "deterministic") == 0)
         deterministic = true;
     else
@@ -102,7 +108,8 @@ void solver_upload(const problem *given) {
     configure();
     CHECK(cudssDataCreate(handle, &data));
     CHECK(cudssMatrixCreateCsr(&a_matrix, a->rows, a->rows, a->nonzeros, starts, NULL, columns,
-                               values, CUDA_R_32I, CUDA_R_32I, CUDA_R_64F, CUDSS_MTYPE_SPD,
+                               values, CUDA_R_32I, CUDA_R_32I, CUDA_R_64F,
+                               given->is_indefinite ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_SPD,
                                CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO));
     b_matrix = describe_vectors(b);
     x_matrix = describe_vectors(x);

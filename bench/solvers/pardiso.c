@@ -66,6 +66,7 @@ void solver_open(FILE *description) {
 }
 
 void solver_upload(const problem *given) {
+    if (given->is_indefinite) die("this peer is set up only for positive definite matrices");
     if (given->batch > 1) die("PARDISO has no batches");
     current = given;
     upper = transpose(&given->a, given->values);

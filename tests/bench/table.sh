@@ -35,7 +35,8 @@ done
 cat >peer <<'END'
 echo mock
 echo warm-up
-echo "{\"rows\": 9, \"analysis\": [7e9], \"factor\": [9, $1, 1], \"solve\": [2], \"residual\": 0}"
+echo "{\"rows\": 9, \"analysis\": [7e9], \"factor\": [9, $1, 1], \"solve\": [2]," \
+    "\"residual\": 0, \"backward_error\": 0}"
 END
 compare --peer 'mock=sh peer 5' --peer 'mock=sh peer 3' lap2d3
 says '^. lap2d3 . 9( . [0-9.e-]+){3} . 7000000000 . 3 . 2 . [0-9.]+ . [0-9]{5,}\.[0-9]+ .$'
@@ -43,6 +44,10 @@ says 'faster than mock by, over 1'
 
 market '1 1 1' '2 1 2' '2 2 1' >indefinite.mtx
 refuses 'indefinite.mtx .* failed' compare indefinite.mtx
+"$python" -c 'import scipy.io; scipy.io.savemat("qp.mat", dict(P=[[2]], A=[[1]], l=[0], u=[1]))'
+compare --symmetric indefinite.mtx qp.mat
+says '^. qp.mat . 2( . [0-9.e-]+){3} .$'
+says '^. indefinite.mtx . (0.0e.00|[0-9.]+e-1[5-9]) .$'
 refuses 'lap4d3: it is no file' compare lap4d3
 refuses 'not as long as its header says' "$program" good.mtx
 
