@@ -78,6 +78,7 @@ static aw_status take_steps(const pattern *matrix, const aw_cholesky_options *op
 aw_status plan_create(const pattern *matrix, const aw_cholesky_options *options,
                       const cost_model *costs, step_clock *clock, plan *self) {
     *self = (plan){.size = matrix->first_rows[matrix->size],
+                   .is_indefinite = options->kind == AW_MATRIX_SYMMETRIC,
                    .threads = (size_t)options->threads,
                    .memory_limit = options->memory_limit};
     tree shape = {0};

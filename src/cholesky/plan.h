@@ -41,6 +41,7 @@ enum { NOT_WEAK = -2 };
 
 typedef struct plan {
     int32_t size; /* rows */
+    bool is_indefinite;
     supervariables supervariables;
     aw_ordering ordering;
     int32_t *row_at;       /* for each position, the caller's row */

@@ -4,6 +4,8 @@
 #include "cholesky/analysis/assignment.h"
 #include "cholesky/arrays.h"
 
+#include <math.h>
+
 /* A graph's lower triangle, without the diagonal elements of its weak vertices. */
 typedef struct saddle {
     graph graph;
@@ -29,7 +31,7 @@ static void saddle_free(saddle *self) {
     FREE_ALL(self->is_weak, self->starts, self->indices);
 }
 
-static plan plan_of(const saddle *self, aw_cholesky_options options) {
+static plan plan_at(const cost_model *costs, const saddle *self, aw_cholesky_options options) {
     pattern matrix = {0};
     plan made = {0};
     step_clock clock;
@@ -38,9 +40,13 @@ static plan plan_of(const saddle *self, aw_cholesky_options options) {
     OK(pattern_read(
         AW_PATTERN(.size = self->graph.size, .starts = self->starts, .indices = self->indices), 1,
         &matrix));
-    OK(plan_create(&matrix, &options, &test_costs, &clock, &made));
+    OK(plan_create(&matrix, &options, costs, &clock, &made));
     pattern_free(&matrix);
     return made;
+}
+
+static plan plan_of(const saddle *self, aw_cholesky_options options) {
+    return plan_at(&test_costs, self, options);
 }
 
 static bool are_neighbours(const graph *links, int32_t a, int32_t b) {
@@ -173,4 +179,26 @@ TEST(an_assignment_is_as_large_and_as_cheap_as_the_best_of_all) {
         assert_int_equal(cost / FOR_NO_COLUMN, best / FOR_NO_COLUMN);
         if (best < FOR_NO_COLUMN) assert_int_equal(cost, best);
     }
+}
+
+/* As a GPU has it: a panel that is one row too tall for a tile takes three steps, and not one. */
+static double delay_in_tiles(double width, double height) {
+    return 5 * (1 + 2 * MIN(ceil(width / 64), ceil(height / 64) - 1)) + width / 16;
+}
+
+/* Each column of a band is 63 rows tall, so no three links of its chain fit in one tile. */
+TEST(a_chain_of_panels_that_just_fill_a_tile_is_joined) {
+    enum { SIZE = 600, BAND = 62 };
+    static int32_t starts[SIZE + 1], indices[SIZE * (BAND + 1)];
+    for (int32_t row = 0, count = 0; row < SIZE; starts[++row] = count)
+        for (int32_t column = MAX(0, row - BAND); column <= row; column++)
+            indices[count++] = column;
+    saddle band = {.graph.size = SIZE, .starts = starts, .indices = indices};
+    aw_cholesky_options options = symmetric;
+    options.ordering = AW_ORDER_NATURAL;
+    cost_model costs = test_costs;
+    costs.delay = delay_in_tiles;
+    plan made = plan_at(&costs, &band, options);
+    assert_in_range(made.levels, 1, SIZE / 5);
+    plan_free(&made);
 }

@@ -13,6 +13,7 @@ typedef struct group {
     double work;          /* for it alone */
     double start, finish; /* with workers to spare */
     double held_up;       /* of that time, what is due to joins that had too many children */
+    double forgone;       /* and to links of a chain that were each too dear to join */
 } group;
 
 typedef struct candidate {
@@ -176,6 +177,14 @@ static double cost_of(const amalgamation *self, int32_t top, trial tried, double
                self->costs->workers;
 }
 
+/* A join that needs one more tile may cost more than it saves, although the joins after it would
+ * be free. The dense rows of a KKT matrix make long chains that are stuck so. What such a chain has
+ * lost so far is credited to its next join, which is therefore made before long. */
+static double credit_for(const amalgamation *self, const candidate *children) {
+    const group *last = &self->groups[children[0].top];
+    return self->plan->is_indefinite && children[1].finish < last->start ? last->forgone : 0;
+}
+
 static void join_children(const amalgamation *self, int32_t top, candidate *children) {
     tree *shape = self->tree;
     group *own = &self->groups[top];
@@ -186,12 +195,14 @@ static void join_children(const amalgamation *self, int32_t top, candidate *chil
     /* The parent starts no sooner unless all the children that finish last join it. */
     trial best = {shape->width[top], own->nonzeros, 0, 0, count}, tried = best;
     double lowest = count ? cost_of(self, top, best, children[0].finish) : 0;
+    double credit = count ? credit_for(self, children) : 0, alone = lowest;
     for (int32_t i = 0; i < count; i++) {
         tried = with_child(self, tried, children[i].top);
         double cost = cost_of(self, top, tried, children[i + 1].finish);
-        if (cost < lowest && is_allowed(self, top, tried))
+        if (cost < lowest + (joined ? 0 : credit) && is_allowed(self, top, tried))
             best = tried, lowest = cost, joined = i + 1;
     }
+    own->forgone = joined ? credit - MAX(0, lowest - alone) : credit + self->costs->delay(1, 1) / 2;
     if (count && !joined &&
         with_child(self, best, children[0].top).child_count > self->costs->most_children)
         own->held_up += self->costs->delay(best.width, best.width + shape->below[top]);

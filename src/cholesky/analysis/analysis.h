@@ -50,7 +50,7 @@ typedef struct tree {
 
 aw_status build_tree(const graph *links, size_t threads, tree *self);
 
-/* Of the plan it reads only the size, the stages' rows and the threads. */
+/* Of the plan it reads only the size, the kind, the stages' rows and the threads. */
 aw_status amalgamate(const plan *into, const cost_model *costs, tree *shape);
 void tree_free(tree *self);
 
