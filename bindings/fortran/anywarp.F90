@@ -12,6 +12,8 @@
 #include "streams.inc"
 #include "kernels.inc"
 #include "formats.inc"
+#include "cholesky_c.inc"
+#include "cholesky.inc"
 
 module anywarp_real32_arrays
 #define ELEMENT real(c_float)
@@ -70,6 +72,16 @@ module anywarp_float
 #include "routines.inc"
 end module
 
+module anywarp_cholesky_double
+#define REAL_KIND c_double
+#include "cholesky_numbers.inc"
+end module
+
+module anywarp_cholesky_float
+#define REAL_KIND c_float
+#include "cholesky_numbers.inc"
+end module
+
 module anywarp
   use anywarp_constants
   use anywarp_base, only: aw_device, aw_stream, aw_event, aw_graph, aw_module, aw_kernel, aw_csr, &
@@ -78,6 +90,14 @@ module anywarp
   use anywarp_streams
   use anywarp_kernels
   use anywarp_formats
+  use anywarp_cholesky, only: aw_cholesky, aw_cholesky_step, aw_cholesky_info, aw_cholesky_report, &
+    aw_cholesky_summary, aw_iteration_report, aw_block, aw_block_map, aw_cholesky_analyze, &
+    aw_cholesky_share, aw_cholesky_destroy, aw_cholesky_describe, aw_cholesky_reserve, &
+    aw_cholesky_advance, aw_cholesky_check, aw_cholesky_check_async, aw_cholesky_summarize, &
+    aw_cholesky_summarize_async, aw_cholesky_matrix_map, aw_cholesky_schur_map, &
+    aw_cholesky_export, aw_blocks_header, aw_block_find, aw_arg
+  use anywarp_cholesky_double
+  use anywarp_cholesky_float
   use anywarp_real32_arrays
   use anywarp_real64_arrays
   use anywarp_complex32_arrays

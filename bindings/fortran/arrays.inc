@@ -146,8 +146,9 @@ contains
 
   type(aw_argument) function scalar_arg(value) result(argument)
     ELEMENT, intent(in) :: value
-    integer(c_int8_t), parameter :: padding(16) = 0
-    argument%bits = transfer([transfer(value, padding), padding], argument%bits, 2)
+    integer(c_int8_t), parameter :: padding(40) = 0
+    argument%bits = transfer([transfer(value, padding), padding], argument%bits, &
+                             size(argument%bits))
     argument%bytes = element_bytes + type_note(value)
   end function
 

@@ -20,6 +20,7 @@ module anywarp_constants
   integer, parameter :: AW_ERROR_VENDOR = 14
   integer, parameter :: AW_ERROR_NOT_POSITIVE_DEFINITE = 15
   integer, parameter :: AW_ERROR_NOT_CONVERGED = 16
+  integer, parameter :: AW_ERROR_SINGULAR = 17
 
   ! device.h
   integer, parameter :: AW_BACKEND_CUDA = 0
@@ -77,4 +78,30 @@ module anywarp_constants
   integer, parameter :: AW_CSR_WIDE_INDICES = 1
   integer, parameter :: AW_CSR_ONE_BASED = 2
   integer, parameter :: AW_CSR_CHANGING = 4
+
+  ! cholesky.h
+  integer, parameter :: AW_PATTERN_WIDE_INDICES = 1
+  integer, parameter :: AW_PATTERN_ONE_BASED = 2
+  integer, parameter :: AW_PATTERN_BY_COLUMNS = 4
+  integer, parameter :: AW_PATTERN_ONE_TRIANGLE = 8
+  integer, parameter :: AW_ORDER_AUTOMATIC = 0
+  integer, parameter :: AW_ORDER_MINIMUM_DEGREE = 1
+  integer, parameter :: AW_ORDER_NESTED_DISSECTION = 2
+  integer, parameter :: AW_ORDER_NATURAL = 3
+  integer, parameter :: AW_ORDER_GIVEN = 4
+  integer, parameter :: AW_PRECISION_DOUBLE = 0
+  integer, parameter :: AW_PRECISION_FLOAT = 1
+  integer, parameter :: AW_PRECISION_MIXED = 2
+  integer, parameter :: AW_MATRIX_POSITIVE_DEFINITE = 0
+  integer, parameter :: AW_MATRIX_SYMMETRIC = 1
+  integer, parameter :: AW_CHOLESKY_PARTIAL = 1
+  integer, parameter :: AW_CHOLESKY_NO_RANGE_DETECTION = 2
+  integer, parameter :: AW_CHOLESKY_KERNELS = 4
+  integer, parameter :: AW_CHOLESKY_ALLOW_SINGULAR = 8
+  integer, parameter :: AW_CHOLESKY_UNREFINED = 16
+  integer, parameter :: AW_INERTIA_UNCERTAIN = 1
+  integer, parameter :: AW_PRECONDITION_BLOCK_JACOBI = 0
+  integer, parameter :: AW_PRECONDITION_BLOCK_GAUSS_SEIDEL = 1
+  integer, parameter :: AW_PRECONDITION_FLOAT_FACTOR = 2
+  integer, parameter :: AW_PRECONDITION_NONE = 3
 end module

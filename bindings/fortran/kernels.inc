@@ -13,7 +13,7 @@ module anywarp_kernels
 
   ! A copy of the value, since an expression's own storage is gone before the launch.
   type, public :: aw_argument
-    integer(c_int64_t) :: bits(2) = 0
+    integer(c_int64_t) :: bits(5) = 0 ! an aw_block_map is the largest
     integer(c_size_t) :: bytes = 0
   end type
 

@@ -8,12 +8,13 @@ add_library(fortran_module STATIC ${PROJECT_SOURCE_DIR}/bindings/fortran/anywarp
 target_link_libraries(fortran_module PUBLIC anywarp::anywarp_static)
 
 add_executable(fit ${PROJECT_SOURCE_DIR}/examples/fortran/fit.f90)
-add_executable(fortran_tests checks.f90 runtime.f90 routines.F90 main.f90)
+add_executable(fortran_tests checks.f90 runtime.f90 routines.F90 solver.f90 main.f90)
 target_link_libraries(fit PRIVATE fortran_module)
 target_link_libraries(fortran_tests PRIVATE fortran_module)
 
 anywarp_test(fortran_example COMMAND fit)
 anywarp_test(fortran COMMAND fortran_tests)
+anywarp_test(fortran_solver COMMAND fortran_tests solver)
 anywarp_test(fortran_stops COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/stops.sh
                                       $<TARGET_FILE:fortran_tests>)
 anywarp_test(fortran_matches_c COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/matches_c.sh

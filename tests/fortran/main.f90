@@ -2,6 +2,7 @@
 program main
   use checks
   use runtime_tests, only: test_runtime
+  use solver_tests, only: test_solver, misuse_solver
   use double_tests, only: test_doubles => test_routines
   use float_tests, only: test_floats => test_routines
   implicit none
@@ -19,6 +20,8 @@ program main
   case ('uneven'); call aw_copy(stream, x, host)
   case ('real-size'); call aw_sscal(stream, 2.0, 1.0, x, 1)
   case ('rank'); call aw_alloc(device, x, [2, 2])
+  case ('precision', 'vectors', 'values'); call misuse_solver(mistake)
+  case ('solver'); call test_solver()
   case default
     call test_runtime()
     call test_doubles()

@@ -27,13 +27,13 @@ nothing() { if grep .; then exit 1; fi; }
 
 echo "Each function has the header's arguments, by name and in order"
 names_only <prototypes >bound
-functions base device memory stream graph kernel blas lapack batched sparse | names_only >declared
+functions base device memory stream graph kernel blas lapack batched sparse cholesky | names_only >declared
 comm -23 bound declared | nothing
 
 echo "No routine of linear algebra or of graphs is left out, nor any constant but the log's"
-functions blas lapack batched sparse graph | names_only | comm -13 bound - | nothing
+functions blas lapack batched sparse cholesky graph | names_only | comm -13 bound - | nothing
 cut -d ' ' -f 1 constants | sort >named
-declarations base device memory stream kernel blas sparse | grep -o 'AW_[A-Z0-9_]* = ' |
+declarations base device memory stream kernel blas sparse cholesky | grep -o 'AW_[A-Z0-9_]* = ' |
     cut -d ' ' -f 1 | grep -v 'AW_LOG_\|_$' | sort -u | diff named -
 
 echo "Types, layouts and values agree"

@@ -21,6 +21,11 @@ template <class C, class Fortran> constexpr bool same() {
     }
 }
 
+// In a struct, any pointer has to be a c_ptr.
+template <class C, class Fortran> constexpr bool same_field() {
+    return std::is_pointer_v<C> ? std::is_pointer_v<Fortran> : same<C, Fortran>();
+}
+
 template <class CResult, class... C, class FortranResult, class... Fortran>
 constexpr bool same_function(CResult (*)(C...), FortranResult (*)(Fortran...)) {
     return same<CResult, FortranResult>() && (same<C, Fortran>() && ...);
@@ -30,5 +35,5 @@ constexpr bool same_function(CResult (*)(C...), FortranResult (*)(Fortran...)) {
 #define SAME_STRUCT(type) static_assert(sizeof(aw_##type) == sizeof(c_##type), #type);
 #define SAME_FIELD(type, field)                                                      \
     static_assert(offsetof(aw_##type, field) == offsetof(c_##type, field) &&         \
-                      same<decltype(aw_##type::field), decltype(c_##type::field)>(), \
+                      same_field<decltype(aw_##type::field), decltype(c_##type::field)>(), \
                   #type "." #field);

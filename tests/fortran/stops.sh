@@ -13,4 +13,7 @@ strided not contiguous
 uneven differ in size
 real-size not an integer
 rank one extent for each
+precision the precision of the solver
+values the values of each member
+vectors whole vectors
 END
