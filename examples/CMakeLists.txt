@@ -16,3 +16,6 @@ foreach(name bundle_adjustment pose_graph)
         anywarp_embed_file(${name} ${symbol} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     endforeach()
 endforeach()
+
+add_executable(quadratic_program quadratic_program/main.c quadratic_program/interior_point.c)
+target_link_libraries(quadratic_program PRIVATE anywarp::anywarp_static m)
