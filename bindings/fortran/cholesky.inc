@@ -129,8 +129,8 @@ contains
     if (size(starts) == 0) call give_up('starts is empty')
     base = 1
     if (present(zero_based)) base = merge(0, 1, zero_based)
-    c_starts = all_wide(starts)
-    c_indices = [all_wide(indices), base]
+    allocate (c_starts, source=all_wide(starts))
+    allocate (c_indices, source=[all_wide(indices), base]) ! so that it is never empty
     entries = c_starts(size(starts)) - base
     if (any(c_starts - base > size(indices))) call give_up('indices is shorter than starts says')
     matrix = c_pattern(c_sizeof(matrix), size(starts) - 1, c_loc(c_starts), c_loc(c_indices), &

@@ -12,8 +12,10 @@ TEST(quadratic_traffic_round_one_block_splits_evenly) {
     process run = RUN(PROGRAM, "2");
     EXITS(run, 0);
     CONTAINS(run.out, "4 of 8 streets are used, and the trip takes 3.800000 minutes");
-    EXITS(RUN(PROGRAM), 0);
-    EXITS(RUN(PROGRAM, "1"), 2);
+    run = RUN(PROGRAM);
+    EXITS(run, 0);
+    run = RUN(PROGRAM, "1");
+    EXITS(run, 2);
 }
 
 static outcome outcome_of(const quadratic_program *program, double *solution) {

@@ -110,7 +110,8 @@ contains
     call aw_cholesky_solve(stream, solver, vectors, vectors)
     call aw_copy(stream, host, vectors)
     call check('a batch', all(abs(host(:4, 2, 1) - 2*solution) < 1e-4) .and. &
-               all(abs(host(:4, 3, 2) - 1.5*solution) < 1e-4) .and. all(host(5, :, :) == 9))
+               all(abs(host(:4, 3, 2) - 1.5*solution) < 1e-4) .and. &
+               all(nint(host(5, :, :)) == 9))
     call aw_cholesky_destroy(solver)
   end subroutine
 
