@@ -40,7 +40,9 @@ static void count_factor(const tree *chosen, plan *self) {
     }
 }
 
-static aw_status find_order(aw_ordering method, const cost_model *costs, tree *shape, plan *self) {
+static aw_status find_order(const aw_cholesky_options *options, const cost_model *costs,
+                            tree *shape, plan *self) {
+    aw_ordering method = (aw_ordering)options->ordering;
     supervariables *all = &self->supervariables;
     shape->size = all->graph.size;
     if (!RAW_ARRAY(shape->order, shape->size)) return out_of_host_memory();
@@ -49,7 +51,8 @@ static aw_status find_order(aw_ordering method, const cost_model *costs, tree *s
     self->ordering = method == AW_ORDER_AUTOMATIC ? AW_ORDER_NESTED_DISSECTION : method;
     if (method >= AW_ORDER_NATURAL) return AW_OK;
     ordering_request request = {method, costs, self->threads};
-    TRY(all->partners ? order_with_partners(self, &request, shape->order, &self->ordering)
+    TRY(all->partners ? order_with_partners(self, options->typical_values != NULL, &request,
+                                            shape->order, &self->ordering)
                       : order_stages(self, &request, shape->order, &self->ordering));
     memcpy(all->order, shape->order, bytes);
     return AW_OK;
@@ -59,7 +62,7 @@ static aw_status take_steps(const pattern *matrix, const aw_cholesky_options *op
                             const cost_model *costs, step_clock *clock, tree *shape, plan *self) {
     TRY(find_supervariables(matrix, options, self));
     step_clock_end(clock, STEP_BLOCKS);
-    TRY(find_order((aw_ordering)options->ordering, costs, shape, self));
+    TRY(find_order(options, costs, shape, self));
     step_clock_end(clock, STEP_ORDERING);
     TRY(build_tree(&self->supervariables.graph, self->threads, shape));
     count_factor(shape, self);

@@ -84,12 +84,32 @@ TEST(each_zero_on_the_diagonal_comes_after_a_partner_of_its_own) {
                       saddle_of(paths_graph(5, 40), is_odd),
                       saddle_of(random_graph(150, 20, 1), is_a_third),
                       saddle_of(random_graph(20, 100, 1), is_odd)};
+    static double ones[4000];
+    for (size_t i = 0; i < COUNT_OF(ones); i++) ones[i] = 1;
     for (saddle *each = cases; each < cases + COUNT_OF(cases); each++) {
         aw_cholesky_options options = symmetric;
-        for (; options.ordering < AW_ORDER_NATURAL; options.ordering++)
+        for (; options.ordering < AW_ORDER_NATURAL; options.ordering++) {
+            options.typical_values = NULL;
             check_partners(each, plan_of(each, options));
+            options.typical_values = ones;
+            check_partners(each, plan_of(each, options));
+        }
         saddle_free(each);
     }
+}
+
+TEST(without_values_a_zero_waits_for_all_its_neighbours_but_a_hub) {
+    saddle grid = saddle_of(grid_graph(31, 20), is_odd), star = saddle_of(star_graph(99), is_odd);
+    plan made = plan_of(&grid, symmetric);
+    for (int32_t row = 1; row < made.size; row += 2)
+        for (int64_t e = grid.graph.starts[row]; e < grid.graph.starts[row + 1]; e++)
+            assert_true(made.position_of[grid.graph.neighbours[e]] < made.position_of[row]);
+    plan_free(&made);
+    made = plan_of(&star, symmetric);
+    assert_in_range(made.nonzeros, 199, 200);
+    plan_free(&made);
+    saddle_free(&grid);
+    saddle_free(&star);
 }
 
 TEST(partners_come_from_no_later_stage) {

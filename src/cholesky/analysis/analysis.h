@@ -28,8 +28,8 @@ aw_status order_stages(const plan *self, const ordering_request *request, int32_
                        aw_ordering *used);
 
 /* The same if there are partners, so that each weak row comes after its own. */
-aw_status order_with_partners(const plan *of, const ordering_request *request, int32_t *order,
-                              aw_ordering *used);
+aw_status order_with_partners(const plan *of, bool has_values, const ordering_request *request,
+                              int32_t *order, aw_ordering *used);
 
 /* The elimination tree for one order of the supervariables. Its other arrays are by rank. */
 typedef struct tree {

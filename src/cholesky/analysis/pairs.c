@@ -5,15 +5,20 @@
  *
  * That is needless if the partner has few neighbours, as a slack or an edge of a network has, since
  * any ordering takes it early. Such a partner is left loose, and if the weak row does come first,
- * it is postponed. That adds one row to the panels on the way, as a delayed pivot would. */
+ * it is postponed. That adds one row to the panels on the way, as a delayed pivot would.
+ *
+ * Without values a partner is a guess, and its element may be too small. So then all are loose, and
+ * a weak row waits for its other neighbours too. If the variables' block is definite and the
+ * constraints are independent, that leaves no pivot zero (Bridson). */
 #include "cholesky/analysis/analysis.h"
 
 typedef struct pairing {
     const plan *plan;
+    bool has_values;
     const int32_t *partners; /* for each row */
     /* For each supervariable. */
     int32_t *mates; /* the other half of its pair, or -1 */
-    bool *is_second;
+    bool *is_weak, *is_second;
     int32_t *unit_of;
     /* A unit is a pair, or a supervariable that is in none. */
     supervariables units;
@@ -23,9 +28,9 @@ typedef struct pairing {
 
 static bool may_be_loose(const pairing *self, int32_t row, int32_t partner) {
     const supervariables *all = &self->plan->supervariables;
-    return self->partners[partner] == NOT_WEAK &&
-           graph_degree(&all->graph, all->of_row[partner]) <=
-               MAX(2, graph_degree(&all->graph, all->of_row[row]) - 1);
+    if (self->partners[partner] != NOT_WEAK) return false;
+    return !self->has_values || graph_degree(&all->graph, all->of_row[partner]) <=
+                                    MAX(2, graph_degree(&all->graph, all->of_row[row]) - 1);
 }
 
 static void join(const pairing *self, int32_t row) {
@@ -49,8 +54,10 @@ static aw_status choose_pairs(const pairing *self) {
     uint8_t *states;
     if (!NEW_ARRAY(states, size)) return out_of_host_memory();
     set_to_none(self->mates, self->plan->supervariables.graph.size);
-    for (int32_t row = 0; row < size; row++)
+    for (int32_t row = 0; row < size; row++) {
+        self->is_weak[self->plan->supervariables.of_row[row]] |= partners[row] != NOT_WEAK;
         if (partners[row] >= 0) states[partners[row]] = IS_PARTNER;
+    }
     for (int takes_cycles = 0; takes_cycles < 2; takes_cycles++) {
         for (int32_t start = 0; start < size; start++) {
             if (states[start] == IS_PARTNER && !takes_cycles) continue;
@@ -104,6 +111,22 @@ static void connect_units(const pairing *self) {
     }
 }
 
+/* Not for a hub, which would draw all its rows into one dense panel. */
+static int32_t last_neighbour(const pairing *self, int32_t vertex, const int32_t *ranks) {
+    enum { FEW = 16, TIMES_MORE = 4 };
+    const supervariables *all = &self->plan->supervariables;
+    const graph *links = &all->graph;
+    int64_t most = FEW + (int64_t)TIMES_MORE * graph_degree(links, vertex);
+    int32_t last = 0;
+    for (int64_t e = links->starts[vertex]; e < links->starts[vertex + 1]; e++) {
+        int32_t other = links->neighbours[e];
+        if (!self->is_weak[other] && all->stages[other] == all->stages[vertex] &&
+            graph_degree(links, other) <= most)
+            last = MAX(last, ranks[self->unit_of[other]]);
+    }
+    return last;
+}
+
 /* Sorts the units by the rank of the last that each must wait for, and else keeps their order. */
 static aw_status postpone(const pairing *self, const int32_t *unit_order, int32_t *order) {
     const supervariables *all = &self->plan->supervariables;
@@ -123,6 +146,10 @@ static aw_status postpone(const pairing *self, const int32_t *unit_order, int32_
         int32_t *own = &waits[self->unit_of[vertex]];
         *own = MAX(*own, ranks[self->unit_of[all->of_row[partner]]]);
     }
+    for (int32_t v = 0; v < all->graph.size && !self->has_values; v++) {
+        int32_t *own = &waits[self->unit_of[v]];
+        if (self->is_weak[v]) *own = MAX(*own, last_neighbour(self, v, ranks));
+    }
     for (int32_t v = 0; v < all->graph.size; v++) ends[waits[self->unit_of[v]] + 1]++;
     open_buckets(ends, count);
     for (int32_t rank = count - 1; rank >= 0; rank--) /* so each comes before those that wait */
@@ -137,11 +164,11 @@ static aw_status order_with(pairing *self, const ordering_request *request, int3
     const graph *whole = &self->plan->supervariables.graph;
     supervariables *units = &self->units;
     int32_t size = whole->size;
-    if (!RAW_ARRAY(self->mates, size) || !NEW_ARRAY(self->is_second, size) ||
-        !RAW_ARRAY(self->unit_of, size) || !RAW_ARRAY(self->firsts, size) ||
-        !RAW_ARRAY(self->marks, size) || !RAW_ARRAY(units->order, size) ||
-        !RAW_ARRAY(units->stages, size) || !RAW_ARRAY(units->graph.weights, size) ||
-        !RAW_ARRAY(units->graph.starts, size + 1) ||
+    if (!RAW_ARRAY(self->mates, size) || !NEW_ARRAY(self->is_weak, size) ||
+        !NEW_ARRAY(self->is_second, size) || !RAW_ARRAY(self->unit_of, size) ||
+        !RAW_ARRAY(self->firsts, size) || !RAW_ARRAY(self->marks, size) ||
+        !RAW_ARRAY(units->order, size) || !RAW_ARRAY(units->stages, size) ||
+        !RAW_ARRAY(units->graph.weights, size) || !RAW_ARRAY(units->graph.starts, size + 1) ||
         !RAW_ARRAY(units->graph.neighbours, whole->starts[size]))
         return out_of_host_memory();
     TRY(choose_pairs(self));
@@ -158,12 +185,12 @@ static aw_status order_with(pairing *self, const ordering_request *request, int3
     return postpone(self, units->order, order);
 }
 
-aw_status order_with_partners(const plan *of, const ordering_request *request, int32_t *order,
-                              aw_ordering *used) {
-    pairing self = {of, .partners = of->supervariables.partners};
+aw_status order_with_partners(const plan *of, bool has_values, const ordering_request *request,
+                              int32_t *order, aw_ordering *used) {
+    pairing self = {of, has_values, .partners = of->supervariables.partners};
     aw_status status = order_with(&self, request, order, used);
     graph_free(&self.units.graph);
-    FREE_ALL(self.mates, self.is_second, self.unit_of, self.firsts, self.marks, self.units.order,
-             self.units.stages);
+    FREE_ALL(self.mates, self.is_weak, self.is_second, self.unit_of, self.firsts, self.marks,
+             self.units.order, self.units.stages);
     return status;
 }
