@@ -111,10 +111,31 @@ TEST(indefinite_saddle_points_agree_with_their_eigenvalues) {
         assert_int_equal(got.positive, a.size - wanted.negative);
         assert_int_equal(got.flags, 0);
         assert_true(fabs(got.log_determinant - wanted.log_determinant) <
-                    (got.replaced_pivots ? 1e-3 : 1e-7));
+                    (got.replaced_pivots ? 1e-6 : 1e-10) * wanted.condition);
         replaced += got.replaced_pivots;
     }
     assert_true(replaced > 0);
+}
+
+/* [I 1; 1' 0] / 10, whose last row has many equal terms, which all round the same way. */
+TEST(indefinite_constraint_on_all_variables_is_met_to_rounding) {
+    int32_t n = scaled(1000, 60000, 60000);
+    int32_t *starts = fixture_memory(n + 2, sizeof *starts),
+            *indices = fixture_memory(2 * n, sizeof *indices);
+    double *values = fixture_memory(2 * n, sizeof *values), *b = fixture_memory(n + 1, sizeof *b);
+    for (int32_t i = 0; i < n; i++) {
+        starts[i + 1] = i + 1;
+        indices[i] = indices[n + i] = i;
+        values[i] = values[n + i] = 0.1;
+        b[i] = 0.2;
+    }
+    starts[n + 1] = 2 * n;
+    b[n] = 0.1 * n;
+    aw_cholesky *solver =
+        solver_of(AW_PATTERN(.size = n + 1, .starts = starts, .indices = indices), SYMMETRIC());
+    OK(aw_cholesky_factor(stream, solver, upload_reals(stream, false, values, 2 * n), NULL));
+    const double *x = solve_small(solver, b, n + 1);
+    for (int32_t i = 0; i <= n; i++) assert_true(fabs(x[i] - 1) < 5e-14);
 }
 
 TEST(indefinite_rows_may_have_any_scale) {

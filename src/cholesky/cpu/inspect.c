@@ -9,11 +9,20 @@ typedef struct item_work {
     item_job job;
 } item_work;
 
-static void do_items(const void *context, int64_t member, int64_t first, int64_t end) {
+static __attribute__((flatten)) void do_items(const void *context, int64_t member, int64_t first,
+                                              int64_t end) {
     const item_work *work = context;
     const safeguards guards = work->factor.guards;
     const item_job job = work->job;
-    for (int64_t i = first; i < end; i++) do_item(&guards, &job, member, i);
+    /* These are part of every indefinite factorization, and are worth loops of their own. */
+    if (job.step == MEASURE_DIAGONAL)
+        for (int64_t i = first; i < end; i++) measure_diagonal(&guards, &job, member, i);
+    else if (job.step == MEASURE_VALUES)
+        for (int64_t i = first; i < end; i++) measure_value(&guards, &job, member, i);
+    else if (job.step == SET_RULES)
+        for (int64_t i = first; i < end; i++) set_rule(&guards, &job, member, i);
+    else
+        for (int64_t i = first; i < end; i++) do_item(&guards, &job, member, i);
 }
 
 static aw_status run_items(const void *payload) {

@@ -287,13 +287,23 @@ template <class T>
 __global__ void __launch_bounds__(THREADS)
     assemble_rows(const assembly_row *targets, int64_t count, const int64_t *sources,
                   solve_memory memory) {
+    constexpr int TOGETHER = 24; // of a long list, so many are on their way from memory at once
     int64_t number = (blockIdx.x * int64_t(THREADS) + threadIdx.x) / TEAM;
     assembly_row target = number < count ? targets[number] : assembly_row{};
     for (int64_t index = blockIdx.y; index < memory.members * memory.count; index += gridDim.y) {
         rhs_view<T, T> vectors(memory, index);
         T sum = 0;
+        int s = threadIdx.x % TEAM;
+        for (; s + (TOGETHER - 1) * TEAM < target.source_count; s += TOGETHER * TEAM) {
+            T terms[TOGETHER];
+#pragma unroll
+            for (int i = 0; i < TOGETHER; i++)
+                terms[i] = vectors.work[sources[target.first_source + s + i * TEAM] + target.shift];
+#pragma unroll
+            for (int i = 0; i < TOGETHER; i++) sum += terms[i];
+        }
 #pragma unroll 4
-        for (int s = threadIdx.x % TEAM; s < target.source_count; s += TEAM)
+        for (; s < target.source_count; s += TEAM)
             sum += vectors.work[sources[target.first_source + s] + target.shift];
 #pragma unroll
         for (int flip = 1; flip < TEAM; flip *= 2) sum += __shfl_xor_sync(AW_FULL_MASK, sum, flip);

@@ -33,8 +33,14 @@ __device__ V share_of_row(const mapped_matrix &a, const M *values, listed_row at
     const aw_block_map &map = a.map;
     int r = at.row - map.first_rows[at.block];
     auto term = [](V product) { return TakesMagnitudes ? V(fabs(product)) : product; };
-    V sum = 0;
+    V total = 0, sum = 0;
+    int64_t run_end = map.starts[at.block] + a.run * lanes;
     for (int64_t e = map.starts[at.block] + lane; e < map.starts[at.block + 1]; e += lanes) {
+        if (e >= run_end) {
+            total += sum;
+            sum = 0;
+            run_end += a.run * lanes;
+        }
         int j = map.columns[e];
         if (!is_wanted(at.block, j)) continue;
         aw_block block = map.blocks[e];
@@ -48,7 +54,7 @@ __device__ V share_of_row(const mapped_matrix &a, const M *values, listed_row at
         for (int c = r + 1; c < width; c++)
             sum += term(values[aw_block_element(block, c, r)] * part[c]);
     }
-    return sum;
+    return total + sum;
 }
 
 // The whole block calls it. Gives `take` each of the group's rows, and that row times x.

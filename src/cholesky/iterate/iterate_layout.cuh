@@ -22,6 +22,7 @@ typedef struct mapped_matrix {
     const void *values, *added_diagonal;
     int64_t stride, rows;
     double diagonal_scale, damping;
+    int64_t run; /* a lane sums so many entries of a row, and then adds that to its total */
 } mapped_matrix;
 
 typedef struct vector_set {

@@ -7,6 +7,8 @@ enum {
     EMULATED_THREADS = 64,
     TERMS_FOR_A_LANE = 16,
     ROWS_FOR_A_LONE_THREAD = 256,
+    /* A constraint may have all the variables, and one sum of them would round by too much. */
+    RUN_OF_A_CONSTRAINT = 256,
 };
 
 int32_t block_threads(const aw_cholesky *solver, int32_t for_gpu) {
@@ -67,6 +69,19 @@ static aw_status deal_rows(const aw_cholesky *solver, int64_t cut, row_groups *s
     return self->rows.failed || self->groups.failed ? out_of_host_memory() : AW_OK;
 }
 
+/* One block of threads takes a whole row, so such a constraint is worth the largest there is. */
+static bool wants_largest_blocks(const aw_cholesky *solver, const product *self,
+                                 const aw_block_map *map) {
+    enum { LONG_ROW = 32 * THREADS };
+    if (!is_signed(&solver->factor) || self->threads != THREADS ||
+        aw_kernel_describe(self->kernel)->max_block_threads < MOST_BLOCK_THREADS ||
+        aw_kernel_describe(self->bound_kernel)->max_block_threads < MOST_BLOCK_THREADS)
+        return false;
+    for (int64_t block = 0; block < map->size; block++)
+        if (map->starts[block + 1] - map->starts[block] > LONG_ROW) return true;
+    return false;
+}
+
 static const char product_kind;
 
 static aw_status product_create(aw_cholesky *solver, int64_t cut, auxiliary **created) {
@@ -79,6 +94,7 @@ static aw_status product_create(aw_cholesky *solver, int64_t cut, auxiliary **cr
     TRY(builtin_kernel(solver->device, &made.kernel, "multiply<%s>", types));
     TRY(builtin_kernel(solver->device, &made.bound_kernel, "bound_residual<%s>", types));
     TRY(map_at(solver, cut, &for_host, &made.map));
+    if (wants_largest_blocks(solver, &made, &for_host)) made.threads = MOST_BLOCK_THREADS;
 
     row_groups dealt = {.map = &for_host, .threads = made.threads};
     aw_status status = deal_rows(solver, cut, &dealt);
@@ -113,7 +129,8 @@ mapped_matrix matrix_of_values(const aw_cholesky *solver, const product *by, con
                            .stride = options->stride,
                            .rows = solver->info.rows,
                            .diagonal_scale = 1 + options->relative_damping,
-                           .damping = options->damping};
+                           .damping = options->damping,
+                           .run = is_signed(&solver->factor) ? RUN_OF_A_CONSTRAINT : INT32_MAX};
 }
 
 mapped_matrix matrix_as_kept(const aw_cholesky *solver, const product *by, const void *diagonal) {
