@@ -83,12 +83,12 @@ double matrix_backward_error(const matrix *self, const double *values, const dou
     } *rows = allocate((size_t)self->rows, sizeof *rows);
     for (int32_t row = 0; row < self->rows; row++)
         for (int32_t k = self->starts[row]; k < self->starts[row + 1]; k++) {
-            int32_t ends[] = {row, self->columns[k]};
-            for (int side = 0; side <= (ends[0] != ends[1]); side++) {
-                long double term = (long double)values[k] * x[ends[!side]];
-                rows[ends[side]].product += term;
-                rows[ends[side]].bound += fabsl(term);
-            }
+            int32_t column = self->columns[k];
+            rows[row].product += (long double)values[k] * x[column];
+            rows[row].bound += fabs(values[k] * x[column]);
+            if (column == row) continue;
+            rows[column].product += (long double)values[k] * x[row];
+            rows[column].bound += fabs(values[k] * x[row]);
         }
     long double error = 0, size = 0;
     for (int32_t row = 0; row < self->rows; row++) {

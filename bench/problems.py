@@ -1,8 +1,8 @@
 """The benchmark's matrices, written in the format of matrix.h so that all solvers read the same.
 
 A Matrix Market file and a quadratic program keep their values. Every other problem is only a
-pattern of blocks, and gets the values of a weighted graph Laplacian with a slightly raised diagonal.
-All seeds are fixed.
+pattern of blocks, and gets the values of a weighted graph Laplacian with a slightly raised
+diagonal. All seeds are fixed.
 """
 
 import gzip

@@ -27,7 +27,8 @@ nothing() { if grep .; then exit 1; fi; }
 
 echo "Each function has the header's arguments, by name and in order"
 names_only <prototypes >bound
-functions base device memory stream graph kernel blas lapack batched sparse cholesky | names_only >declared
+functions base device memory stream graph kernel blas lapack batched sparse cholesky |
+    names_only >declared
 comm -23 bound declared | nothing
 
 echo "No routine of linear algebra or of graphs is left out, nor any constant but the log's"

@@ -33,7 +33,7 @@ constexpr bool same_function(CResult (*)(C...), FortranResult (*)(Fortran...)) {
 
 #define SAME_FUNCTION(name) static_assert(same_function(name, f_##name), #name);
 #define SAME_STRUCT(type) static_assert(sizeof(aw_##type) == sizeof(c_##type), #type);
-#define SAME_FIELD(type, field)                                                      \
-    static_assert(offsetof(aw_##type, field) == offsetof(c_##type, field) &&         \
+#define SAME_FIELD(type, field)                                                            \
+    static_assert(offsetof(aw_##type, field) == offsetof(c_##type, field) &&               \
                       same_field<decltype(aw_##type::field), decltype(c_##type::field)>(), \
                   #type "." #field);

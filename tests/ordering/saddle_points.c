@@ -168,15 +168,18 @@ TEST(threads_do_not_change_the_order_of_a_saddle_point) {
 
 enum { ROWS = 6, FOR_NO_COLUMN = 1000 };
 
-static int cheapest(const int64_t *starts, const offer *offers, int row, unsigned taken) {
-    if (row == ROWS) return 0;
-    int best = FOR_NO_COLUMN + cheapest(starts, offers, row + 1, taken);
-    for (const offer *each = offers + starts[row]; each < offers + starts[row + 1]; each++) {
-        if (taken >> each->column & 1) continue;
-        int cost = each->cost + cheapest(starts, offers, row + 1, taken | 1U << each->column);
-        best = MIN(best, cost);
+/* For each set of columns, the least that the rows so far can pay if they keep to it. */
+static int cheapest(const int64_t *starts, const offer *offers) {
+    int best[1 << ROWS] = {0};
+    for (int row = 0; row < ROWS; row++) {
+        for (int set = (1 << ROWS) - 1; set >= 0; set--) {
+            best[set] += FOR_NO_COLUMN;
+            for (const offer *each = offers + starts[row]; each < offers + starts[row + 1]; each++)
+                if (set >> each->column & 1)
+                    best[set] = MIN(best[set], each->cost + best[set ^ 1 << each->column]);
+        }
     }
-    return best;
+    return best[(1 << ROWS) - 1];
 }
 
 TEST(an_assignment_is_as_large_and_as_cheap_as_the_best_of_all) {
@@ -195,7 +198,7 @@ TEST(an_assignment_is_as_large_and_as_cheap_as_the_best_of_all) {
             for (int64_t e = starts[row]; e < starts[row + 1]; e++)
                 cost += offers[e].column == columns[row] ? offers[e].cost : 0;
         }
-        int best = cheapest(starts, offers, 0, 0);
+        int best = cheapest(starts, offers);
         assert_int_equal(cost / FOR_NO_COLUMN, best / FOR_NO_COLUMN);
         if (best < FOR_NO_COLUMN) assert_int_equal(cost, best);
     }

@@ -241,7 +241,8 @@ static void mutate(char *text, size_t *size, uint64_t *seed) {
 static void check_is_well_formed(const triangle *a) {
     for (int32_t row = 0; row < a->rows; row++) {
         int32_t last = a->starts[row + 1] - 1;
-        assert_true(last >= a->starts[row] && a->columns[last] == row && a->values[last] > 0);
+        assert_true(last >= a->starts[row] && a->columns[last] == row);
+        assert_true(triangle_row_size(a, a->values, row) > 0);
         for (int32_t at = a->starts[row]; at < last; at++)
             assert_true(a->columns[at] >= 0 && a->columns[at] < a->columns[at + 1] &&
                         isfinite(a->values[at]));
@@ -260,15 +261,18 @@ TEST(reading_a_mutated_file_gives_a_sound_matrix_or_a_message) {
         remove(path); /* some file systems flush when one file replaces another */
         assert_int_equal(os_file_replace(path, text, size, true), 0);
 
-        linear_system read;
-        buffer warnings = {0};
-        aw_status status = system_read(path, NULL, AW_MATRIX_POSITIVE_DEFINITE, &read, &warnings);
-        if (status == AW_OK)
-            check_is_well_formed(&read.a), accepted++;
-        else
-            FAILS(status == NOT_SPD ? NOT_SPD : UNREADABLE, path, status);
-        buffer_free(&warnings);
-        system_free(&read);
+        for (aw_matrix_kind kind = 0; kind <= AW_MATRIX_SYMMETRIC; kind++) {
+            linear_system read;
+            buffer warnings = {0};
+            aw_status status = system_read(path, NULL, kind, &read, &warnings);
+            if (status == AW_OK)
+                check_is_well_formed(&read.a), accepted++;
+            else
+                FAILS(status == NOT_SPD || status == AW_ERROR_SINGULAR ? status : UNREADABLE, path,
+                      status);
+            buffer_free(&warnings);
+            system_free(&read);
+        }
     }
-    assert_in_range(accepted, 100, 2000);
+    assert_in_range(accepted, 200, 4000);
 }

@@ -165,7 +165,7 @@ static aw_status order_with(pairing *self, const ordering_request *request, int3
     supervariables *units = &self->units;
     int32_t size = whole->size;
     if (!RAW_ARRAY(self->mates, size) || !NEW_ARRAY(self->is_weak, size) ||
-        !NEW_ARRAY(self->is_second, size) || !RAW_ARRAY(self->unit_of, size) ||
+        !NEW_ARRAY(self->is_second, size) || !NEW_ARRAY(self->unit_of, size) ||
         !RAW_ARRAY(self->firsts, size) || !RAW_ARRAY(self->marks, size) ||
         !RAW_ARRAY(units->order, size) || !RAW_ARRAY(units->stages, size) ||
         !RAW_ARRAY(units->graph.weights, size) || !RAW_ARRAY(units->graph.starts, size + 1) ||

@@ -48,7 +48,8 @@ static double magnitude(const survey *self, int64_t i) {
 static void equilibrate(const survey *self) {
     enum { SWEEPS = 4 };
     double *largest = self->diagonal;
-    for (int32_t row = 0; row < self->size; row++) self->scales[row] = 1;
+    int32_t rows = self->size;
+    for (int32_t row = 0; row < rows; row++) self->scales[row] = 1;
     for (int sweep = 0; sweep < SWEEPS && self->options->typical_values; sweep++) {
         for (int64_t i = 0; i < pattern_value_count(self->matrix); i++) {
             value_element at = self->elements[i];
@@ -56,7 +57,7 @@ static void equilibrate(const survey *self) {
             largest[at.row] = MAX(largest[at.row], size);
             largest[at.column] = MAX(largest[at.column], size);
         }
-        for (int32_t row = 0; row < self->size; row++) {
+        for (int32_t row = 0; row < rows; row++) {
             if (largest[row] > 0) self->scales[row] /= sqrt(largest[row]);
             largest[row] = 0;
         }
