@@ -61,7 +61,9 @@ AW_ANYWHERE_ void measure_value(const safeguards *self, const item_job *job, int
 }
 
 /* With no expected sign, a replacement has the diagonal's. A zero there is as a rule a
- * constraint's, whose pivot is negative. */
+ * constraint's, whose pivot is negative. A float's threshold is below its epsilon, because the
+ * small pivots of interior-point methods are real, and refinement is slow to undo their
+ * replacement. */
 AW_ANYWHERE_ void set_rule(const safeguards *self, const item_job *job, int64_t member,
                            int64_t position) {
     int32_t row = self->tables.row_at[position];
@@ -69,7 +71,7 @@ AW_ANYWHERE_ void set_rule(const safeguards *self, const item_job *job, int64_t 
     bool is_double = self->factor_type == SCALAR_DOUBLE;
     double scale = self->scales ? self->scales[at] : 1, size = self->row_sizes[at] * scale;
     double threshold = job->pivot_threshold != 0 ? job->pivot_threshold * scale * scale
-                                                 : (is_double ? 1e-14 : 1e-6) * size * size;
+                                                 : (is_double ? 1e-14 : 1e-9) * size * size;
     double replacement = job->pivot_replacement != 0 ? job->pivot_replacement * scale * scale
                                                      : (is_double ? 1e-8 : 3e-4) * size * size;
     if (job->pivot_replacement == 0 && replacement < threshold) replacement = threshold;

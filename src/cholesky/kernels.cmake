@@ -48,8 +48,8 @@ foreach(S double float)
                       copy_best<${S}> find_maxima<${S}> spoil_misses<${S}>)
 endforeach()
 
-# L S L'. In float, the instance for latency stands in for that for throughput.
-foreach(arguments "double, 0" "double, 1" "double, 2" "float, 0" "float, 2")
+# L S L'. In float, the instance that can take pairs does all the work.
+foreach(arguments "double, 0" "double, 1" "double, 2" "float, 2")
     builtin_module(gpu/cholesky_factor.cu KERNELS "factor_tiles<${arguments}, true>")
 endforeach()
 

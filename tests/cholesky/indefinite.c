@@ -110,8 +110,9 @@ TEST(indefinite_saddle_points_agree_with_their_eigenvalues) {
         assert_int_equal(got.negative, wanted.negative);
         assert_int_equal(got.positive, a.size - wanted.negative);
         assert_int_equal(got.flags, 0);
-        assert_true(fabs(got.log_determinant - wanted.log_determinant) <
-                    (got.replaced_pivots ? 1e-6 : 1e-10) * wanted.condition);
+        error = fabs(got.log_determinant - wanted.log_determinant);
+        if (!(error < (got.replaced_pivots ? 0.1 : 1e-7)))
+            FAIL("seed %" PRIu64 " has a log-determinant that is off by %g", seed, error);
         replaced += got.replaced_pivots;
     }
     assert_true(replaced > 0);

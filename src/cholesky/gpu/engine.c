@@ -128,8 +128,8 @@ static aw_status count_blocks(aw_device *device, persistent_kernel *self) {
 
 static tile_kernel kernel_for(const numeric *factor, const task_span *span) {
     enum { ROOM_FOR_FOUR_BLOCKS = 192 << 10 }; /* bytes of shared memory */
-    if (span->has_pairs) return FOR_PAIRS;
-    if (is_signed(factor) && factor->factor_type == SCALAR_FLOAT) return FOR_LATENCY;
+    bool has_one_instance = is_signed(factor) && factor->factor_type == SCALAR_FLOAT;
+    if (span->has_pairs || has_one_instance) return FOR_PAIRS;
     bool has_room =
         aw_device_describe(factor->analysis->device)->max_shared_bytes >= ROOM_FOR_FOUR_BLOCKS;
     return has_room && span->load * (double)factor->members > 1 ? FOR_THROUGHPUT : FOR_LATENCY;
