@@ -132,7 +132,7 @@ static aw_status postpone(const pairing *self, const int32_t *unit_order, int32_
     const supervariables *all = &self->plan->supervariables;
     int32_t count = self->units.graph.size, *ranks = self->marks, *waits = NULL;
     int64_t *ends = NULL;
-    if (!RAW_ARRAY(waits, count) || !NEW_ARRAY(ends, count + 1)) {
+    if (!NEW_ARRAY(waits, count) || !NEW_ARRAY(ends, count + 1)) {
         free(waits);
         return out_of_host_memory();
     }
