@@ -230,11 +230,12 @@ enum {
 };
 
 /* About the columns that have been factored, of the matrix with its damping and shift. Later
- * releases may add to its end. */
+ * releases may add to its end. The determinant is the factor's, and is not refined: it loses about
+ * as many digits as smallest_pivot has zeros. */
 typedef struct aw_cholesky_summary {
     int64_t row, block;         /* of what is wrong, or -1 */
     int64_t positive, negative; /* the inertia: how many eigenvalues have each sign */
-    int64_t replaced_pivots;    /* if there are any, the determinant is that of the factor */
+    int64_t replaced_pivots;
     int64_t determinant_sign;
     double log_determinant; /* of its magnitude */
     double smallest_pivot;  /* in magnitude, as a fraction of the size of its row */
@@ -362,7 +363,8 @@ AW_API aw_status aw_cholesky_export(aw_stream *stream, aw_cholesky *solver, int6
 
 /* Works out the blocks of the inverse of A that are in the pattern of A, which includes every
  * marginal covariance, by selected inversion. `inverse` is laid out like the values, with the same
- * stride, and its diagonal blocks are filled whole. The factor stays as it is. */
+ * stride, and its diagonal blocks are filled whole. The factor stays as it is. Like the
+ * determinant, this is not refined, so with an indefinite matrix look at the summary first. */
 AW_API aw_status aw_cholesky_invert(aw_stream *stream, aw_cholesky *solver, int64_t stride,
                                     void *inverse);
 

@@ -111,7 +111,7 @@ TEST(indefinite_saddle_points_agree_with_their_eigenvalues) {
         assert_int_equal(got.positive, a.size - wanted.negative);
         assert_int_equal(got.flags, 0);
         error = fabs(got.log_determinant - wanted.log_determinant);
-        if (!(error < (got.replaced_pivots ? 0.1 : 1e-7)))
+        if (!(error < 1e-12 * wanted.condition / got.smallest_pivot))
             FAIL("seed %" PRIu64 " has a log-determinant that is off by %g", seed, error);
         replaced += got.replaced_pivots;
     }
