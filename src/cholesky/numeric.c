@@ -5,7 +5,7 @@
 
 aw_status solver_for_items(aw_stream *stream, const aw_cholesky *solver, item_job job,
                            item_step step, int64_t count) {
-    job.step = step;
+    job.step = (int32_t)step;
     job.count = count;
     return solver->analysis->engine->for_items(stream, &solver->factor, &job);
 }
