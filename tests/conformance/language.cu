@@ -204,10 +204,10 @@ __global__ void packed_integers(int *failed_line) {
     CHECK(__vcmpgts4(a, b) == 0x00ffff00 && __vsetleu4(a, b) == 0x00000101);
     CHECK(__vavgs4(a, b) == 0xff41c0ff && __vhaddu4(a, b) == 0x7f4040ff);
     CHECK(__vsadu4(a, b) == 253 && __vsads4(a, b) == 509 && __vabsdiffu2(a, b) == 0x017d7f00);
-#if !defined(__CUDACC_RTC__) || __CUDACC_VER_MAJOR__ > 12 // NVRTC 12.0 only declares it
+#if !defined(__CUDACC_RTC__) || __CUDACC_VER_MAJOR__ > 12 // NVRTC 12.0 only declares these
     CHECK(__dp4a((int)a, (int)b, 1) == -16128 && __dp4a(a, b, 0u) == 81663);
-#endif
     CHECK(__dp2a_hi(opaque(0xffff0002u), b, 0u) == 4 + 65535 * 127);
+#endif
     CHECK(__vimax3_s16x2(a, b, 0x00000200) == 0x7f020200 && __viaddmin_s32_relu(a, 1, 5) == 0);
     CHECK(__sad(opaque(-3), 4, 1) == 8 && __hadd(opaque(INT_MAX), INT_MAX - 2) == INT_MAX - 1);
     CHECK(__funnelshift_lc(a, b, 40) == a && __fns(opaque(0x58u), 4, 2) == 6);
