@@ -18,8 +18,13 @@ static const char most_dense_tests[] = "dense_!(vectors|gemv|symm|syrk|trsm)";
 /* On the second device, which is never the thread's current one. */
 static void conform(int major, const char *devices, const char *lacking, const char *left_out) {
     const char *suite = BUILD_DIR "/bin/anywarp-conformance";
-    /* The mocks' kernels are built for the CPU, so their registers and memory are unknown. */
-    const char *chosen = text_of("!(module_kernels_tell_what_they_take_of_a_gpu|%s)", left_out);
+    /* The mocks' kernels are plain C++ for the CPU, so their registers and memory are unknown, and
+     * they lack what a GPU does where C++ promises nothing. The interpreter runs those tests. */
+    const char *chosen = text_of(
+        "!(module_kernels_tell_what_they_take_of_a_gpu|kernel_@(may_divide|casts|lanes_part_in_two|"
+        "lanes_meet_in_a_helper|fence_lets|may_count_on|shared_memory_is_never|reads_a|may_bring)_*"
+        "|%s)",
+        left_out);
     process run = run_over_mocks(
         major, AW_NAMES(suite, "--device", "hip:1", "--exclusive", chosen),
         AW_NAMES(text_of("HIP_MOCK_DEVICES=%s", devices), "ANYWARP_TEST_REQUIRE_ALL=1"));
