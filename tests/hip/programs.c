@@ -31,7 +31,8 @@ static void conform(int major, const char *devices, const char *lacking, const c
     EXITS(run, 0);
     CONTAINS(run.out, text_of("HIP mock of %s", strchr(devices, ',') + 1));
     CONTAINS(run.out, text_of("64 lanes HIP %d.", major));
-    check_skips(run.out, AW_NAMES("no FP8 product", "no external semaphores", lacking));
+    check_skips(run.out, AW_NAMES("no FP8 product", "no external semaphores", "for virtual memory",
+                                  lacking));
 }
 
 TEST(conformance_on_6_as_gfx90a) { conform(6, "gfx942,gfx90a", "tf32", most_dense_tests); }
