@@ -88,7 +88,11 @@ static void add_flags(const compile_target *target, uint64_t flags, strings *to)
                                                 "-Xclang", target->arch);
              *flag; flag++)
             strings_add(to, "%s", *flag);
-    strings_add(to, "-O3");
+    /* As with NVRTC, casts saturate, and a lane may pass a shuffle a variable that it never set. */
+    for (const char *const *flag = AW_NAMES("-O3", "-fno-strict-float-cast-overflow", "-Xclang",
+                                            "-no-enable-noundef-analysis");
+         *flag; flag++)
+        strings_add(to, "%s", *flag);
     if (flags & AW_COMPILE_NO_FUSION) strings_add(to, "-ffp-contract=off");
     /* All of -ffast-math would also let it reorder sums and assume that there is no NaN. */
     if (flags & AW_COMPILE_FAST_MATH) {

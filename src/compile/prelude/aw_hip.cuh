@@ -54,3 +54,15 @@ AW_INLINE_ void aw_meet_lanes(aw_lanes) {
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
+
+// Before HIP 6.4, its own means overflow.
+#ifdef __AMDGCN__
+#define __hadd aw_hadd
+#define __rhadd aw_rhadd
+#define __uhadd aw_uhadd
+#define __urhadd aw_urhadd
+AW_INLINE_ int __hadd(int a, int b) { return (0ll + a + b) >> 1; }
+AW_INLINE_ int __rhadd(int a, int b) { return (1ll + a + b) >> 1; }
+AW_INLINE_ unsigned __uhadd(unsigned a, unsigned b) { return (0ull + a + b) >> 1; }
+AW_INLINE_ unsigned __urhadd(unsigned a, unsigned b) { return (1ull + a + b) >> 1; }
+#endif

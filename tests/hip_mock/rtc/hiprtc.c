@@ -45,6 +45,9 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expressi
 static bool is_known(const char *option) {
     static const char *const known[] = {"-std=c++17",
                                         "-O3",
+                                        "-fno-strict-float-cast-overflow",
+                                        "-Xclang",
+                                        "-no-enable-noundef-analysis",
                                         "-fapprox-func",
                                         "-freciprocal-math",
                                         "-fgpu-flush-denormals-to-zero",
