@@ -55,13 +55,14 @@ static void check_compiles(const compile_target *target, const aw_compile_option
  * targets, each deal beginning at another target so that none gets only one precision. */
 static bool is_dealt_to(size_t target, size_t targets, const aw_compile_options *const *catalogue,
                         const aw_compile_options *module) {
-    size_t place = 0, of_its_file = 0;
-    for (; *catalogue; catalogue++) {
-        if (*catalogue == module) place = of_its_file;
-        of_its_file += !strcmp((*catalogue)->name, module->name);
+    /* Burn's kernels differ from chip to chip. */
+    if (catalogue == tools_modules || os_environment("ANYWARP_TEST_EVERY_TARGET")) return true;
+    size_t in_all = 0, in_file = 0, of_its_file = 0;
+    for (size_t i = 0; catalogue[i]; i++) {
+        if (catalogue[i] == module) in_all = i, in_file = of_its_file;
+        of_its_file += !strcmp(catalogue[i]->name, module->name);
     }
-    return of_its_file < targets || (place + place / targets) % targets == target ||
-           os_environment("ANYWARP_TEST_EVERY_TARGET");
+    return (of_its_file < targets ? in_all : in_file + in_file / targets) % targets == target;
 }
 
 static void check_share(compile_target target, size_t which, size_t targets) {

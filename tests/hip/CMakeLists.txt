@@ -1,7 +1,8 @@
 # The HIP path, over the mocks of HIP 6 and 7.
 anywarp_test_program(hip_tests)
 add_dependencies(hip_tests hip_mocks anywarp_command anywarp-conformance cholesky_tests square)
-anywarp_test(hip_6_conformance COMMAND hip_tests conformance_on_6_* LABELS memory)
+anywarp_test(hip_6_conformance COMMAND hip_tests conformance_on_6_as_gfx90a LABELS memory)
+anywarp_test(hip_6_conformance_as_gfx942 COMMAND hip_tests conformance_on_6_as_gfx942)
 anywarp_test(hip_7_conformance COMMAND hip_tests conformance_on_7_*)
 anywarp_test(hip_batches COMMAND hip_tests batches_*)
 anywarp_test(hip_maths COMMAND hip_tests maths_*)
