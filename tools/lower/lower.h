@@ -135,8 +135,11 @@ std::string link_shared_library(StringRef object, ArrayRef<StringRef> flags);
 
 // nvidia_tuning.cpp
 
-void choose_unrolling(LoopInfo &loops, ScalarEvolution &evolution); // within the optimizer
-void keep_high_halves_as_shifts(Function &function);                // after it
+// These leave hints for the optimizer: the first early, and the second before its last unrolling.
+void unroll_over_local_arrays(LoopInfo &loops, ScalarEvolution &evolution);
+void choose_unrolling(LoopInfo &loops, ScalarEvolution &evolution);
+
+void keep_high_halves_as_shifts(Function &function); // after the optimizer
 
 // The devices. Each gets a module of its own to change, with its lines.
 

@@ -1,6 +1,5 @@
 // LLVM's optimizer, code generators and linker.
 #include "lower.h"
-#include "nvidia_tuning.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>

@@ -1,4 +1,5 @@
-#include "nvidia_tuning.h"
+// Where the PTX that LLVM would print serves NVIDIA's own compiler worse than nvcc's does.
+#include "lower.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
